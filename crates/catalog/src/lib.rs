@@ -15,6 +15,7 @@ mod operation;
 mod own;
 mod public_key;
 mod selection;
+pub mod setting;
 mod shape;
 mod size;
 mod standing;
