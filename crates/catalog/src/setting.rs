@@ -9,6 +9,13 @@ use std::{fmt, sync::OnceLock};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Setting(pub &'static str);
 
+impl Setting {
+    /// As a command line spells it.
+    pub fn flag(self) -> String {
+        format!("--{}", self.0)
+    }
+}
+
 static VOCABULARY: OnceLock<fn(Setting) -> String> = OnceLock::new();
 
 /// Names every setting from now on. Until then, a setting is shown by its key. Only the first call counts.

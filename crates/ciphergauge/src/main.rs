@@ -17,6 +17,7 @@ use cli::{Cli, Status};
 static MEMORY: MemoryGuard = MemoryGuard::idle();
 
 fn main() -> ExitCode {
+    ciphergauge_catalog::setting::use_vocabulary(ciphergauge_catalog::setting::Setting::flag);
     let arguments: Vec<_> = std::env::args_os().collect();
     let outcome = match &arguments[..] {
         // Workers are started by the hundred, so they skip the parser.
