@@ -4,17 +4,14 @@
 
 mod directory;
 mod document;
-mod import;
 mod load;
 mod machine;
 mod measurement;
 mod merge;
 mod plausibility;
 mod reading;
-mod source;
-mod table;
 mod whole_file;
-mod wording;
+pub mod wording;
 
 pub use directory::Directory;
 pub use document::{FORMAT, Input, Library, Results, Run, Shard, Unmeasured};
@@ -24,7 +21,6 @@ pub use measurement::{
     Case, Estimate, Footprint, Grade, Measurement, Printed, ProcessSummary, Quartiles, Scaling, Trace,
 };
 pub use merge::merge;
+pub use plausibility::POSSIBLE_NS;
 pub use reading::{ReadError, check_json_depth, decode_text, read_text};
-pub use source::{Source, read_results, read_source, source_from_text};
-pub use table::{DecimalMark, Point, Series, SizeShare, SizeUnit, Table, TableOptions, TimeUnit, read_histogram};
 pub use whole_file::{WholeFile, WriteError};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{Arrivals, Estimate, Level, Measurement, Results};
 
 /// No call is quicker than a femtosecond or slower than thirty years.
-pub(crate) const POSSIBLE_NS: Range<f64> = 1e-6..1e18;
+pub const POSSIBLE_NS: Range<f64> = 1e-6..1e18;
 /// For every other figure that is not zero, with room for the widest interval.
 const POSSIBLE_FIGURES: Range<f64> = 1e-40..1e40;
 

@@ -1,9 +1,8 @@
 //! Reads a user's text file within the limits, however it was saved.
 
-use std::{borrow::Cow, fs::File, io::Read, path::Path, sync::LazyLock};
+use std::{fs::File, io::Read, path::Path};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use regex_lite::Regex;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_JSON_DEPTH: usize = 64;
@@ -60,13 +59,6 @@ pub fn decode_text(bytes: &[u8]) -> String {
         },
     };
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
-}
-
-/// What was pasted or piped from a terminal can hold its codes for colours.
-pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
-    static CODE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").expect("the pattern is valid"));
-    if text.contains('\x1b') { CODE.replace_all(text, "") } else { text.into() }
 }
 
 /// Refuses JSON that nests too deeply, before a parser recurses into it.

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use ciphergauge_catalog::{Algorithm, Operation};
-use ciphergauge_results::{Cache, Case, Estimate, Grade, Measurement, Results, Source, Table};
+use ciphergauge_import::{Source, Table};
+use ciphergauge_results::{Cache, Case, Estimate, Grade, Measurement, Results};
 
 use crate::{line::Line, relations::single_thread_of};
 
@@ -90,14 +91,14 @@ impl Series {
     }
 
     pub fn from_table(table: &Table) -> Vec<Self> {
-        let point = |point: &ciphergauge_results::Point| Point {
+        let point = |point: &ciphergauge_import::Point| Point {
             bytes: point.bytes,
             ns: Estimate::bare(point.ns),
             cycles: None,
             as_run_ns: None,
             grade: Grade::Imported,
         };
-        let series = |series: &ciphergauge_results::Series| {
+        let series = |series: &ciphergauge_import::Series| {
             let mut points: Vec<Point> = series.points.iter().map(point).collect();
             points.sort_by_key(|point| point.bytes);
             Self { name: series.name.clone(), labels: series.labels.clone(), points, ..Self::default() }

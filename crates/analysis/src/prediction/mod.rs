@@ -6,7 +6,8 @@ mod rate;
 
 pub use calls::{CallForecast, is_sizeless, sizeless_series};
 use ciphergauge_catalog::Operation;
-use ciphergauge_results::{Estimate, SizeShare};
+use ciphergauge_import::SizeShare;
+use ciphergauge_results::Estimate;
 pub use crossings::{Crossing, MOST_CROSSED_SERIES, crossings};
 pub use rate::Rate;
 

@@ -7,7 +7,8 @@ mod predictions;
 mod tuning;
 
 use ciphergauge_analysis::model::{Fit, Model, Series};
-use ciphergauge_results::{Case, Estimate, Grade, Measurement, Point, Results, Table};
+use ciphergauge_import::{Point, Table};
+use ciphergauge_results::{Case, Estimate, Grade, Measurement, Results};
 
 /// At 2,500 MHz.
 const CYCLE_NS: f64 = 0.4;
@@ -42,7 +43,7 @@ fn fits(results: &Results) -> Vec<Fit> {
 
 fn table(points: impl IntoIterator<Item = (u64, f64)>) -> Series {
     let points = points.into_iter().map(|(bytes, ns)| Point { bytes, ns }).collect();
-    let series = vec![ciphergauge_results::Series { name: "mine".into(), labels: Vec::new(), points }];
+    let series = vec![ciphergauge_import::Series { name: "mine".into(), labels: Vec::new(), points }];
     Series::from_table(&Table { series, warnings: Vec::new() }).remove(0)
 }
 

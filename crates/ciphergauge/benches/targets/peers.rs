@@ -3,7 +3,7 @@
 use std::{path::Path, time::Instant};
 
 use anyhow::{Context, bail};
-use ciphergauge_results::{Source, TableOptions, source_from_text};
+use ciphergauge_import::{Source, TableOptions, source_from_text};
 
 use crate::support::{Findings, find, output_of, run};
 

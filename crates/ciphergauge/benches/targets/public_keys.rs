@@ -4,7 +4,8 @@ use std::{collections::BTreeSet, path::Path};
 
 use anyhow::{Context, bail};
 use ciphergauge_analysis::statistics::{quantile, sorted};
-use ciphergauge_results::{Measurement, Results, Source, TableOptions, source_from_text};
+use ciphergauge_import::{Source, TableOptions, source_from_text};
+use ciphergauge_results::{Measurement, Results};
 
 use crate::support::{Findings, output_of, run};
 

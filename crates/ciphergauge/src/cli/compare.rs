@@ -7,9 +7,10 @@ use std::{
 
 use anyhow::{bail, ensure};
 use ciphergauge_analysis::comparison::{Findings, Gate, NOISE_FLOOR, Rivals, Ruling, compare};
+use ciphergauge_import::read_results;
 use ciphergauge_measure::{Plan, Selection};
 use ciphergauge_report::{ComparisonView, FileFormat, comparison_csv, comparison_document, describe_ruling};
-use ciphergauge_results::{Case, Results, read_results};
+use ciphergauge_results::{Case, Results};
 use serde::Serialize;
 
 use super::{

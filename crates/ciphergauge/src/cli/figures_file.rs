@@ -8,10 +8,9 @@ use ciphergauge_analysis::{
     prediction::{Mix, is_sizeless, sizeless_series},
 };
 use ciphergauge_catalog::Algorithm;
+use ciphergauge_import::{DecimalMark, SizeUnit, Source, TableOptions, TimeUnit, read_histogram, read_source};
 use ciphergauge_report::series_names;
-use ciphergauge_results::{
-    DecimalMark, ReadError, SizeUnit, Source, TableOptions, TimeUnit, read_histogram, read_source,
-};
+use ciphergauge_results::ReadError;
 
 use super::output::{remark, warn_about};
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use ciphergauge_results::{Results, read_results};
+use ciphergauge_import::read_results;
+use ciphergauge_results::Results;
 
 use super::{
     Status,

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use ciphergauge_import::read_results;
 use ciphergauge_report::{FileFormat, Section, report_text, survey_document};
-use ciphergauge_results::{WholeFile, read_results};
+use ciphergauge_results::WholeFile;
 use clap::{
     ValueEnum,
     builder::{PossibleValuesParser, TypedValueParser},

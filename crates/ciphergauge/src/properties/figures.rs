@@ -1,6 +1,6 @@
 //! Tables, histograms, other tools' output and results: what is read goes through every command that takes it.
 
-#[path = "../../../results/tests/readers/samples.rs"]
+#[path = "../../../import/tests/readers/samples.rs"]
 mod tool_samples;
 
 use std::path::Path;
@@ -11,13 +11,12 @@ use ciphergauge_analysis::{
     model::{Fit, Model, Series},
     prediction::{Mix, Question, Rate, crossings},
 };
+use ciphergauge_import::{Source, TableOptions, read_histogram, source_from_text};
 use ciphergauge_report::{
     ComparisonView, Section, comparison_document, counsel_document, fit_document, prediction_document, run_document,
     survey_document,
 };
-use ciphergauge_results::{
-    Estimate, Results, Source, TableOptions, decode_text, merge, read_histogram, source_from_text,
-};
+use ciphergauge_results::{Estimate, Results, decode_text, merge};
 
 use super::{Reader, assert_presentable, examples, in_file};
 

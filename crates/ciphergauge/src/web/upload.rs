@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ciphergauge_catalog::format_size;
-use ciphergauge_results::{Results, Source, TableOptions, decode_text, source_from_text};
+use ciphergauge_import::{Source, TableOptions, source_from_text};
+use ciphergauge_results::{Results, decode_text};
 use serde::Deserialize;
 
 use super::request::Name;

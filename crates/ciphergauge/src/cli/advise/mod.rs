@@ -9,8 +9,9 @@ use ciphergauge_analysis::{
     advice::{Job, Origin, Subject, Workload, parse_share, tuning::Goal},
     prediction::Rate,
 };
+use ciphergauge_import::{DecimalMark, read_results};
 use ciphergauge_measure::{Plan, measure_subject, parse_duration};
-use ciphergauge_results::{DecimalMark, Results, WholeFile, read_results};
+use ciphergauge_results::{Results, WholeFile};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{

@@ -1,0 +1,9 @@
+//! Readers of other tools' output and of users' tables. Internal to ciphergauge.
+
+mod source;
+mod table;
+mod terminal;
+mod tools;
+
+pub use source::{Source, read_results, read_source, source_from_text};
+pub use table::{DecimalMark, Point, Series, SizeShare, SizeUnit, Table, TableOptions, TimeUnit, read_histogram};
