@@ -18,7 +18,7 @@ pub use document::{FORMAT, Input, Library, Results, Run, Shard, Unmeasured};
 pub use load::{Arrivals, Level, Percentile};
 pub use machine::{Cache, Machine};
 pub use measurement::{
-    Case, Estimate, Footprint, Grade, Measurement, Printed, ProcessSummary, Quartiles, Scaling, Trace,
+    Case, Estimate, Footprint, Grade, InFlight, Measurement, Printed, ProcessSummary, Quartiles, Scaling, Trace,
 };
 pub use merge::merge;
 pub use plausibility::POSSIBLE_NS;

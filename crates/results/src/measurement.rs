@@ -97,6 +97,7 @@ pub struct Measurement {
     /// The `id` of an entry in `runs`.
     pub run: Option<String>,
     /// Wall time on a quiet core; the mean, where the cost is random. Its interval also covers the drift of the core's frequency.
+    /// An imported interval is the tool's own at 95%, and covers only what varied within the tool's run.
     pub ns: Estimate,
     /// Core cycles on a quiet core, by the clock witness.
     pub cycles: Option<Estimate>,
@@ -132,6 +133,13 @@ pub struct Measurement {
     /// The figure from which an imported measurement was worked out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub printed: Option<Printed>,
+    /// Set where another tool kept several calls under way at once. Only the rates then hold: `ns` is the time from
+    /// the end of one call to the end of the next, which is neither one call's time nor one core's cost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub in_flight: Option<InFlight>,
+    /// Another tool's own repeats of the case, of which `ns` is the mean.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repeats_ns: Vec<f64>,
     /// The medians from which `ns` and `cycles` were estimated, one for each worker process.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub processes: Vec<ProcessSummary>,
@@ -166,6 +174,8 @@ impl Measurement {
             standing: algorithm.as_ref().map(Algorithm::standing),
             notes: Vec::new(),
             printed: None,
+            in_flight: None,
+            repeats_ns: Vec::new(),
             processes: Vec::new(),
             trace: None,
             case,
@@ -217,6 +227,28 @@ impl Footprint {
 pub struct Printed {
     pub text: String,
     pub unit: String,
+    /// The tool's own error or spread, and what kind it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// The benchmark's name, where its author chose it and not the tool.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub benchmark: Option<String>,
+}
+
+/// Calls that were under way at once, as with `openssl speed -async_jobs`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct InFlight {
+    /// Null where the output does not say how many.
+    pub calls: Option<u32>,
+}
+
+impl std::fmt::Display for InFlight {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.calls {
+            Some(calls) => write!(formatter, "{calls} jobs in flight"),
+            None => formatter.write_str("an unknown number of jobs in flight"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -56,7 +56,9 @@ fn in_measurement(measurement: &Measurement) -> Option<&'static str> {
     });
     if estimates().any(|each| each.value <= 0.0) || processes.iter().any(|it| it.ns <= 0.0 || it.cycles == Some(0.0)) {
         Some("a time that is not positive")
-    } else if !costs().all(|cost| POSSIBLE_NS.contains(&cost.value)) || !figures.all(is_possible) {
+    } else if !costs().map(|cost| cost.value).chain(measurement.repeats_ns.clone()).all(|ns| POSSIBLE_NS.contains(&ns))
+        || !figures.all(is_possible)
+    {
         Some("an impossible figure")
     } else if estimates().any(|e| e.low.is_some_and(|low| low > e.value) || e.high.is_some_and(|high| high < e.value)) {
         Some("a value outside its own interval")

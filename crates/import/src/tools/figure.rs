@@ -77,7 +77,11 @@ impl Figure {
 
     /// Sets the figure: `text` in `unit`, from whose value `speed` works out the speed.
     pub fn printed(self, text: &str, unit: &str, speed: impl FnOnce(f64) -> Speed) -> Self {
-        Self { speed: speed(number(text)), printed: Printed { text: text.into(), unit: unit.into() }, ..self }
+        Self {
+            speed: speed(number(text)),
+            printed: Printed { text: text.into(), unit: unit.into(), ..self.printed },
+            ..self
+        }
     }
 
     pub fn absent(self, reason: &'static str) -> Self {
