@@ -44,7 +44,7 @@ lint_python() {
     settings="$PWD/.ci/lint/workers"
     scratch="$(mktemp -d)"
     trap 'rm -rf "$scratch"' EXIT
-    cd crates/backends/workers || exit
+    cd crates/runtimes/workers || exit
     lint_native
     lint_fortran
     lint_go

@@ -21,8 +21,10 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     let outcome = match &arguments[..] {
         // Workers are started by the hundred, so they skip the parser.
-        [_, command, backend @ ..] if command == "worker" => {
-            ciphergauge_backends::worker::main(backend).map(|()| Status::Done).map_err(Into::into)
+        [_, command, contestant @ ..] if command == "worker" => {
+            ciphergauge_worker::serve(ciphergauge_contestants::open(contestant))
+                .map(|()| Status::Done)
+                .map_err(Into::into)
         }
         _ => {
             MEMORY.arm(Status::exit_for_want_of_memory);

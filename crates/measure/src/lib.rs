@@ -26,7 +26,7 @@ mod witnesses;
 
 pub use apply::{Application, Applied, ApplyError, RoundTrip, apply, round_trip};
 pub use availability::{Availability, availability};
-pub use client::Host;
+pub use client::{Host, Implementation, own_command};
 pub use doctor::{Acceleration, Clock, Diagnosis, Finding, Noise, Verdict, diagnose};
 pub use engine::run;
 pub use load::{Load, load, parse_rate};

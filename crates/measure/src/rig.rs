@@ -6,13 +6,13 @@ use std::{
 };
 
 use ciphergauge_analysis::quiet::Reading;
-use ciphergauge_backends::{Launch, protocol::Job};
 use ciphergauge_catalog::Operation;
 use ciphergauge_platform as platform;
+use ciphergauge_protocol::Job;
 
 use crate::{
     check::Checker,
-    client::{Calls, SLOWDOWN_ALLOWED, Timed, Trouble, Worker, slowest_ns_of},
+    client::{Calls, Launch, SLOWDOWN_ALLOWED, Timed, Trouble, Worker, slowest_ns_of},
     cores::Cores,
     roster::Member,
     schedule::{Cost, Hints, Lost, Rig},

@@ -7,16 +7,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use ciphergauge_backends::{
-    Implementation, Joins, Launch,
-    protocol::{Job, Text},
-};
 use ciphergauge_catalog::{Algorithm, did_you_mean, nearest, select_among};
+use ciphergauge_protocol::{Job, Text};
 use ciphergauge_results::Library;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    client::{Calls, Host, Output, Trouble, Worker, can_be_slow, printable, slowest_ns_of},
+    client::{
+        Calls, Host, Implementation, Joins, Launch, Output, Trouble, Worker, can_be_slow, printable, slowest_ns_of,
+    },
     plan::{PlanError, Sources, file_name},
 };
 
@@ -131,9 +130,11 @@ impl Roster {
         Ok(chosen)
     }
 
-    /// As [`Roster::named`], but one that is asked for by name and is missing is an error.
+    /// As [`Roster::named`], but one that is asked for by name and is missing is an error, and the default set
+    /// passes over what the build leaves out.
     pub fn choose(&mut self, names: &[String]) -> Result<Vec<Member>, PlanError> {
-        let chosen = self.named(names)?;
+        let mut chosen = self.named(names)?;
+        chosen.retain(|member| !names.is_empty() || !matches!(self.implementation(*member).launch, Launch::LeftOut(_)));
         for &member in &chosen {
             let is_asked_for = names.iter().any(|name| name.trim().eq_ignore_ascii_case(self.name(member)));
             if is_asked_for && let Err(Trouble::Absent(reason)) = self.greeting(member) {

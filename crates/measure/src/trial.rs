@@ -2,8 +2,8 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use ciphergauge_backends::protocol::Job;
 use ciphergauge_catalog::{Algorithm, Class, Keys, MAX_MESSAGE_BYTES, Operation};
+use ciphergauge_protocol::Job;
 use ciphergauge_results::{Case, Input};
 
 use crate::{

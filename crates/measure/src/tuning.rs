@@ -5,10 +5,10 @@
 use std::time::{Duration, Instant};
 
 use ciphergauge_analysis::advice::tuning::{Goal, Timing, quiet_ns};
-use ciphergauge_backends::time_spent_building;
 use ciphergauge_catalog::{Algorithm, Kdf, Operation, format_size, select};
 use ciphergauge_platform as platform;
 use ciphergauge_results::{Grade, Measurement, Results, Run, Unmeasured};
+use ciphergauge_runtimes::time_spent_building;
 
 use crate::{
     check::Checker,

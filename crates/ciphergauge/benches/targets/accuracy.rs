@@ -3,13 +3,13 @@
 use std::{fs::File, hint::black_box, time::Instant};
 
 use anyhow::{Context, bail};
-use ciphergauge_backends::protocol::{Text, read_frame, write_frame};
 use ciphergauge_catalog::{Algorithm, Direction, Instance, separate};
 use ciphergauge_kernels::Variant;
 use ciphergauge_platform::{
     REPLIES_VARIABLE,
     witness::{INSTRUCTIONS_PER_ROUND, dependent_additions},
 };
+use ciphergauge_protocol::{Text, read_frame, write_frame};
 
 use crate::support::{Findings, fastest_ns, find, run};
 

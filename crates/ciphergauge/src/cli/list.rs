@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use ciphergauge_backends::runtimes;
 use ciphergauge_catalog::{Algorithm, select};
 use ciphergauge_measure::{Availability, availability};
 use ciphergauge_report::{Align::Left, Cell, Document, Table, Tone, csv};
+use ciphergauge_runtimes::runtimes;
 
 use super::{
     Status,

@@ -2,7 +2,6 @@
 
 use std::{env, ffi::OsString, fmt, io, process};
 
-use ciphergauge_backends::worker;
 use ciphergauge_catalog::select_among;
 use ciphergauge_measure::Host;
 use ciphergauge_platform::REPLIES_VARIABLE;
@@ -64,9 +63,11 @@ fn serve(functions: Vec<Function>, arguments: &[OsString]) -> io::Result<()> {
             let function = index.to_str().and_then(|index| functions.into_iter().nth(index.parse().ok()?));
             let function =
                 function.ok_or_else(|| io::Error::other("Gauge::start must always get the same functions"))?;
-            worker::serve_instances(Box::new(move |algorithm, direction| function.instance(algorithm, direction)))
+            ciphergauge_worker::serve(Ok(Box::new(move |algorithm: &_, direction| {
+                function.instance(algorithm, direction)
+            })))
         }
-        _ => worker::main(arguments),
+        _ => ciphergauge_worker::serve(ciphergauge_contestants::open(arguments)),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Frames and jobs of the worker protocol. What a parent makes of a reply's fields is tested through the command.
 
-use ciphergauge_backends::protocol::{Job, Text, read_frame, write_frame};
 use ciphergauge_catalog::Operation;
+use ciphergauge_protocol::{Job, Text, read_frame, write_frame};
 
 use super::Reader;
 

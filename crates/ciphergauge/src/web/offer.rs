@@ -2,8 +2,8 @@
 
 use anyhow::bail;
 use ciphergauge_analysis::advice::Subject;
-use ciphergauge_backends::Implementation;
 use ciphergauge_catalog::Algorithm;
+use ciphergauge_measure::Implementation;
 use ciphergauge_measure::{Host, Sources, availability};
 use serde::Serialize;
 use serde_json::{Value, json};

@@ -2,8 +2,8 @@
 
 use std::{fs, os::unix::fs::PermissionsExt, process::Command};
 
-use ciphergauge_backends::runtimes;
 use ciphergauge_catalog::Algorithm;
+use ciphergauge_runtimes::runtimes;
 
 use crate::{
     run::BRIEFLY,

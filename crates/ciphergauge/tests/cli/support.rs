@@ -48,7 +48,7 @@ impl Scratch {
 
     /// `line` is split as a shell would split it. All tests share one cache, which is not the user's.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = ciphergauge_backends::own_command(env!("CARGO_BIN_EXE_ciphergauge").as_ref());
+        let mut command = ciphergauge_measure::own_command(env!("CARGO_BIN_EXE_ciphergauge").as_ref());
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
         command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command

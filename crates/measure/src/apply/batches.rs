@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
-use ciphergauge_backends::{Entry, protocol::Job};
 use ciphergauge_catalog::{Algorithm, Operation};
+use ciphergauge_protocol::{Entry, Job};
 
 use super::ApplyError;
 

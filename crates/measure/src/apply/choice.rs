@@ -1,6 +1,6 @@
 //! Picks the implementation that `apply` uses, checks it, and starts its workers.
 
-use ciphergauge_backends::protocol::Job;
+use ciphergauge_protocol::Job;
 
 use super::{Application, ApplyError};
 use crate::{
@@ -59,7 +59,7 @@ fn race(checker: &mut Checker, member: Member, job: &Job) -> Result<f64, Trouble
             Ok(worker.run(0, Calls { timed: 1, longest_ns: slowest_ns(payload.len(), 1), ..Calls::default() })?.ns)
         });
         let ns = times.collect::<Result<Vec<f64>, Trouble>>()?.into_iter().fold(f64::INFINITY, f64::min);
-        let start = ciphergauge_backends::Entry { iv: job.iv, offset: 0 };
+        let start = ciphergauge_protocol::Entry { iv: job.iv, offset: 0 };
         Ok((ns, worker.feed(0, Some(&start), payload, true)?.0))
     })?;
     checker.confirm(&trial, 1, &fed).map(|_| ns)

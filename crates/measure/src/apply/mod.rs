@@ -13,8 +13,8 @@ use std::{
 };
 
 use batches::{Batch, Batches};
-use ciphergauge_backends::protocol::Job;
 use ciphergauge_catalog::{Algorithm, Class, Operation};
+use ciphergauge_protocol::Job;
 use ciphergauge_results::{WholeFile, WriteError};
 use interruptible::Interruptible;
 pub use round_trip::{RoundTrip, round_trip};

@@ -1,7 +1,7 @@
 //! Encrypts given bytes and decrypts them again, to show them. Nothing is timed.
 
-use ciphergauge_backends::protocol::Job;
 use ciphergauge_catalog::{Algorithm, Operation};
+use ciphergauge_protocol::Job;
 
 use super::ApplyError;
 use crate::{

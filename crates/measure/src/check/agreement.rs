@@ -1,11 +1,15 @@
 //! Holds an output against that of another implementation.
 
-use ciphergauge_backends::{Joins, protocol::Job};
 use ciphergauge_catalog::{Algorithm, Class, Operation};
+use ciphergauge_protocol::Job;
 use sha2::{Digest, Sha256};
 
 use super::Checker;
-use crate::{client::Trouble, roster::Member, trial::Trial};
+use crate::{
+    client::{Joins, Trouble},
+    roster::Member,
+    trial::Trial,
+};
 
 pub(super) type Fingerprint = [u8; 32];
 

@@ -1,7 +1,7 @@
 //! Known answers, in both directions, and forgeries that must be refused.
 
-use ciphergauge_backends::protocol::Job;
 use ciphergauge_catalog::{Algorithm, Class, KnownAnswer, Operation};
+use ciphergauge_protocol::Job;
 
 use super::KeyUser;
 use crate::{

@@ -1,7 +1,7 @@
 //! Single public-key calls in one implementation's worker, and the known answers that are made of them.
 
-use ciphergauge_backends::protocol::{Job, VERIFIED, decode_keys};
 use ciphergauge_catalog::{Algorithm, Class, Keys, KnownAnswer, Operation, PublicKeyScheme};
+use ciphergauge_protocol::{Job, VERIFIED, decode_keys};
 
 use crate::{
     client::Trouble,

@@ -1,7 +1,7 @@
 //! Checks of the public-key operations. Most outputs are random, so they are judged by another implementation's use.
 
-use ciphergauge_backends::protocol::{VERIFIED, decode_keys, vary};
 use ciphergauge_catalog::{Algorithm, Class, Keys, KnownAnswer, Operation, PublicKeyScheme, der_integers};
+use ciphergauge_protocol::{VERIFIED, decode_keys, vary};
 
 use super::{Checked, Checker, key_user::KeyUser};
 use crate::{client::Trouble, roster::Member, trial::Trial};

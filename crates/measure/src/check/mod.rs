@@ -8,8 +8,8 @@ mod keys;
 
 use std::collections::{HashMap, HashSet};
 
-use ciphergauge_backends::protocol::Job;
 use ciphergauge_catalog::{Algorithm, Class, Kdf, Operation};
+use ciphergauge_protocol::Job;
 
 pub(crate) use answers::{check_answer, job_for};
 pub(crate) use key_user::KeyUser;

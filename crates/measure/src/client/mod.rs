@@ -1,5 +1,6 @@
 //! The parent's side of the worker protocol.
 
+mod implementation;
 mod slowest;
 mod trouble;
 
@@ -13,12 +14,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use ciphergauge_backends::{
-    Entry, Implementation,
-    protocol::{self, BadField, Job, Text, read_frame, write_frame},
-};
 use ciphergauge_catalog::Operation;
 use ciphergauge_platform::Child;
+use ciphergauge_protocol::{BadField, Entry, Job, Text, VERSION, read_frame, write_frame};
+pub use implementation::{Implementation, Joins, Launch, own_command};
 pub(crate) use slowest::{SLOWDOWN_ALLOWED, can_be_slow, slowest_ns, slowest_ns_of};
 pub(crate) use trouble::Trouble;
 
@@ -106,12 +105,12 @@ impl Worker {
             greeting: Text::new("ok"),
             readiness: Text::new("ok"),
         };
-        worker.greeting = worker.ask(&Text::new("hello").with("protocol", protocol::VERSION), &[], 0.0)?.0;
+        worker.greeting = worker.ask(&Text::new("hello").with("protocol", VERSION), &[], 0.0)?.0;
         match worker.greeting.required::<u32>("protocol")? {
-            protocol::VERSION => Ok(worker),
+            VERSION => Ok(worker),
             other => Err(Trouble::Absent(format!(
                 "the worker speaks protocol {other}, and this ciphergauge {}; upgrade the older",
-                protocol::VERSION
+                VERSION
             ))),
         }
     }

@@ -1,7 +1,7 @@
 //! How long sound work may take, before the timeout begins to count.
 
-use ciphergauge_backends::protocol::Job;
 use ciphergauge_catalog::{Algorithm, Operation};
+use ciphergauge_protocol::Job;
 
 /// How many times slower than expected a call may be, once its speed is known.
 pub(crate) const SLOWDOWN_ALLOWED: f64 = 20.0;

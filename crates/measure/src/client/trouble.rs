@@ -1,6 +1,6 @@
 //! The ways in which a request to a worker can come to nothing.
 
-use ciphergauge_backends::protocol::BadField;
+use ciphergauge_protocol::BadField;
 
 /// Why a worker gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -4,8 +4,9 @@ mod verdict;
 
 use std::time::Duration;
 
-use ciphergauge_backends::{MASKED_SUFFIX, runtimes};
+use ciphergauge_contestants::MASKED_SUFFIX;
 use ciphergauge_results::{Case, Grade, Machine, Measurement, Results};
+use ciphergauge_runtimes::runtimes;
 use serde::Serialize;
 use verdict::{AES_PROBES, Evidence, Probe, SHA_PROBES, judge};
 pub use verdict::{Acceleration, Verdict};

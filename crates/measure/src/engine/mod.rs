@@ -14,10 +14,10 @@ use ciphergauge_analysis::{
     quiet::{Histogram, Survey},
     relations::null_of,
 };
-use ciphergauge_backends::time_spent_building;
 use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_platform as platform;
 use ciphergauge_results::Results;
+use ciphergauge_runtimes::time_spent_building;
 pub(crate) use ledger::{Ledger, MOST_TRACED, out_of_budget, without_home};
 
 use crate::{

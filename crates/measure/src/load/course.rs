@@ -1,8 +1,8 @@
 //! One level in the course of being measured: a series of spells, each going on from where the last stopped.
 
 use ciphergauge_analysis::load::{Service, Tally, is_short_for_its_clock};
-use ciphergauge_backends::load::{Account, Spell};
 use ciphergauge_catalog::Operation;
+use ciphergauge_protocol::{Account, Spell};
 use ciphergauge_results::{Arrivals, Level};
 
 /// A round is one call for each user. One this short is made, untimed, before every spell, whose threads are new.

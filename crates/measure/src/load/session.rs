@@ -2,11 +2,8 @@
 
 use std::time::Instant;
 
-use ciphergauge_backends::{
-    load::{Account, Spell},
-    protocol::Job,
-};
 use ciphergauge_catalog::Operation;
+use ciphergauge_protocol::{Account, Job, Spell};
 
 use super::admission::Entrant;
 use crate::{

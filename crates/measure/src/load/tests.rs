@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use ciphergauge_analysis::load::series;
-use ciphergauge_backends::load::{Account, Clock, Server, Spell};
+use ciphergauge_protocol::{Account, Spell};
 use ciphergauge_results::{Level, Percentile};
+use ciphergauge_worker::{Clock, Server};
 
 use super::{Load, course::Course, parse_rate};
 

@@ -13,8 +13,8 @@ use std::{
 };
 
 use ciphergauge_analysis::{model::Series, summary::LEAST_PROCESSES};
-use ciphergauge_backends::time_spent_building;
 use ciphergauge_results::{Case, Results};
+use ciphergauge_runtimes::time_spent_building;
 
 use crate::{
     client::Host,

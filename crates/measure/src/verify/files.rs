@@ -7,8 +7,8 @@ use std::{
     thread,
 };
 
-use ciphergauge_backends::protocol::Job;
 use ciphergauge_catalog::{Algorithm, Class, Fault, KnownAnswer, Operation};
+use ciphergauge_protocol::Job;
 use ciphergauge_vectors::{HashChain, Test, Vector, find_files};
 
 use super::Tally;

@@ -1,0 +1,157 @@
+//! What the adapters of several libraries need.
+
+use ciphergauge_catalog::{
+    Algorithm, BlockCipher, Buffers, Cipher, Fault, Mode, Outcome, advance_chacha20, advance_ctr,
+};
+
+use crate::dynamic::Handle;
+
+pub(crate) fn lacks(library: &str) -> Fault {
+    Fault::unsupported(format!("{library} does not have this algorithm"))
+}
+
+/// `what` is `key`, `nonce` or the like.
+#[inline]
+pub(crate) fn require_length(is_taken: bool, what: &'static str) -> Outcome {
+    #[cold]
+    fn refusal(what: &str) -> Fault {
+        Fault::unsupported(format!("the library does not take this {what} length"))
+    }
+    if is_taken { Ok(()) } else { Err(refusal(what)) }
+}
+
+/// The lengths that an algorithm's name fixes. Given others, a C library may read past a buffer, abort, or in silence
+/// become another cipher.
+#[derive(Clone, Copy)]
+pub(crate) struct Lengths {
+    shortest_key: usize,
+    longest_key: usize,
+    iv: usize,
+    tag: usize,
+    shortest_piece: usize,
+    /// The bits that are clear in the length of a piece.
+    partial_block: usize,
+}
+
+impl Lengths {
+    pub fn of(algorithm: &Algorithm) -> Self {
+        // Blowfish's vectors have keys shorter and longer than any name can ask for. Its schedule has room for 72 bytes.
+        let (shortest_key, longest_key) = match algorithm {
+            Algorithm::Block(BlockCipher::Blowfish { .. }, _) => (1, 72),
+            _ => (algorithm.key_bytes(), algorithm.key_bytes()),
+        };
+        Self {
+            shortest_key,
+            longest_key,
+            iv: algorithm.iv_bytes(),
+            tag: algorithm.tag_bytes(),
+            shortest_piece: if matches!(algorithm, Algorithm::AesXts { .. }) { algorithm.block_bytes() } else { 0 },
+            partial_block: if algorithm.needs_whole_blocks() { algorithm.block_bytes() - 1 } else { 0 },
+        }
+    }
+
+    #[inline]
+    pub fn key(&self, key: &[u8]) -> Outcome {
+        require_length((self.shortest_key..=self.longest_key).contains(&key.len()), "key")
+    }
+
+    #[inline]
+    pub fn iv(&self, iv: &[u8]) -> Outcome {
+        require_length(iv.len() == self.iv, "IV or nonce")
+    }
+
+    #[inline]
+    pub fn tag(&self, tag: &[u8]) -> Outcome {
+        require_length(tag.len() == self.tag, "tag or digest")
+    }
+
+    #[inline]
+    pub fn piece(&self, bytes: usize) -> Outcome {
+        require_length(bytes >= self.shortest_piece && bytes & self.partial_block == 0, "message")
+    }
+}
+
+/// The lengths that CCM's definition allows.
+#[inline]
+pub(crate) fn require_ccm_lengths(nonce: usize, message: usize, tag: usize) -> Outcome {
+    require_length((7..=13).contains(&nonce), "nonce")?;
+    require_length(tag.is_multiple_of(2) && (4..=16).contains(&tag), "tag")?;
+    require_length((message as u128) >> (8 * (15 - nonce)) == 0, "message")
+}
+
+/// Guards a library in which only the last piece of a message may end inside a block.
+pub(crate) struct WholeBlocks {
+    partial_block: usize,
+    has_ended: bool,
+}
+
+impl WholeBlocks {
+    pub fn of(algorithm: &Algorithm) -> Self {
+        Self { partial_block: algorithm.block_bytes() - 1, has_ended: false }
+    }
+
+    #[inline]
+    pub fn start(&mut self) {
+        self.has_ended = false;
+    }
+
+    #[inline]
+    pub fn admit(&mut self, bytes: usize) -> Outcome {
+        if self.has_ended {
+            return Err(Fault::unsupported("the library cannot go on after a piece that ends inside a block"));
+        }
+        self.has_ended = bytes & self.partial_block != 0;
+        Ok(())
+    }
+}
+
+/// The output buffer holding the input, for a library that works only in place.
+#[inline]
+pub(crate) fn in_place(text: Buffers<'_>) -> &mut [u8] {
+    text.into_out_with_copied_in()
+}
+
+/// [`Cipher::seek`] for a library that has no call for it: start from a later counter, and discard part of a block.
+pub(crate) fn seek_by_counter(cipher: &mut impl Cipher, algorithm: &Algorithm, iv: &[u8], offset: u64) -> Outcome {
+    let (mut scratch, block) = ([0; 64], algorithm.block_bytes() as u64);
+    let counter = scratch.get_mut(..iv.len()).ok_or_else(|| Fault::unsupported("the IV is too long"))?;
+    counter.copy_from_slice(iv);
+    match algorithm {
+        Algorithm::Block(_, Mode::Ctr) => advance_ctr(counter, offset / block),
+        Algorithm::ChaCha20 => advance_chacha20(counter, offset / block),
+        _ => return Err(Fault::unsupported("this mode cannot seek")),
+    }
+    cipher.start(counter)?;
+    match (offset % block) as usize {
+        0 => Ok(()),
+        discarded => cipher.process((&mut scratch[..discarded]).into()),
+    }
+}
+
+/// Two-key triple DES as three-key triple DES takes it.
+pub(crate) fn with_first_key_again(two_keys: &[u8]) -> [u8; 24] {
+    std::array::from_fn(|index| two_keys[index % 16])
+}
+
+/// Zeroed room for a C structure that its library leaves to the caller. It never moves.
+pub(crate) struct Memory(Box<[CacheLine]>);
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct CacheLine([u8; 64]);
+
+impl Memory {
+    pub fn new(bytes: usize) -> Self {
+        Self(vec![CacheLine([0; 64]); bytes.div_ceil(64)].into())
+    }
+
+    #[inline]
+    pub fn handle(&mut self) -> Handle {
+        Handle(self.0.as_mut_ptr().cast())
+    }
+
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.copy_from_slice(&other.0);
+    }
+}

@@ -1,0 +1,145 @@
+//! Shared libraries, loaded at run time and kept until the worker exits.
+#![allow(unsafe_code)]
+
+use std::{
+    error::Error,
+    ffi::{CStr, c_char, c_void},
+    path::{Path, PathBuf},
+};
+
+use ciphergauge_platform::{file_holding, is_library_name, library_paths};
+use ciphergauge_worker::Opened;
+
+/// A pointer to one of a library's opaque structures.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct Handle(pub *mut c_void);
+
+// SAFETY: the objects of these libraries may be used from any thread, one at a time.
+unsafe impl Send for Handle {}
+
+pub(crate) const NONE: Handle = Handle(std::ptr::null_mut());
+
+impl Handle {
+    pub fn found(self) -> Option<Self> {
+        (!self.0.is_null()).then_some(self)
+    }
+}
+
+/// A C library that the system may have, or that a user may name a copy of.
+pub(crate) struct Native {
+    pub title: &'static str,
+    /// A symbol that no other library defines.
+    pub symbol: &'static str,
+    /// For every system. Each names a major version of its binary interface, where the library's names do.
+    pub file_names: &'static [&'static str],
+    pub package: &'static str,
+    pub adapt: fn(SharedLibrary) -> Opened,
+}
+
+impl Native {
+    /// The first of its files that the system's loader finds.
+    pub fn find(&self) -> Result<SharedLibrary, String> {
+        let names = Vec::from_iter(self.file_names.iter().copied().filter(|name| is_library_name(name)));
+        let library = names.iter().flat_map(|name| library_paths(name)).find_map(|path| load(&path).ok());
+        let library = library.ok_or_else(|| format!("found no {}; install {}", names.join(" or "), self.package))?;
+        Ok(SharedLibrary { library, named_path: None })
+    }
+}
+
+pub(crate) struct SharedLibrary {
+    library: &'static libloading::Library,
+    /// Set when the user named the file.
+    pub named_path: Option<PathBuf>,
+}
+
+impl SharedLibrary {
+    pub fn open(path: &Path) -> Result<Self, String> {
+        // A bare file name would send the loader searching, and it might find another copy.
+        let path = std::path::absolute(path).map_err(|error| error.to_string())?;
+        let library = load(&path).map_err(|error| {
+            let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
+            format!("cannot load {cause}; name a shared library built for this machine")
+        })?;
+        Ok(Self { library, named_path: Some(path) })
+    }
+
+    /// Whether the file that the user named supplies `symbol` itself, rather than a library that it links to.
+    pub fn defines(&self, symbol: &str) -> bool {
+        let real = |path: &Path| path.canonicalize().ok();
+        self.file_of(symbol).is_some_and(|file| real(&file) == self.named_path.as_deref().and_then(real))
+    }
+
+    /// The file that really supplies `symbol`.
+    pub fn file_of(&self, symbol: &str) -> Option<PathBuf> {
+        file_holding(self.address(symbol)?)
+    }
+
+    fn address(&self, symbol: &str) -> Option<usize> {
+        // SAFETY: the address is never called or read.
+        unsafe { self.function::<usize>(symbol) }.ok()
+    }
+
+    /// # Safety
+    /// `F` must be the type of the symbol, as the library's header declares it.
+    pub unsafe fn function<F: Copy>(&self, symbol: &str) -> Result<F, String> {
+        // SAFETY: the caller vouches for the type, and the library is never unloaded.
+        let found = unsafe { self.library.get::<F>(symbol) };
+        found.map(|function| *function).map_err(|_| format!("the library lacks {symbol}, so it is too old or cut down"))
+    }
+}
+
+fn load(path: &Path) -> Result<&'static libloading::Library, libloading::Error> {
+    // SAFETY: loading runs the library's initialisers. This is a worker process, whose failure its parent reports.
+    Ok(Box::leak(Box::new(unsafe { libloading::Library::new(path) }?)))
+}
+
+/// # Safety
+/// `text` is null or points to a C string.
+pub(crate) unsafe fn from_c_string(text: *const c_char) -> String {
+    // SAFETY: the caller's promise.
+    if text.is_null() { String::new() } else { unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned() }
+}
+
+/// Declares a table of C functions, each field named as its symbol, with `load(&SharedLibrary)` to fill it.
+/// `load_family` serves functions that differ only in a prefix.
+macro_rules! functions {
+    ($($(#[$attribute:meta])* $table:ident { $(fn $name:ident($($argument:ty),* $(,)?) $(-> $result:ty)?;)+ })+) => {$(
+        $(#[$attribute])*
+        #[allow(non_snake_case)]
+        pub(crate) struct $table {
+            $(pub $name: unsafe extern "C" fn($($argument),*) $(-> $result)?,)+
+        }
+
+        #[allow(dead_code, reason = "a table needs only one of the two ways to load")]
+        impl $table {
+            #[cfg(test)]
+            pub const SIGNATURES: &[$crate::headers::Signature] = &[$($crate::headers::Signature {
+                name: stringify!($name),
+                arguments: &[$((stringify!($argument), size_of::<$argument>())),*],
+                result: &[$((stringify!($result), size_of::<$result>()))?],
+            }),+];
+
+            pub fn load(library: &$crate::dynamic::SharedLibrary) -> Result<Self, String> {
+                Self::load_family(library, "")
+            }
+
+            pub fn load_family(library: &$crate::dynamic::SharedLibrary, prefix: &str) -> Result<Self, String> {
+                let symbol = |field: &str| format!("{prefix}{}", field.trim_start_matches("r#"));
+                // SAFETY: each signature is declared as in the library's header.
+                unsafe { Ok(Self { $($name: library.function(&symbol(stringify!($name)))?,)+ }) }
+            }
+        }
+    )+};
+}
+pub(crate) use functions;
+
+/// Declares constants under their names in a C header, against which a test can then hold `CONSTANTS`.
+macro_rules! constants {
+    ($($name:ident: $type:ty = $value:expr;)+) => {
+        $(pub(super) const $name: $type = $value;)+
+        #[cfg(test)]
+        const CONSTANTS: &[(&str, i128)] = &[$((stringify!($name), $name as i128)),+];
+    };
+}
+pub(crate) use constants;

@@ -1,0 +1,99 @@
+//! Authenticated ciphers.
+
+use std::{ffi::c_int, ptr::null};
+
+use ciphergauge_catalog::{Aead, AeadCipher, Buffers, Cipher, Outcome};
+
+use super::{api::*, cipher::Context};
+use crate::common::{require_ccm_lengths, require_length};
+
+const FULL_TAG_BYTES: usize = 16;
+
+pub(super) struct Authenticated {
+    context: Context,
+    kind: AeadCipher,
+    /// OCB keeps this from one message to the next.
+    ocb_tag_bytes: usize,
+}
+
+impl Authenticated {
+    pub fn new(context: Context, kind: AeadCipher) -> Self {
+        Self { context, kind, ocb_tag_bytes: FULL_TAG_BYTES }
+    }
+
+    #[inline]
+    fn start_message(&mut self, nonce: &[u8], aad: &[u8], message_bytes: usize, tag: &[u8]) -> Outcome {
+        let (context, api) = (&self.context, self.context.api);
+        match self.kind {
+            AeadCipher::AesGcm { .. } => {
+                require_length(!nonce.is_empty(), "nonce")?;
+                require_length(matches!(tag.len(), 4 | 8 | 12..=16), "tag")?;
+            }
+            AeadCipher::AesCcm { .. } => require_ccm_lengths(nonce.len(), message_bytes, tag.len())?,
+            AeadCipher::AesOcb { .. } if tag.len() == self.ocb_tag_bytes => {}
+            AeadCipher::AesOcb { .. } => {
+                // SAFETY: the command takes an `int`.
+                let error = unsafe { context.control(GCRYCTL_SET_TAGLEN, &(tag.len() as c_int), size_of::<c_int>()) };
+                api.accepted(error, "tag length")?;
+                self.ocb_tag_bytes = tag.len();
+            }
+            _ => context.lengths.iv(nonce).and_then(|()| context.lengths.tag(tag))?,
+        }
+        // SAFETY: each buffer has the length that is passed, and each command gets what the manual asks for.
+        unsafe {
+            // A GCM-SIV message leaves its own derived key in the handle.
+            if matches!(self.kind, AeadCipher::AesGcmSiv { .. }) {
+                api.check(context.control(GCRYCTL_RESET, null::<u8>(), 0))?;
+            }
+            api.accepted((api.cipher_setiv)(context.handle, nonce.as_ptr(), nonce.len()), "nonce")?;
+            if matches!(self.kind, AeadCipher::AesCcm { .. }) {
+                let lengths = [message_bytes, aad.len(), tag.len()].map(|length| length as u64);
+                api.check(context.control(GCRYCTL_SET_CCM_LENGTHS, &lengths, size_of_val(&lengths)))?;
+            }
+            if !aad.is_empty() {
+                api.check((api.cipher_authenticate)(context.handle, aad.as_ptr(), aad.len()))?;
+            }
+            if matches!(self.kind, AeadCipher::AesOcb { .. }) {
+                api.check(context.control(GCRYCTL_FINALIZE, null::<u8>(), 0))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Aead for Authenticated {
+    fn set_key(&mut self, key: &[u8]) -> Outcome {
+        // A new key brings back the full tag length.
+        self.ocb_tag_bytes = FULL_TAG_BYTES;
+        self.context.set_key(key)
+    }
+
+    fn seal(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &mut [u8]) -> Outcome {
+        self.start_message(nonce, aad, message.len(), tag)?;
+        self.context.process(message)?;
+        let Context { api, handle, .. } = self.context;
+        // SAFETY: the tag has the length that is passed.
+        api.check(unsafe { (api.cipher_gettag)(handle, tag.as_mut_ptr(), tag.len()) })
+    }
+
+    fn open(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &[u8]) -> Outcome {
+        self.start_message(nonce, aad, message.len(), tag)?;
+        let Context { api, handle, .. } = self.context;
+        if matches!(self.kind, AeadCipher::AesGcmSiv { .. }) {
+            // SAFETY: the command takes the tag and its length. Decrypting then checks it.
+            api.check(unsafe { self.context.control(GCRYCTL_SET_DECRYPTION_TAG, tag.as_ptr(), tag.len()) })?;
+            return self.context.process(message);
+        }
+        self.context.process(message)?;
+        // SAFETY: the tag has the length that is passed.
+        api.check(unsafe { (api.cipher_checktag)(handle, tag.as_ptr(), tag.len()) })
+    }
+
+    fn start(&mut self, nonce: &[u8], aad: &[u8]) -> Outcome {
+        self.start_message(nonce, aad, 0, &[0; FULL_TAG_BYTES])
+    }
+
+    fn process(&mut self, piece: Buffers<'_>) -> Outcome {
+        self.context.process(piece)
+    }
+}

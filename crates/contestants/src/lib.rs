@@ -1,0 +1,29 @@
+//! One adapter for each cryptographic library that this binary can serve as a worker.
+//!
+//! Internal to ciphergauge: nothing here is a stable interface.
+
+#[cfg(feature = "blake3")]
+mod blake3_crate;
+mod botan;
+#[cfg(feature = "builtin")]
+mod builtin;
+mod common;
+mod dynamic;
+mod gcrypt;
+#[cfg(test)]
+mod headers;
+mod key_info;
+mod mask;
+mod mbedtls;
+mod nettle;
+mod openssl;
+mod plugin;
+#[cfg(any(feature = "ring", feature = "aws-lc"))]
+mod ring_like;
+#[cfg(feature = "rustcrypto")]
+mod rustcrypto;
+mod sodium;
+mod table;
+
+pub use mask::MASKED_SUFFIX;
+pub use table::{contestants, environment, open};

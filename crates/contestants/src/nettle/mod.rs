@@ -1,0 +1,86 @@
+//! Nettle 3.6 and later 3.x. Its functions return no errors and abort on bad lengths, so those are checked first.
+#![allow(unsafe_code)]
+
+mod aead;
+mod api;
+mod block;
+mod cipher;
+mod hash;
+
+use api::{Api, Version};
+use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Outcome};
+use ciphergauge_worker::{Adapter, Identity, Opened};
+
+use crate::{
+    common::lacks,
+    dynamic::{Native, SharedLibrary},
+};
+
+pub(crate) const NATIVE: Native = Native {
+    title: "Nettle",
+    symbol: "nettle_version_major",
+    file_names: &["libnettle.so.8", "libnettle.8.dylib", "libnettle-8.dll"],
+    package: "Nettle 3 (Debian: libnettle8)",
+    adapt,
+};
+const NAME: &str = "Nettle";
+const MASK_VARIABLE: &str = "NETTLE_FAT_OVERRIDE";
+
+struct Nettle {
+    library: SharedLibrary,
+    api: &'static Api,
+    version: String,
+}
+
+fn adapt(library: SharedLibrary) -> Opened {
+    let functions = Version::load(&library)?;
+    // SAFETY: neither takes an argument.
+    let (major, minor) = unsafe { ((functions.nettle_version_major)(), (functions.nettle_version_minor)()) };
+    if major != 3 || minor < 6 {
+        return Err(format!("this is Nettle {major}.{minor}; ciphergauge works with 3.6 and later 3.x"));
+    }
+    let api = Box::leak(Box::new(Api::load_family(&library, "nettle_")?));
+    Ok(Box::new(Nettle { library, api, version: format!("{major}.{minor}") }))
+}
+
+/// The variable lists all that Nettle may use. On x86 that includes the vendor, by which it chooses its XOR.
+pub(crate) fn mask() -> (&'static str, &'static str) {
+    #[cfg(target_arch = "x86_64")]
+    if std::arch::x86_64::__cpuid(0).ebx.to_le_bytes() == *b"Genu" {
+        return (MASK_VARIABLE, "vendor:intel");
+    }
+    (MASK_VARIABLE, "none")
+}
+
+/// Nettle cannot be asked what it chose. Only a "fat" build chooses as it loads, and only that holds the variable's name.
+pub(crate) fn adapt_masked(library: SharedLibrary) -> Opened {
+    let code = library.file_of(NATIVE.symbol).and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
+    if !code.windows(MASK_VARIABLE.len()).any(|bytes| bytes == MASK_VARIABLE.as_bytes()) {
+        return Err(
+            "this Nettle chose its instructions when it was built; a mask takes one built with --enable-fat".into()
+        );
+    }
+    adapt(library)
+}
+
+impl Adapter for Nettle {
+    fn identity(&self) -> Identity {
+        Identity { name: NAME.into(), version: self.version.clone(), file: self.library.file_of(NATIVE.symbol) }
+    }
+
+    fn derivation(&self, kdf: Kdf) -> Outcome<Box<dyn Derivation>> {
+        hash::pbkdf2(self, kdf)
+    }
+
+    fn instance(&self, algorithm: &Algorithm, direction: Direction) -> Outcome<Instance> {
+        match *algorithm {
+            Algorithm::Block(cipher, mode) => block::instance(self, cipher, mode, direction),
+            Algorithm::AesXts { key_bits } => cipher::xts(self, key_bits, direction),
+            Algorithm::ChaCha20 => Ok(cipher::chacha20(self.api)),
+            Algorithm::Aead(kind) => aead::instance(self, kind),
+            Algorithm::Hash(function) => hash::digest(self, function),
+            Algorithm::Hmac(function) => hash::hmac(self, function),
+            _ => Err(lacks(NAME)),
+        }
+    }
+}

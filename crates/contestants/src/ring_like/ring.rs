@@ -1,0 +1,69 @@
+//! *ring*, which encrypts only in place.
+
+use ciphergauge_catalog::{
+    Aead, AeadCipher, Algorithm, Buffers, Derivation, Direction, Fault, HashFunction, Instance, Kdf, KeyInstance,
+    Outcome, PublicKeyScheme,
+};
+use ciphergauge_worker::{Adapter, Identity};
+use ring::{aead, digest, hmac, pbkdf2};
+
+use crate::common::{in_place, lacks, require_length};
+
+super::common_part!();
+
+pub(crate) struct Ring;
+
+impl Adapter for Ring {
+    fn identity(&self) -> Identity {
+        Identity::compiled_in("ring", "0.17.14")
+    }
+
+    fn key_instance(&self, scheme: PublicKeyScheme) -> Outcome<KeyInstance> {
+        super::ring_keys::instance(scheme)
+    }
+
+    fn derivation(&self, kdf: Kdf) -> Outcome<Box<dyn Derivation>> {
+        pbkdf2_with(kdf).ok_or_else(|| lacks("ring"))
+    }
+
+    fn instance(&self, algorithm: &Algorithm, _: Direction) -> Outcome<Instance> {
+        Ok(match algorithm {
+            Algorithm::Aead(AeadCipher::AesGcm { key_bits: 128 }) => authenticated(&aead::AES_128_GCM),
+            Algorithm::Aead(AeadCipher::AesGcm { key_bits: 256 }) => authenticated(&aead::AES_256_GCM),
+            Algorithm::Aead(AeadCipher::ChaCha20Poly1305) => authenticated(&aead::CHACHA20_POLY1305),
+            Algorithm::Hash(HashFunction::Sha1) => hash(&digest::SHA1_FOR_LEGACY_USE_ONLY),
+            Algorithm::Hash(HashFunction::Sha256) => hash(&digest::SHA256),
+            Algorithm::Hash(HashFunction::Sha384) => hash(&digest::SHA384),
+            Algorithm::Hash(HashFunction::Sha512) => hash(&digest::SHA512),
+            Algorithm::Hash(HashFunction::Sha512_256) => hash(&digest::SHA512_256),
+            Algorithm::Hmac(HashFunction::Sha1) => mac(hmac::HMAC_SHA1_FOR_LEGACY_USE_ONLY),
+            Algorithm::Hmac(HashFunction::Sha256) => mac(hmac::HMAC_SHA256),
+            Algorithm::Hmac(HashFunction::Sha384) => mac(hmac::HMAC_SHA384),
+            Algorithm::Hmac(HashFunction::Sha512) => mac(hmac::HMAC_SHA512),
+            _ => return Err(lacks("ring")),
+        })
+    }
+}
+
+impl Aead for Authenticated {
+    fn set_key(&mut self, key: &[u8]) -> Outcome {
+        self.expand_key(key)
+    }
+
+    fn seal(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &mut [u8]) -> Outcome {
+        let (key, nonce) = self.key_and_nonce(nonce, tag)?;
+        let sealed = key.seal_in_place_separate_tag(nonce, aead::Aad::from(aad), in_place(message));
+        super::write(sealed.map_err(|_| Fault::failed("ring would not seal the message"))?, tag)
+    }
+
+    fn open(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &[u8]) -> Outcome {
+        let (key, nonce) = self.key_and_nonce(nonce, tag)?;
+        let tag = aead::Tag::from(tag.as_chunks().0[0]);
+        let opened = key.open_in_place_separate_tag(nonce, aead::Aad::from(aad), tag, in_place(message), 0..);
+        opened.map(drop).map_err(|_| Fault::Refused)
+    }
+
+    fn copies_input(&self) -> bool {
+        true
+    }
+}

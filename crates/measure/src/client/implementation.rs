@@ -1,0 +1,86 @@
+//! An implementation's name, and how its worker is started.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+    sync::{Arc, atomic::AtomicBool},
+};
+
+use ciphergauge_contestants::{MASKED_SUFFIX, contestants, environment};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Implementation {
+    pub name: String,
+    pub launch: Launch,
+    pub joins: Joins,
+}
+
+/// When an implementation takes part in a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Joins {
+    ByDefault,
+    /// With the name `all`, or by its own.
+    WithAll,
+    ByName,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Launch {
+    /// This binary, serving the contestant of that name.
+    Contestant,
+    /// A contestant that this build lacks, with the Cargo feature that brings it.
+    LeftOut(&'static str),
+    /// The worker that ships for the runtime of that name.
+    Runtime,
+    /// This binary, serving a shared library that the user named.
+    Library(PathBuf),
+    /// The user's own worker: a command line, split into words as a shell would.
+    Command(String),
+}
+
+impl Implementation {
+    /// Every implementation that ciphergauge knows of, whether or not this machine has it.
+    pub fn known() -> Vec<Self> {
+        let runtime = |name: &str| Self { name: name.into(), launch: Launch::Runtime, joins: Joins::WithAll };
+        let contestant = |(name, missing_feature): (&str, Option<_>)| Self {
+            name: name.into(),
+            launch: missing_feature.map_or(Launch::Contestant, Launch::LeftOut),
+            joins: if name.ends_with(MASKED_SUFFIX) { Joins::ByName } else { Joins::ByDefault },
+        };
+        contestants().map(contestant).chain(ciphergauge_runtimes::names().map(runtime)).collect()
+    }
+
+    /// Whether the user supplied it. Such code is checked against the others, and they never against it.
+    pub fn is_users(&self) -> bool {
+        matches!(self.launch, Launch::Library(_) | Launch::Command(_))
+    }
+
+    /// The command that starts its worker. `host` is the ciphergauge binary. Setting `cancel` stops a build.
+    pub fn command(&self, host: &Path, cancel: &Arc<AtomicBool>) -> Result<Command, String> {
+        let mut command = own_command(host);
+        match &self.launch {
+            Launch::Contestant => command.args(["worker", &self.name]).envs(environment(&self.name)),
+            Launch::LeftOut(feature) => {
+                return Err(format!("this build leaves it out; build ciphergauge with --features {feature}"));
+            }
+            Launch::Runtime => return ciphergauge_runtimes::command(&self.name, cancel),
+            Launch::Library(path) => command.args(["worker", "library"]).arg(path),
+            Launch::Command(line) => {
+                let words = shlex::split(line).ok_or("its command has an unclosed quote")?;
+                let (program, arguments) = words.split_first().ok_or("its command is empty")?;
+                command = Command::new(program);
+                command.args(arguments)
+            }
+        };
+        Ok(command)
+    }
+}
+
+/// The command that starts the ciphergauge binary. Where the kernel cannot run it, as under an emulator that is not
+/// registered with the kernel, `CIPHERGAUGE_LAUNCHER` names the program that can.
+pub fn own_command(binary: &Path) -> Command {
+    let launcher = std::env::var_os("CIPHERGAUGE_LAUNCHER").filter(|launcher| !launcher.is_empty());
+    let mut command = Command::new(launcher.as_deref().unwrap_or(binary.as_os_str()));
+    command.args(launcher.map(|_| binary));
+    command
+}

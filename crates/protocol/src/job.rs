@@ -1,0 +1,191 @@
+//! A job: how it travels, what each of its calls does, and the form of its output.
+
+use ciphergauge_catalog::{Algorithm, Class, Keys, Operation, OwnAlgorithm};
+
+use crate::frame::{BadField, Text};
+
+/// The output of `verify`.
+pub const VERIFIED: &[u8] = &[1];
+
+/// 64 GiB of key stream, which every counter in the catalog reaches.
+const SEEK_RANGE_BYTES: u64 = 1 << 36;
+/// The golden section of the range, made an odd number of words, so that successive calls scatter and never repeat.
+const SEEK_STEP_BYTES: u64 = 8 * 5_308_871_523;
+
+/// What a `prepare` request asks for, besides its payload.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Job {
+    pub algorithm: Algorithm,
+    /// Never `rekey`, which travels as `encrypt` with a fresh key.
+    pub operation: Operation,
+    pub key: Vec<u8>,
+    pub iv: Vec<u8>,
+    pub aad: Vec<u8>,
+    pub pair: Keys,
+    /// For `verify`: the payload is a message of this length, and then its signature.
+    pub message_bytes: usize,
+    /// For `verify`: whether to use ML-DSA's internal interface.
+    pub internal: bool,
+    pub tag_bytes: usize,
+    pub fresh_key: bool,
+    pub in_place: bool,
+    /// Where the first `seek` lands, in bytes.
+    pub offset: u64,
+    pub threads: usize,
+    pub split: bool,
+    /// The core for each thread, when there are several.
+    pub cores: Vec<usize>,
+}
+
+impl Job {
+    /// One thread, no options, and as yet no key, IV or associated data.
+    pub fn new(algorithm: &Algorithm, operation: Operation) -> Self {
+        Self {
+            algorithm: algorithm.clone(),
+            operation: if operation == Operation::Rekey { Operation::Encrypt } else { operation },
+            key: Vec::new(),
+            iv: Vec::new(),
+            aad: Vec::new(),
+            pair: Keys::default(),
+            message_bytes: 0,
+            internal: false,
+            tag_bytes: algorithm.tag_bytes(),
+            fresh_key: operation == Operation::Rekey,
+            in_place: false,
+            offset: 0,
+            threads: 1,
+            split: false,
+            cores: Vec::new(),
+        }
+    }
+
+    /// The plainest job, and its number of calls, that must end with the same output as `calls` calls of this one.
+    pub fn plainest(&self, calls: u64) -> (Self, u64) {
+        let mut plain = Self { threads: 1, split: false, cores: Vec::new(), ..self.clone() };
+        let (is_aead, decrypts) = (self.algorithm.class() == Class::Aead, self.operation == Operation::Decrypt);
+        let feeds_on_its_output = self.in_place && !(is_aead && decrypts);
+        if calls > 1 && (feeds_on_its_output || self.operation == Operation::Stream) {
+            return (plain, calls);
+        }
+        let last_call = calls - 1;
+
+        if self.fresh_key && !decrypts {
+            vary(&mut plain.key, last_call);
+        }
+        if is_aead && !decrypts {
+            vary(&mut plain.iv, last_call);
+        }
+        if self.operation == Operation::Seek {
+            plain.offset = self.seek_offset(last_call);
+        }
+        (Self { fresh_key: false, in_place: false, ..plain }, 1)
+    }
+
+    /// Where a call of `seek` lands, in bytes.
+    #[inline]
+    pub fn seek_offset(&self, call: u64) -> u64 {
+        self.offset.wrapping_add(call.wrapping_mul(SEEK_STEP_BYTES)) % SEEK_RANGE_BYTES
+    }
+
+    pub fn request(&self, case: usize) -> Text {
+        let cores: Vec<String> = self.cores.iter().map(ToString::to_string).collect();
+        let text = Text::new("prepare")
+            .with("case", case)
+            .with("algorithm", &self.algorithm)
+            .with("class", self.algorithm.class().name())
+            .with("operation", self.operation)
+            .with_hex("key", &self.key)
+            .with_hex("iv", &self.iv)
+            .with_hex("aad", &self.aad)
+            .with("tag_bytes", self.tag_bytes)
+            .with("fresh_key", u8::from(self.fresh_key))
+            .with("in_place", u8::from(self.in_place))
+            .with("offset", self.offset)
+            .with("threads", self.threads)
+            .with("split", u8::from(self.split))
+            .with("cores", cores.join(","));
+        match self.algorithm {
+            Algorithm::Kdf(kdf) => {
+                kdf.parameters().into_iter().fold(text, |text, (name, value)| text.with(name, value))
+            }
+            Algorithm::PublicKey(scheme) => text
+                .with("hash", scheme.hash().map_or("", |hash| hash.name()))
+                .with_hex("private", &self.pair.private)
+                .with_hex("public", &self.pair.public)
+                .with_hex("seed", &self.pair.seed)
+                .with("message_bytes", self.message_bytes)
+                .with("internal", u8::from(self.internal)),
+            _ => text,
+        }
+    }
+
+    pub fn from_request(text: &Text) -> Result<Self, BadField> {
+        let own = || {
+            let (key_bytes, iv_bytes, tag_bytes) =
+                (text.hex("key")?.len(), text.hex("iv")?.len(), text.required("tag_bytes")?);
+            let (name, class) = (text.required("algorithm")?, text.required("class")?);
+            Ok(Algorithm::Own(OwnAlgorithm { name, class, key_bytes, iv_bytes, tag_bytes, answers: Vec::new() }.into()))
+        };
+        let algorithm: Algorithm = text.required("algorithm").or_else(|_| own())?;
+        let no_fields = Text::new("");
+        let keys = if algorithm.public_key().is_some() { text } else { &no_fields };
+        Ok(Self {
+            algorithm,
+            operation: text.required("operation")?,
+            key: text.hex("key")?,
+            iv: text.hex("iv")?,
+            aad: text.hex("aad")?,
+            pair: Keys { private: keys.hex("private")?, public: keys.hex("public")?, seed: keys.hex("seed")? },
+            message_bytes: keys.optional("message_bytes")?.unwrap_or(0),
+            internal: keys.flag("internal"),
+            tag_bytes: text.required("tag_bytes")?,
+            fresh_key: text.flag("fresh_key"),
+            in_place: text.flag("in_place"),
+            offset: text.optional("offset")?.unwrap_or(0),
+            threads: text.optional("threads")?.unwrap_or(1).max(1),
+            split: text.flag("split"),
+            cores: text
+                .list("cores")
+                .map(|core| core.parse().map_err(|_| BadField("cores")))
+                .collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+/// Changes bytes as they are changed for the call of this number.
+pub fn vary(bytes: &mut [u8], call: u64) {
+    bytes.iter_mut().rev().zip((call as u32).to_le_bytes()).for_each(|(byte, change)| *byte ^= change);
+}
+
+/// The output of `keygen`.
+pub fn encode_keys(pair: &Keys) -> Vec<u8> {
+    [&pair.private, &pair.public, &pair.seed].map(hex::encode).join(",").into()
+}
+
+pub fn decode_keys(output: &[u8]) -> Option<Keys> {
+    let parts: Result<Vec<_>, _> = output.split(|byte| *byte == b',').map(hex::decode).collect();
+    let [private, public, seed] = parts.ok()?.try_into().ok()?;
+    Some(Keys { private, public, seed })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cipher_ignores_the_fields_of_public_keys() {
+        let job = Job::new(&"aes-128-ctr".parse().unwrap(), Operation::Seek);
+        assert_eq!(Job::from_request(&job.request(0).with("private", "4294967295").with("internal", 1)).unwrap(), job);
+    }
+
+    #[test]
+    fn a_job_survives_the_journey() {
+        let job = Job::new(&"aes-128-gcm".parse().unwrap(), Operation::Rekey);
+        let job = Job { key: vec![1, 2], aad: vec![3], threads: 2, cores: vec![5, 0], offset: 8, ..job };
+        let (signing, pair) = ("ecdsa-p256:hash=sha1".parse().unwrap(), decode_keys(b"01,0203,").unwrap());
+        let signing = Job { pair, message_bytes: 5, internal: true, ..Job::new(&signing, Operation::Verify) };
+        for job in [job, signing, Job::new(&"scrypt:n=4".parse().unwrap(), Operation::Derive)] {
+            assert_eq!(Job::from_request(&job.request(7)).unwrap(), job);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What a parent and a worker exchange. `docs/workers.md` is the specification.
+//!
+//! Internal to ciphergauge: the protocol is a stable interface, these Rust items are not.
+
+mod entry;
+mod frame;
+mod job;
+mod load;
+
+pub use entry::Entry;
+pub use frame::{BadField, Text, read_frame, write_frame};
+pub use job::{Job, VERIFIED, decode_keys, encode_keys, vary};
+pub use load::{Account, Spell, ThreadAccount};
+
+pub const VERSION: u32 = 1;

@@ -1,0 +1,98 @@
+//! The timed calls of the public-key operations and of `derive`, as one thread makes them.
+
+use std::ops::Range;
+
+use ciphergauge_catalog::{Algorithm, Derivation, KeyInstance, Operation, Outcome, Password};
+use ciphergauge_protocol::{Job, VERIFIED, encode_keys};
+
+use crate::{adapter::Adapter, varying::Varying, work::inapplicable};
+
+enum Instance {
+    PublicKey(KeyInstance),
+    Kdf(Box<dyn Derivation>),
+}
+
+pub(crate) struct KeyLane {
+    instance: Instance,
+    /// What `sign` signs.
+    message: Varying,
+    /// Added to each call's number.
+    pub first_call: u64,
+    /// The latest signature or ciphertext, and the latest secret.
+    made: Vec<u8>,
+    secret: Vec<u8>,
+    has_been_called: bool,
+}
+
+impl KeyLane {
+    pub fn new(adapter: &dyn Adapter, job: &Job, payload: &[u8]) -> Outcome<Self> {
+        if !job.algorithm.has_operation(job.operation) {
+            return Err(inapplicable());
+        }
+        let instance = match job.algorithm {
+            Algorithm::Kdf(kdf) => Instance::Kdf(adapter.derivation(kdf)?),
+            Algorithm::PublicKey(scheme) => {
+                let mut instance = adapter.key_instance(scheme)?;
+                let (holder, operation) = (instance.holder(), job.operation);
+                if matches!(operation, Operation::Sign | Operation::Decapsulate | Operation::Agree) {
+                    holder.set_private(&job.pair, operation)?;
+                }
+                match operation {
+                    Operation::Verify | Operation::Encapsulate => holder.set_public(&job.pair.public, operation)?,
+                    Operation::Agree => holder.set_public(payload, operation)?,
+                    _ => {}
+                }
+                Instance::PublicKey(instance)
+            }
+            _ => return Err(inapplicable()),
+        };
+        let (message, made, secret) = (Varying::new(payload.into()), Vec::new(), Vec::new());
+        Ok(Self { instance, message, first_call: 0, made, secret, has_been_called: false })
+    }
+
+    /// Makes the numbered calls. A derived key goes to `derived`.
+    pub fn call(&mut self, job: &Job, input: &[u8], derived: &mut [u8], mut calls: Range<u64>) -> Outcome {
+        let Self { instance, message, first_call, made, secret, has_been_called } = self;
+        *has_been_called |= !calls.is_empty();
+        let instance = match instance {
+            Instance::PublicKey(instance) => instance,
+            Instance::Kdf(kdf) => {
+                let password = Password { password: input, salt: &job.iv, secret: &job.key, associated_data: &job.aad };
+                return calls.try_for_each(|_| kdf.derive(password, derived));
+            }
+        };
+        match (job.operation, instance) {
+            (Operation::Keygen, any) if job.pair.seed.is_empty() => calls.try_for_each(|_| any.holder().generate()),
+            (Operation::Keygen, any) => calls.try_for_each(|_| any.holder().generate_from(&job.pair.seed)),
+            (Operation::Sign, KeyInstance::Signature(signer)) => {
+                calls.try_for_each(|call| signer.sign(message.for_call(first_call.wrapping_add(call)), made))
+            }
+            (Operation::Verify, KeyInstance::Signature(verifier)) => {
+                let (message, signature) = input.split_at(job.message_bytes.min(input.len()));
+                match job.internal {
+                    true => calls.try_for_each(|_| verifier.verify_internal(message, signature)),
+                    false => calls.try_for_each(|_| verifier.verify(message, signature)),
+                }
+            }
+            (Operation::Encapsulate, KeyInstance::Kem(kem)) if job.iv.is_empty() => {
+                calls.try_for_each(|_| kem.encapsulate(made, secret))
+            }
+            (Operation::Encapsulate, KeyInstance::Kem(kem)) => {
+                calls.try_for_each(|_| kem.encapsulate_with(&job.iv, made, secret))
+            }
+            (Operation::Decapsulate, KeyInstance::Kem(kem)) => calls.try_for_each(|_| kem.decapsulate(input, secret)),
+            (Operation::Agree, KeyInstance::Agreement(own)) => calls.try_for_each(|_| own.agree(secret)),
+            _ => Err(inapplicable()),
+        }
+    }
+
+    /// The latest call's output, unless that is a derived key. It is given only once.
+    pub fn take_output(&mut self, job: &Job) -> Outcome<Vec<u8>> {
+        match (job.operation, &mut self.instance) {
+            _ if !std::mem::take(&mut self.has_been_called) => Ok(Vec::new()),
+            (Operation::Keygen, Instance::PublicKey(any)) => Ok(encode_keys(&any.holder().generated()?)),
+            (Operation::Verify, _) => Ok(VERIFIED.into()),
+            _ => Ok(self.made.drain(..).chain(self.secret.drain(..)).collect()),
+        }
+    }
+}

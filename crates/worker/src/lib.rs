@@ -1,0 +1,126 @@
+//! The worker process: it answers its parent's requests for one library until its input ends.
+//!
+//! Internal to ciphergauge: nothing here is a stable interface.
+
+mod adapter;
+mod guarded;
+mod key_lane;
+mod lane;
+mod load;
+mod message_lane;
+mod prepared;
+mod server;
+mod team;
+mod varying;
+mod work;
+
+use std::{
+    collections::HashMap,
+    env,
+    fs::File,
+    io::{self, BufReader},
+};
+
+pub use adapter::{Adapter, Identity, Opened};
+use ciphergauge_catalog::{Fault, Outcome};
+use ciphergauge_platform::{REPLIES_VARIABLE, current_thread_id};
+use ciphergauge_protocol::{Entry, Job, Spell, Text, VERSION, read_frame, write_frame};
+use prepared::Prepared;
+pub use server::{Clock, Server};
+
+/// Answers the parent's requests until they end.
+pub fn serve(adapter: Opened) -> io::Result<()> {
+    let replies =
+        env::var_os(REPLIES_VARIABLE).ok_or_else(|| io::Error::other("a worker is started by ciphergauge itself"))?;
+    // The parent quotes the last lines that were printed, and a backtrace would push the message out of them.
+    std::panic::set_hook(Box::new(|panic| eprintln!("{panic}")));
+    let (mut requests, mut replies) = (BufReader::new(io::stdin()), File::options().write(true).open(replies)?);
+    let mut cases = HashMap::new();
+    loop {
+        let (request, payload) = match read_frame(&mut requests) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
+            frame => frame?,
+        };
+        let answered = match &adapter {
+            Ok(adapter) => answer(adapter.as_ref(), &mut cases, &request, payload),
+            Err(reason) => Err(Fault::unsupported(reason.clone())),
+        };
+        let (reply, payload) = answered.unwrap_or_else(|fault| {
+            let verb = match fault {
+                Fault::Unsupported(_) => "unsupported",
+                Fault::Failed(_) => "error",
+                Fault::Refused => "refused",
+            };
+            (Text::new(verb).with("reason", fault), Vec::new())
+        });
+        write_frame(&mut replies, &reply, &payload)?;
+    }
+}
+
+fn answer(
+    adapter: &dyn Adapter,
+    cases: &mut HashMap<usize, Prepared>,
+    request: &Text,
+    mut payload: Vec<u8>,
+) -> Outcome<(Text, Vec<u8>)> {
+    let ok = Text::new("ok");
+    let number = || request.required::<usize>("case");
+    let unprepared = || Fault::failed("no such case is prepared");
+    match request.verb() {
+        "hello" => Ok((hello(adapter), Vec::new())),
+        "prepare" => {
+            cases.remove(&number()?);
+            cases.insert(number()?, Prepared::new(adapter, Job::from_request(request)?, &payload)?);
+            Ok((ok, Vec::new()))
+        }
+        "run" => {
+            let case = cases.get_mut(&number()?).ok_or_else(unprepared)?;
+            case.number_calls_from(request.optional("first")?.unwrap_or(0));
+            let timing = case.run(request.required("warm")?, request.required("calls")?)?;
+            let reply = ok.with("ns", timing.ns);
+            let reply = match timing.usage {
+                Some(usage) => reply.with("cpu_ns", usage.cpu_ns).with("switches", usage.involuntary_switches),
+                None => reply,
+            };
+            Ok((reply, Vec::new()))
+        }
+        "load" => Ok(cases.get_mut(&number()?).ok_or_else(unprepared)?.load(&Spell::from_request(request)?)?.reply()),
+        "output" => {
+            let case = cases.get_mut(&number()?).ok_or_else(unprepared)?;
+            let reply =
+                ok.with("copied", u8::from(case.copies_input())).with("note", adapter.note(&case.job).unwrap_or(""));
+            let output = match request.optional("user")? {
+                Some(user) => case.take_output_of(user)?,
+                None => case.take_output()?,
+            };
+            Ok((reply, output))
+        }
+        "feed" => {
+            let entry = Entry { iv: request.hex("iv")?, offset: request.optional("offset")?.unwrap_or(0) };
+            let case = cases.get_mut(&number()?).ok_or_else(unprepared)?;
+            let ns = case.feed(request.flag("start").then_some(&entry), &mut payload, request.flag("finish"))?;
+            Ok((ok.with("ns", ns), payload))
+        }
+        "release" => {
+            cases.remove(&number()?);
+            Ok((ok, Vec::new()))
+        }
+        verb => Err(Fault::unsupported(format!("the worker does not know '{verb}'"))),
+    }
+}
+
+fn hello(adapter: &dyn Adapter) -> Text {
+    let identity = adapter.identity();
+    let mut reply = Text::new("ok")
+        .with("protocol", VERSION)
+        .with("capabilities", "fresh_key,in_place,stream,seek,threads,split,feed,public_key,derive,load")
+        .with("library", identity.name)
+        .with("version", identity.version);
+    if let Some(file) = identity.file.or_else(|| env::current_exe().ok()) {
+        reply = reply.with("file", file.display());
+    }
+    match current_thread_id() {
+        Some(thread) => reply.with("thread", thread),
+        None => reply,
+    }
+}

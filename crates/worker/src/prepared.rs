@@ -1,0 +1,216 @@
+//! A prepared case: its instances and buffers, ready to be run any number of times.
+
+use std::time::Instant;
+
+use ciphergauge_catalog::{Algorithm, Buffers, Class, Fault, Mode, Operation, Outcome, separate};
+use ciphergauge_protocol::{Account, Entry, Job, Spell};
+
+use crate::{
+    adapter::Adapter,
+    guarded::{Guarded, Place},
+    lane::Lane,
+    load,
+    team::{self, Timing},
+    work::Work,
+};
+
+pub(crate) struct Prepared {
+    pub job: Job,
+    lanes: Vec<Lane>,
+    /// One for each lane, or one for all when they split a message.
+    messages: Vec<Message>,
+    /// Where each lane's share of a split message ends.
+    share_ends: Vec<usize>,
+}
+
+struct Message {
+    input: Guarded,
+    /// A hash has none.
+    output: Guarded,
+    tag: Guarded,
+    /// The bytes of tag that follow the ciphertext in its own buffer instead.
+    joined_tag_bytes: usize,
+}
+
+impl Prepared {
+    pub fn new(adapter: &dyn Adapter, job: Job, payload: &[u8]) -> Outcome<Self> {
+        let class = job.algorithm.class();
+        let (text, tag) = match (class, job.operation) {
+            (Class::Aead, Operation::Decrypt) => payload.split_at(payload.len().saturating_sub(job.tag_bytes)),
+            (Class::Aead, Operation::Stream) => (payload, &[][..]),
+            _ => (payload, &vec![0; job.tag_bytes][..]),
+        };
+        let share_ends = if job.split { share_ends(&job, text.len())? } else { Vec::new() };
+        let lanes = (0..job.threads).map(|lane| {
+            let start = if job.split && lane > 0 { share_ends[lane - 1] } else { 0 };
+            // A lane with an empty share makes no call, so it needs no true entry.
+            let start = if start == text.len() { 0 } else { start };
+            let entry = Entry::at(&job.algorithm, &job.key, &job.iv, start as u64, &text[..start])?;
+            Lane::new(adapter, &job, entry, payload)
+        });
+        let lanes: Vec<Lane> = lanes.collect::<Outcome<_>>()?;
+        let is_joined = matches!(&lanes[0], Lane::Messages(lane) if lane.wants_joined_tag()) && !job.in_place;
+        let (input, output_bytes) = match job.operation {
+            _ if !class.encrypts() => (text, 0),
+            Operation::Decrypt if is_joined => (payload, text.len()),
+            _ if is_joined => (text, text.len() + tag.len()),
+            _ => (text, text.len()),
+        };
+        let (joined_tag_bytes, tag) = if is_joined { (tag.len(), &[][..]) } else { (0, tag) };
+        let messages = (0..if job.split { 1 } else { job.threads }).map(|_| {
+            Ok(Message {
+                joined_tag_bytes,
+                input: Guarded::holding(input, Place::Input)?,
+                output: Guarded::zeroed(output_bytes, Place::Output)?,
+                tag: Guarded::holding(tag, Place::Tag)?,
+            })
+        });
+        Ok(Self { messages: messages.collect::<Outcome<_>>()?, job, lanes, share_ends })
+    }
+
+    /// Only `sign` heeds it, so that no two samples sign the same messages.
+    pub fn number_calls_from(&mut self, first: u64) {
+        self.lanes.iter_mut().filter_map(Lane::keys).for_each(|lane| lane.first_call = first);
+    }
+
+    /// From the prepared state, makes `warm` untimed calls and then `calls` timed ones.
+    pub fn run(&mut self, warm: u64, calls: u64) -> Outcome<Timing> {
+        self.calling(warm + calls, |job, lanes, works| team::time(job, lanes, works, warm, calls))
+    }
+
+    fn calling<T>(
+        &mut self,
+        calls: u64,
+        make: impl FnOnce(&Job, &mut [Lane], Vec<Work<'_>>) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let Self { job, lanes, messages, share_ends } = self;
+        let streams = job.operation == Operation::Stream;
+        if streams {
+            lanes.iter_mut().try_for_each(|lane| lane.messages()?.start_stream(job))?;
+        }
+        let mut works = messages.iter_mut().map(|message| message.work(job, calls)).collect::<Outcome<Vec<_>>>()?;
+        if job.split {
+            works = shares(works.remove(0).text, share_ends);
+        }
+        let timing = make(job, lanes, works)?;
+        if streams {
+            lanes
+                .iter_mut()
+                .zip(messages)
+                .try_for_each(|(lane, message)| lane.messages()?.finish_stream(&mut message.tag))?;
+        }
+        Ok(timing)
+    }
+
+    /// The last call's output. The buffers are then cleared, so that calls which write nothing cannot pass for right.
+    pub fn take_output(&mut self) -> Outcome<Vec<u8>> {
+        let output = self.take_output_of(0)?;
+        // Public-key outputs are random, so threads cannot be held against each other.
+        let is_steady = self.job.algorithm.public_key().is_none();
+        for other in (1..self.messages.len()).filter(|_| is_steady) {
+            if self.take_output_of(other)? != output {
+                return Err(Fault::failed("its threads gave different answers for one message"));
+            }
+        }
+        Ok(output)
+    }
+
+    /// The same for one lane. After a load, users have made different numbers of calls, so their outputs differ.
+    pub fn take_output_of(&mut self, lane: usize) -> Outcome<Vec<u8>> {
+        let message = self.messages.get_mut(lane).ok_or_else(|| Fault::failed("there is no such user"))?;
+        match self.lanes[lane].keys().filter(|_| self.job.operation != Operation::Derive) {
+            Some(lane) => message.input.check_guards().and_then(|()| lane.take_output(&self.job)),
+            None => message.take_output(&self.job),
+        }
+    }
+
+    /// From the prepared state, serves a spell of load. Each user has a lane and a message.
+    pub fn load(&mut self, spell: &Spell) -> Outcome<Account> {
+        for (user, lane) in self.lanes.iter_mut().filter_map(Lane::keys).enumerate() {
+            lane.first_call = spell.first_call_of(user);
+        }
+        self.calling(0, |job, lanes, works| load::serve(job, lanes, works, spell))
+    }
+
+    pub fn copies_input(&self) -> bool {
+        !self.job.in_place && matches!(&self.lanes[0], Lane::Messages(lane) if lane.copies_input())
+    }
+
+    /// Gives the nanoseconds taken.
+    pub fn feed(&mut self, start: Option<&Entry>, piece: &mut Vec<u8>, finish: bool) -> Outcome<u128> {
+        let began = Instant::now();
+        self.lanes[0].messages()?.feed(&self.job, start, piece, finish)?;
+        Ok(began.elapsed().as_nanos())
+    }
+}
+
+impl Message {
+    fn work(&mut self, job: &Job, calls: u64) -> Outcome<Work<'_>> {
+        let (class, message_bytes) = (job.algorithm.class(), self.input.len());
+        if self.joined_tag_bytes > 0 {
+            let message_bytes = self.input.len().min(self.output.len());
+            let ((input, given_tag), (output, made_tag)) =
+                (self.input.split_at_mut(message_bytes), self.output.split_at_mut(message_bytes));
+            let tag = if job.operation == Operation::Decrypt { given_tag } else { made_tag };
+            return Ok(Work { text: separate(input, output), message_bytes, tag });
+        }
+        let text = if !class.encrypts() {
+            Buffers::from(&mut *self.input)
+        } else if job.in_place {
+            // Decrypting in place destroys the one valid ciphertext, so each call gets a copy, made before the clock starts.
+            let copies = if class == Class::Aead && job.operation == Operation::Decrypt { calls as usize } else { 1 };
+            if self.output.len() != copies * message_bytes {
+                self.output.check_guards()?;
+                self.output = Guarded::zeroed(copies * message_bytes, Place::Output)?;
+            }
+            self.output.chunks_mut(message_bytes.max(1)).for_each(|copy| copy.copy_from_slice(&self.input));
+            Buffers::from(&mut *self.output)
+        } else {
+            separate(&self.input, &mut self.output)
+        };
+        Ok(Work { text, message_bytes, tag: &mut self.tag })
+    }
+
+    fn take_output(&mut self, job: &Job) -> Outcome<Vec<u8>> {
+        [&self.input, &self.output, &self.tag].into_iter().try_for_each(Guarded::check_guards)?;
+        let text = &self.output[self.output.len().saturating_sub(self.input.len() + self.joined_tag_bytes)..];
+        let tag: &mut [u8] = if job.operation == Operation::Decrypt { &mut [] } else { &mut self.tag };
+        let output = [text, tag].concat();
+        tag.fill(0);
+        self.output.fill(0);
+        Ok(output)
+    }
+}
+
+/// Divides a message as evenly as whole blocks allow.
+fn share_ends(job: &Job, bytes: usize) -> Outcome<Vec<usize>> {
+    if let Some(reason) = job.algorithm.serial_reason(job.operation) {
+        return Err(Fault::unsupported(reason));
+    }
+    if job.in_place && matches!(job.algorithm, Algorithm::Block(_, Mode::Cbc | Mode::Cfb)) {
+        return Err(Fault::unsupported("in place, one thread would overwrite the block that the next one starts from"));
+    }
+    if job.fresh_key && matches!(job.algorithm, Algorithm::AesXts { .. }) {
+        return Err(Fault::unsupported("each thread's tweak depends on the key, and is worked out only once"));
+    }
+    // Shares of whole cache lines keep two threads from writing to one. The last share takes the partial block,
+    // with the whole one before it that XTS steals from.
+    let block = job.algorithm.block_bytes();
+    let unit =
+        (1..=64).map(|blocks| blocks * block).find(|unit| unit % 64 == 0).filter(|unit| bytes >= unit * job.threads);
+    let unit = unit.unwrap_or(block);
+    let units = bytes / unit;
+    let end = |lane: usize| if lane == job.threads { bytes } else { units * lane / job.threads * unit };
+    Ok((1..=job.threads).map(end).collect())
+}
+
+fn shares<'a>(mut rest: Buffers<'a>, ends: &[usize]) -> Vec<Work<'a>> {
+    let (mut works, mut start) = (Vec::new(), 0);
+    for end in ends {
+        let text;
+        (text, rest) = rest.split_at(end - start);
+        works.push(Work { message_bytes: text.len(), text, tag: &mut [] });
+        start = *end;
+    }
+    works
+}

@@ -1,0 +1,163 @@
+//! Times the calls of one thread, or of several that start together.
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
+    thread,
+    time::Instant,
+};
+
+use ciphergauge_catalog::{Fault, Outcome};
+use ciphergauge_platform::{ThreadUsage, pin_current_thread, thread_usage};
+use ciphergauge_protocol::Job;
+
+use crate::{lane::Lane, work::Work};
+
+pub(crate) struct Timing {
+    /// Wall time from the first thread's start to the last one's end.
+    pub ns: u64,
+    /// `cpu_ns` is the wall time less the most that any thread lost to other work.
+    pub usage: Option<ThreadUsage>,
+}
+
+/// One thread's timed calls.
+struct Span {
+    began: Instant,
+    ended: Instant,
+    /// The time that it lost to other work, and how often it was switched out.
+    disturbance: Option<(u64, u64)>,
+}
+
+impl Span {
+    /// A system call leaves the core cold for about a microsecond, so the usage is read before the warming.
+    fn of(
+        warm: Range<u64>,
+        timed: Range<u64>,
+        barrier: Option<&Barrier>,
+        mut make: impl FnMut(Range<u64>) -> Outcome,
+    ) -> Outcome<Self> {
+        let (before, warming_began) = (thread_usage(), Instant::now());
+        make(warm)?;
+        barrier.iter().for_each(|barrier| barrier.wait());
+        let began = Instant::now();
+        make(timed)?;
+        let ended = Instant::now();
+        let disturbance = before.zip(thread_usage()).map(|(before, after)| {
+            let lost_ns = nanoseconds(warming_began, ended).saturating_sub(after.cpu_ns - before.cpu_ns);
+            (lost_ns, after.involuntary_switches - before.involuntary_switches)
+        });
+        Ok(Self { began, ended, disturbance })
+    }
+}
+
+fn nanoseconds(from: Instant, to: Instant) -> u64 {
+    (to - from).as_nanos() as u64
+}
+
+impl Timing {
+    fn of(spans: &[Span]) -> Self {
+        let began = spans.iter().map(|span| span.began).min().expect("a case has a thread");
+        let ns = spans.iter().map(|span| nanoseconds(began, span.ended)).max().unwrap_or(0);
+        let usage = spans.iter().try_fold(ThreadUsage { cpu_ns: ns, involuntary_switches: 0 }, |total, span| {
+            let (lost_ns, switches) = span.disturbance?;
+            Some(ThreadUsage {
+                cpu_ns: total.cpu_ns.min(ns.saturating_sub(lost_ns + nanoseconds(began, span.began))),
+                involuntary_switches: total.involuntary_switches + switches,
+            })
+        });
+        Self { ns, usage }
+    }
+}
+
+pub(crate) fn time(job: &Job, lanes: &mut [Lane], mut works: Vec<Work<'_>>, warm: u64, calls: u64) -> Outcome<Timing> {
+    if let ([lane], [work]) = (&mut *lanes, &mut works[..]) {
+        return Ok(Timing::of(&[Span::of(0..warm, warm..warm + calls, None, |calls| lane.call(job, work, calls))?]));
+    }
+    let barrier = &Barrier::new(job);
+    let spans = thread::scope(|scope| {
+        let mut members = lanes.iter_mut().zip(works.into_iter().map(Sendable)).enumerate();
+        let (_, (own_lane, own_work)) = members.next().expect("a case has a thread");
+        let others: Vec<_> = members
+            .map(|(index, (lane, work))| {
+                let started = thread::Builder::new().spawn_scoped(scope, move || {
+                    if let Some(core) = job.cores.get(index) {
+                        pin_current_thread(&[*core]);
+                    }
+                    member(job, lane, work, barrier, warm, calls)
+                });
+                started.inspect_err(|_| barrier.abandon())
+            })
+            .collect();
+        let mut spans = vec![member(job, own_lane, own_work, barrier, warm, calls)];
+        spans.extend(others.into_iter().map(|other| match other {
+            Ok(other) => other.join().unwrap_or_else(|_| Err(Fault::failed("a thread panicked"))),
+            Err(error) => Err(Fault::unsupported(format!("the system refused another thread: {error}"))),
+        }));
+        spans.into_iter().collect::<Outcome<Vec<Span>>>()
+    })?;
+    Ok(Timing::of(&spans))
+}
+
+/// Work that may move to another thread.
+pub(crate) struct Sendable<'a>(pub Work<'a>);
+
+#[allow(unsafe_code)]
+// SAFETY: `Buffers` holds raw pointers, but they stand for a `&[u8]` and a `&mut [u8]`, both of which may be sent.
+unsafe impl Send for Sendable<'_> {}
+
+fn member(job: &Job, lane: &mut Lane, work: Sendable<'_>, barrier: &Barrier, warm: u64, calls: u64) -> Outcome<Span> {
+    let _leaving = AbandonOnLeaving(barrier);
+    let mut work = work.0;
+    let make = |mut calls: Range<u64>| {
+        if !job.split {
+            return lane.call(job, &mut work, calls);
+        }
+        // Each shared message is a fork and a join.
+        calls.try_for_each(|call| {
+            if work.message_bytes > 0 {
+                lane.call(job, &mut work, call..call + 1)?;
+            }
+            barrier.wait();
+            Ok(())
+        })
+    };
+    barrier.wait();
+    Span::of(0..warm, warm..warm + calls, Some(barrier), make)
+}
+
+/// Frees the others from the barrier however a thread leaves. One that finishes has passed every barrier with them.
+pub(crate) struct AbandonOnLeaving<'a>(pub &'a Barrier);
+
+impl Drop for AbandonOnLeaving<'_> {
+    fn drop(&mut self) {
+        self.0.abandon();
+    }
+}
+
+/// A spinning barrier: waking a sleeping thread would cost more than many a call.
+pub(crate) struct Barrier {
+    members: usize,
+    arrivals: AtomicUsize,
+    abandoned: AtomicBool,
+    shares_cores: bool,
+}
+
+impl Barrier {
+    pub fn new(job: &Job) -> Self {
+        let shares_cores = job.cores.iter().collect::<std::collections::HashSet<_>>().len() < job.threads;
+        Self { members: job.threads, arrivals: AtomicUsize::new(0), abandoned: AtomicBool::new(false), shares_cores }
+    }
+
+    pub fn wait(&self) {
+        let arrival = self.arrivals.fetch_add(1, Ordering::AcqRel);
+        let (full, is_first_meeting) = ((arrival / self.members + 1) * self.members, arrival < self.members);
+        while self.arrivals.load(Ordering::Acquire) < full && !self.abandoned.load(Ordering::Acquire) {
+            // A new thread starts on its parent's core, and needs a turn there before it can move.
+            if self.shares_cores || is_first_meeting { thread::yield_now() } else { std::hint::spin_loop() }
+        }
+    }
+
+    pub fn abandon(&self) {
+        self.abandoned.store(true, Ordering::Release);
+    }
+}
