@@ -40,14 +40,14 @@ pub struct Spike {
     pub readings: u64,
 }
 
-/// The readings of a run so far.
+/// The readings of a run so far, for each witness.
 #[derive(Clone, Debug)]
-pub struct Survey {
+pub struct Histograms {
     pub contention: Histogram,
     pub window: Histogram,
 }
 
-impl Survey {
+impl Histograms {
     pub fn add(&mut self, reading: Reading) {
         self.contention.add(reading.contention);
         self.window.add(reading.window);
@@ -80,7 +80,7 @@ impl Histogram {
         }
     }
 
-    /// The lowest narrow spike of this run, if nothing speaks against its being the floor.
+    /// The lowest narrow spike of this run, if it is under the ceiling and has next to no readings below it.
     pub fn spike(&self) -> Option<Spike> {
         let around = |centre: usize, bins: usize| &self.counts[centre - bins..=centre + bins];
         let mut below = 0;
@@ -166,8 +166,9 @@ mod tests {
     #[test]
     fn a_window_witness_without_a_level_is_held_only_to_its_ceiling() {
         let admits = |ceiling| {
-            let survey = Survey { contention: Histogram::new(0.3, Some(0.26)), window: Histogram::new(ceiling, None) };
-            survey.level().admits(Reading { cycle_ns: 0.3, contention: 0.26, window: 0.44 })
+            let histograms =
+                Histograms { contention: Histogram::new(0.3, Some(0.26)), window: Histogram::new(ceiling, None) };
+            histograms.level().admits(Reading { cycle_ns: 0.3, contention: 0.26, window: 0.44 })
         };
         assert!(admits(f64::INFINITY));
         assert!(!admits(0.33));

@@ -1,4 +1,4 @@
-//! What samples come to when each times one call whose cost is random. `docs/method.md` gives the reasons.
+//! Summarises samples that each time one call whose cost is random. `docs/method.md` gives the reasons.
 //!
 //! The figure is a mean. Nothing may favour short calls, so a sample is chosen by its brackets alone: a long call is
 //! likelier to be preempted, and dropping those would lower the mean.
@@ -14,8 +14,8 @@ use crate::{
 };
 
 /// Fewer draws from so skewed a distribution say little of its spread.
-const TELLING_CALLS: usize = 30;
-/// The deviation, as a share of the mean, that is assumed until then. Trying until lucky gives up to 1; RSA's two primes
+const ENOUGH_CALLS: usize = 30;
+/// The deviation, as a share of the mean, that is assumed until then. Rejection sampling gives up to 1; RSA's two primes
 /// and ML-DSA's rounds both give about this.
 const USUAL_VARIATION: f64 = 0.75;
 /// Brackets say nothing about the inside of a call this long, so none is dropped for them.
@@ -28,7 +28,7 @@ pub fn summarise(case: Case, samples: &[Sample], conditions: Conditions) -> Meas
     let mean_of = |samples: &[Sample], of: fn(&Sample) -> f64| mean(&Vec::from_iter(samples.iter().map(of))).value;
     let quiet: Vec<Sample> = samples.iter().copied().filter(|each| each.has_quiet_brackets(conditions.level)).collect();
     let as_run_ns = mean_of(samples, |sample| sample.ns);
-    let (is_beyond_brackets, has_enough_quiet) = (as_run_ns > BEYOND_BRACKETS_NS, quiet.len() >= TELLING_CALLS);
+    let (is_beyond_brackets, has_enough_quiet) = (as_run_ns > BEYOND_BRACKETS_NS, quiet.len() >= ENOUGH_CALLS);
     let used = if has_enough_quiet && !is_beyond_brackets { &quiet } else { samples };
     let processes: Vec<&[Sample]> = used.chunk_by(|a, b| a.process == b.process).collect();
 
@@ -39,7 +39,7 @@ pub fn summarise(case: Case, samples: &[Sample], conditions: Conditions) -> Meas
     let was_busy = if is_beyond_brackets { 2 * quiet.len() < samples.len() } else { !has_enough_quiet };
     let (grade, note) = match () {
         () if was_crowded => (Grade::Noisy, Some("Other work kept taking the core. Stop it, or run on a free core.")),
-        () if used.len() < TELLING_CALLS / 3 || (samples.len() < TELLING_CALLS && !is_beyond_brackets) => (
+        () if used.len() < ENOUGH_CALLS / 3 || (samples.len() < ENOUGH_CALLS && !is_beyond_brackets) => (
             Grade::Noisy,
             Some("There were too few calls to be sure of their mean. Allow more with --budget or --runs."),
         ),
@@ -96,6 +96,6 @@ fn running_ns(sample: &Sample) -> f64 {
 /// The half-width of the mean's 95% interval, as a share, on a logarithmic scale that suits the skew.
 fn sampling_error(times: &[f64]) -> f64 {
     let (count, variation) = (times.len() as f64, standard_deviation(times) / mean(times).value);
-    let variation = if times.len() < TELLING_CALLS { variation.max(USUAL_VARIATION) } else { variation };
+    let variation = if times.len() < ENOUGH_CALLS { variation.max(USUAL_VARIATION) } else { variation };
     (student_t(0.975, (count - 1.0).max(10.0)) * variation / count.sqrt()).exp_m1()
 }

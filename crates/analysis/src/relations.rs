@@ -8,7 +8,7 @@ use ciphergauge_results::{Case, Estimate, Measurement, Scaling};
 /// No core moves more bytes in a nanosecond than this.
 pub const MOST_BYTES_PER_NS: f64 = 1000.0;
 /// Sizes this far apart differ in time by more than any call's noise.
-const TELLING_GROWTH_BYTES: u64 = 8 << 10;
+const LEAST_GROWTH_BYTES: u64 = 8 << 10;
 
 /// The ratio of two independent estimates.
 pub fn ratio(above: Estimate, below: Estimate) -> Estimate {
@@ -22,7 +22,7 @@ pub fn ratio(above: Estimate, below: Estimate) -> Estimate {
     }
 }
 
-/// The null case that is the yardstick of `case` in `implementation`, if `case` has a coefficient.
+/// The null case that is the baseline of `case` in `implementation`, if `case` has a coefficient.
 pub fn null_of(case: &Case, implementation: &str) -> Option<Case> {
     let is_sized = case.operation.parse::<Operation>().is_ok_and(Operation::is_sized);
     (is_sized && case.threads == 1).then(|| Case {
@@ -41,7 +41,7 @@ pub(crate) fn single_thread_of(case: &Case) -> Case {
 }
 
 /// Fills in each measurement's coefficient and scaling, and notes times that do not grow with size.
-/// An implementation without a null of its own is held against the fastest of `spare_nulls`.
+/// An implementation without a null of its own is compared with the fastest of `spare_nulls`.
 pub fn relate(measurements: &mut [Measurement], spare_nulls: &[String]) {
     let costs: HashMap<Case, (Estimate, f64)> =
         measurements.iter().map(|each| (each.case.clone(), (each.cost(), each.ns.value))).collect();
@@ -86,7 +86,7 @@ fn note_flat_times(measurements: &mut [Measurement]) {
         series.sort_by_key(|measurement| measurement.case.bytes);
         let (smallest, smallest_cost) = (series[0].case.bytes.unwrap_or(0), series[0].cost().value);
         for larger in series {
-            let is_far_larger = larger.case.bytes >= Some((4 * smallest).max(smallest + TELLING_GROWTH_BYTES));
+            let is_far_larger = larger.case.bytes >= Some((4 * smallest).max(smallest + LEAST_GROWTH_BYTES));
             if is_far_larger && larger.cost().value < 1.02 * smallest_cost {
                 larger
                     .notes

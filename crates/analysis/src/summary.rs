@@ -1,4 +1,4 @@
-//! What a case's samples come to: estimates, intervals and a grade. `docs/method.md` gives the reasons.
+//! Summarises a case's samples as estimates, intervals and a grade. `docs/method.md` gives the reasons.
 
 use ciphergauge_results::{Case, Estimate, Grade, Measurement, ProcessSummary, Trace};
 
@@ -7,7 +7,7 @@ use crate::{
     statistics::{mean, median, quantile, sorted, student_t, trimmed_mean},
 };
 
-/// The longest batch for which two brackets can vouch.
+/// The longest batch of which the readings before and after can show that the core was quiet.
 pub const WITNESSED_NS: f64 = 1e6;
 /// The fewest processes, each with quiet samples of its own, that make a figure `quiet`.
 pub const LEAST_PROCESSES: usize = 5;
@@ -24,7 +24,7 @@ const MOST_CLOCK_STEP: f64 = 0.01;
 pub(crate) const FLOOR: f64 = 0.004;
 /// Timer interrupts, which no longer fall between samples, for a batch of [`WITNESSED_NS`].
 pub(crate) const INTERRUPT_FLOOR: f64 = 0.015;
-/// Neighbours in the shared cache and memory, whom the witnesses do not see.
+/// Other cores' use of the shared cache and of memory, which the witnesses do not detect.
 const MEMORY_FLOOR: f64 = 0.08;
 /// Busy spells inside a long call, or a figure from too few quiet samples.
 pub(crate) const DOUBTFUL_FLOOR: f64 = 0.1;
@@ -54,7 +54,7 @@ impl Sample {
         self.ns > WITNESSED_NS
     }
 
-    /// Something or other cuts in on every long call, so for those only the time lost counts.
+    /// Nearly every long call is switched out at least once, so for those only the time lost counts.
     fn was_preempted(&self) -> bool {
         match self.cpu_ns {
             Some(cpu_ns) => cpu_ns < self.ns * (1.0 - MOST_LOST_TIME) || (self.was_switched_out && !self.is_long()),
@@ -74,7 +74,7 @@ impl Sample {
         self.brackets.is_none_or(|[before, after]| level.admits(before) && level.admits(after))
     }
 
-    /// A disturbed clock witness reads long, never short.
+    /// Disturbance only lengthens a reading of the cycle, so where one was disturbed the shorter is taken.
     pub(crate) fn cycle_ns(&self) -> Option<f64> {
         let [before, after] = self.brackets?;
         let both_sound = before.contention.is_finite() && after.contention.is_finite();
@@ -212,7 +212,7 @@ fn cost_when_never_quiet(samples: &[Sample]) -> Estimate {
     Estimate { value: quantile(&costs, 0.1), low: Some(low), high: Some(high) }
 }
 
-/// The mean of all samples. Those of one process are close in time and share its luck, so they count as one cluster.
+/// The mean of all samples. Those of one process share its memory layout and are close in time, so they count as one cluster.
 fn mean_as_run(samples: &[Sample]) -> Estimate {
     let value = samples.iter().map(|sample| sample.ns).sum::<f64>() / samples.len() as f64;
     let clusters = samples.chunk_by(|a, b| a.process == b.process);

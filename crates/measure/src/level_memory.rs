@@ -1,4 +1,4 @@
-//! Remembers the best quiet levels of each CPU model, so that a run which is busy throughout is known for what it is.
+//! Remembers the best quiet levels of each CPU model, so that a run on a core that is busy throughout is not graded quiet.
 
 use std::{fs, path::PathBuf, time::Duration};
 
@@ -28,7 +28,7 @@ impl LevelMemory {
         fs::read_to_string(file).ok()?.trim().parse().ok().filter(|level| (0.05..2.0).contains(level) && age < LIFETIME)
     }
 
-    /// Keeps the run's level if it was well attested and no worse than the old one. A read-only home only loses this.
+    /// Keeps the run's level if it has enough readings and is no worse than the old one. A failure to write is ignored.
     pub fn learn(&self, readings: &Histogram) {
         let spike =
             readings.spike().filter(|spike| spike.readings >= LEAST_READINGS && readings.level() == Some(spike.level));

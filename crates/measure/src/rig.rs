@@ -15,7 +15,7 @@ use crate::{
     client::{Calls, Launch, SLOWDOWN_ALLOWED, Timed, Trouble, Worker, slowest_ns_of},
     cores::Cores,
     roster::Member,
-    schedule::{Cost, Hints, Lost, Rig},
+    schedule::{Failed, Hints, Rig, Variability},
     trial::Trial,
     witnesses::Witnesses,
 };
@@ -24,7 +24,7 @@ use crate::{
 const THREADED_BATCH_NS: f64 = 500e3;
 
 /// A case as it stands in the current set of processes.
-struct Readiness {
+struct Prepared {
     cores: Vec<usize>,
     hints: Hints,
     /// One more than the number of its latest call.
@@ -44,8 +44,8 @@ pub(crate) struct RealRig<'a> {
 #[derive(Default)]
 pub(crate) struct RigState {
     workers: HashMap<Member, Worker>,
-    ready: HashMap<usize, Readiness>,
-    /// Why each lost case was lost.
+    ready: HashMap<usize, Prepared>,
+    /// Why each failed case failed.
     pub troubles: HashMap<usize, Trouble>,
     /// Those whose timing thread could not be held on the witnesses' core.
     pub unpinned: HashSet<Member>,
@@ -57,14 +57,14 @@ impl RealRig<'_> {
         &mut self,
         case: usize,
         step: impl FnOnce(&mut Self, &Trial) -> Result<T, Trouble>,
-    ) -> Result<T, Lost> {
+    ) -> Result<T, Failed> {
         let trial = &self.trials[case];
         let admitted = self.checker.admit(trial.implementation, &trial.algorithm);
         let trouble = match admitted.clone().and_then(|()| step(self, trial)) {
             Ok(value) => return Ok(value),
             Err(trouble) => trouble,
         };
-        // A crash or a hang that another case had is no news of the process that now serves the rest.
+        // If `admit` refused the case for another case's crash or hang, the current process is sound and is kept.
         if admitted.is_ok() && trouble.ends_the_process() && self.state.workers.remove(&trial.implementation).is_some()
         {
             self.checker.roster.note(trial.implementation, &trouble);
@@ -72,7 +72,7 @@ impl RealRig<'_> {
         }
         self.checker.condemn(trial, &trouble);
         self.state.troubles.insert(case, trouble);
-        Err(Lost)
+        Err(Failed)
     }
 
     fn start_worker(&mut self, member: Member) -> Result<(), Trouble> {
@@ -146,7 +146,7 @@ impl Rig for RealRig<'_> {
         self.state.workers.clear();
     }
 
-    fn prepare(&mut self, case: usize) -> Result<Hints, Lost> {
+    fn prepare(&mut self, case: usize) -> Result<Hints, Failed> {
         self.attempt(case, |rig, trial| {
             if let Some(ready) = rig.state.ready.get(&case) {
                 return Ok(ready.hints);
@@ -165,23 +165,24 @@ impl Rig for RealRig<'_> {
             let is_users_program =
                 matches!(rig.checker.roster.implementation(trial.implementation).launch, Launch::Command(_));
             let needs_audit = is_users_program && trial.threads == 1 && !trial.in_place;
-            let cost = match trial.has_random_cost() {
-                true if trial.can_be_slow() => Cost::SlowAndRandom,
-                true => Cost::Random,
-                false => Cost::Steady,
+            let variability = match trial.has_random_cost() {
+                true if trial.can_be_slow() => Variability::SlowAndRandom,
+                true => Variability::Random,
+                false => Variability::Steady,
             };
-            let hints = Hints { cost, needs_audit, batch_ns, warm_up_ns: asked("warm_up_ns", 1e9)?.unwrap_or(0.0) };
-            rig.state.ready.insert(case, Readiness { cores, hints, latest_calls: None });
+            let hints =
+                Hints { variability, needs_audit, batch_ns, warm_up_ns: asked("warm_up_ns", 1e9)?.unwrap_or(0.0) };
+            rig.state.ready.insert(case, Prepared { cores, hints, latest_calls: None });
             Ok(hints)
         })
     }
 
-    fn time(&mut self, case: usize, warm: u64, calls: u64, expected_ns: Option<f64>) -> Result<Timed, Lost> {
+    fn time(&mut self, case: usize, warm: u64, calls: u64, expected_ns: Option<f64>) -> Result<Timed, Failed> {
         let trial = &self.trials[case];
         let unknown = || slowest_ns_of(&trial.job(), trial.message_bytes(), warm + calls);
         let longest_ns =
             expected_ns.filter(|_| !trial.has_random_cost()).map_or_else(unknown, |ns| SLOWDOWN_ALLOWED * ns);
-        // A signer without randomness of its own would otherwise meet the same luck in every sample.
+        // A signer without randomness of its own would otherwise sign the same message, at the same cost, in every sample.
         let first = if trial.operation == Operation::Sign { fastrand::u64(..1 << 30) } else { 0 };
         let cut_off = self.checker.roster.cut_off.filter(|_| trial.can_be_slow());
         let timed = self.worker(trial).run(case, Calls { first, warm, timed: calls, longest_ns, cut_off });
@@ -194,7 +195,7 @@ impl Rig for RealRig<'_> {
         Ok(timed)
     }
 
-    fn check_output(&mut self, case: usize) -> Result<(), Lost> {
+    fn check_output(&mut self, case: usize) -> Result<(), Failed> {
         let Some(calls) = self.state.ready.get_mut(&case).and_then(|ready| ready.latest_calls.take()) else {
             return Ok(());
         };
@@ -208,7 +209,7 @@ impl Rig for RealRig<'_> {
         })
     }
 
-    fn reject(&mut self, case: usize, reason: &str) -> Lost {
+    fn reject(&mut self, case: usize, reason: &str) -> Failed {
         self.attempt(case, |_, _| Err::<(), _>(Trouble::Wrong(reason.into()))).unwrap_err()
     }
 

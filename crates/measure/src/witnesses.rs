@@ -17,7 +17,7 @@ const CONTENTION_ROUNDS: u64 = 400;
 const WINDOW_ROUNDS: u64 = 144;
 /// The coarsest clock tick at which 2 µs are read to a quarter of a per cent. With a coarser one, witnesses run longer.
 const FINE_TICK_NS: f64 = 5.0;
-/// The two clock witnesses of one reading differ by more than this only when something cut in.
+/// The two clock witnesses of one reading differ by more than this only when the reading was interrupted.
 const MOST_DISAGREEMENT: f64 = 0.01;
 const CALIBRATION_TRIES: usize = 201;
 
@@ -84,7 +84,7 @@ impl Witnesses {
     }
 }
 
-/// The step in which the clock advances: the least gap between the distinct times that one short job is seen to take.
+/// The step in which the clock advances: the least gap between the distinct times that one short loop is seen to take.
 fn clock_tick_ns() -> f64 {
     let mut times: Vec<u64> =
         (0..CALIBRATION_TRIES as u64).map(|index| time(dependent_additions, 1 + index % 16) as u64).collect();

@@ -23,13 +23,13 @@ mod survey;
 mod svg;
 mod terminal;
 
-pub use chart::{Axis, Bars, Chart, Plot, Reading, Style};
+pub use chart::{Axis, Bars, Chart, Datum, Plot, Style};
 pub use comparison::{ComparisonView, comparison_csv, comparison_document, describe_ruling};
 pub use descriptions::{describe_operation, describe_run};
 pub use document::{Align, Block, Cell, Document, Table, Tone};
 pub use file_format::{FileFormat, NeitherReportNorResults, UnknownExtension};
 pub use models::{
-    call_cautions, call_document, counsel_cautions, counsel_caveats, counsel_document, counsel_reasons, fit_cautions,
+    advice_cautions, advice_caveats, advice_document, advice_reasons, call_cautions, call_document, fit_cautions,
     fit_document, prediction_cautions, prediction_document, series_names, spelling,
 };
 pub use reasons::{by_reason, reason_line};

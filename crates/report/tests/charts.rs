@@ -1,4 +1,4 @@
-use ciphergauge_report::{Align, Axis, Bars, Chart, Document, FileFormat, Plot, Reading, Style, Table};
+use ciphergauge_report::{Align, Axis, Bars, Chart, Datum, Document, FileFormat, Plot, Style, Table};
 use ciphergauge_results::{Estimate, Grade};
 
 const FORMATS: [FileFormat; 4] = [FileFormat::Html, FileFormat::Svg, FileFormat::Latex, FileFormat::Markdown];
@@ -40,7 +40,7 @@ fn a_logarithmic_axis_spaces_equal_ratios_equally() {
 
 #[test]
 fn noise_and_failure_show_in_every_drawing() {
-    let noisy = Reading::graded(Estimate::bare(5.0), Grade::Noisy);
+    let noisy = Datum::graded(Estimate::bare(5.0), Grade::Noisy);
     let mut bars = Bars::new("Speed", Axis::new("speed", "MB/s"));
     bars.bar("group", "a", noisy.clone());
     bars.absent("group", "b", "failed");

@@ -1,4 +1,4 @@
-//! What a job's calls cost in one implementation of one algorithm, from whatever was measured of it.
+//! What a use case's calls cost in one implementation of one algorithm, from whatever was measured of it.
 
 use std::{cell::OnceCell, collections::BTreeSet};
 
@@ -19,9 +19,9 @@ const SET_UP_NS: f64 = 1000.0;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Doubt {
     Noisy,
-    /// The operation that the job uses was not measured; the second one was.
+    /// The operation that the use case uses was not measured; the second one was.
     StandIn(Operation, String),
-    /// A size of the job was not measured, but lies between sizes that were.
+    /// A size of the use case was not measured, but lies between sizes that were.
     Interpolated,
     Extrapolated,
     /// Another tool measured it.

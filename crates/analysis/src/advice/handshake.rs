@@ -11,9 +11,9 @@ use ciphergauge_catalog::{
 use ciphergauge_results::{Estimate, Machine, Results};
 
 use super::{
-    Doubt, Figure, NoAdvice,
+    CallCost, Doubt, NoAdvice,
+    call_costs::CallCosts,
     costing::{STAND_IN_WIDTH, widened},
-    figures::Figures,
 };
 use crate::model::Prediction;
 
@@ -57,14 +57,14 @@ pub struct Handshakes {
 #[derive(Clone, Debug)]
 pub struct Exchange {
     pub group: Group,
-    pub alone: Cost,
+    pub alone: HandshakeCost,
     /// The whole handshake with each of [`CERTIFICATES`].
-    pub signed: [Option<Cost>; CERTIFICATES.len()],
+    pub signed: [Option<HandshakeCost>; CERTIFICATES.len()],
 }
 
 /// The server's calls. The first is the implementation's own.
 #[derive(Clone, Debug)]
-pub struct Cost(pub Vec<Figure>);
+pub struct HandshakeCost(pub Vec<CallCost>);
 
 impl Group {
     pub fn client_share_bytes(self) -> usize {
@@ -80,7 +80,7 @@ impl Group {
     }
 }
 
-impl Cost {
+impl HandshakeCost {
     pub fn implementation(&self) -> &str {
         &self.0[0].implementation
     }
@@ -90,7 +90,7 @@ impl Cost {
     }
 
     /// The parts that another implementation supplies.
-    pub fn borrowed(&self) -> impl Iterator<Item = &Figure> {
+    pub fn borrowed(&self) -> impl Iterator<Item = &CallCost> {
         self.0.iter().filter(|part| part.implementation != self.implementation())
     }
 }
@@ -105,22 +105,22 @@ pub fn calls() -> Vec<(Scheme, Operation)> {
 impl Handshakes {
     /// `None` if the results have no figure for any of the calls.
     pub fn new(results: &Results) -> Result<Option<Self>, NoAdvice> {
-        let figures = Figures::of(results, &[Keygen, Agree, Encapsulate, Sign])?;
-        let libraries = BTreeSet::from_iter(figures.all.iter().map(|each| each.implementation.as_str()));
-        let parts = Parts { figures: &figures.all, libraries: libraries.into_iter().collect() };
+        let costs = CallCosts::of(results, &[Keygen, Agree, Encapsulate, Sign])?;
+        let libraries = BTreeSet::from_iter(costs.all.iter().map(|each| each.implementation.as_str()));
+        let parts = Parts { costs: &costs.all, libraries: libraries.into_iter().collect() };
         let missing = Vec::from_iter(calls().into_iter().filter(|call| parts.cheapest(*call).is_none()));
         let exchanges = parts.libraries.iter().flat_map(|library| GROUPS.map(|group| parts.exchange(group, library)));
         let exchanges = exchanges.flatten().collect();
-        Ok((missing.len() < calls().len()).then(|| Self { machine: figures.machine.clone(), exchanges, missing }))
+        Ok((missing.len() < calls().len()).then(|| Self { machine: costs.machine.clone(), exchanges, missing }))
     }
 
-    pub fn costs(&self) -> impl Iterator<Item = &Cost> {
+    pub fn costs(&self) -> impl Iterator<Item = &HandshakeCost> {
         self.exchanges.iter().flat_map(|each| [&each.alone].into_iter().chain(each.signed.iter().flatten()))
     }
 }
 
 struct Parts<'a> {
-    figures: &'a [Figure],
+    costs: &'a [CallCost],
     libraries: Vec<&'a str>,
 }
 
@@ -133,26 +133,26 @@ impl Parts<'_> {
         let signed = CERTIFICATES.map(|key| {
             let has_both =
                 |other: &&str| self.own((key, Sign), other).and(self.own((group.curve, Agree), other)).is_some();
-            // What post-quantum would add is worth knowing of every library. A classical key is better seen in one that has it.
+            // A post-quantum signature is always borrowed; a classical one only if no library has both it and the curve.
             let may_borrow = || key.is_post_quantum() || !self.libraries.iter().any(has_both);
             let signature =
                 self.own((key, Sign), library).or_else(|| may_borrow().then(|| self.cheapest((key, Sign)))?);
-            Some(Cost([&alone[..], &[signature?]].concat()))
+            Some(HandshakeCost([&alone[..], &[signature?]].concat()))
         });
-        Some(Exchange { group, alone: Cost(alone), signed })
+        Some(Exchange { group, alone: HandshakeCost(alone), signed })
     }
 
-    fn cheapest(&self, call: (Scheme, Operation)) -> Option<Figure> {
+    fn cheapest(&self, call: (Scheme, Operation)) -> Option<CallCost> {
         let all = self.libraries.iter().filter_map(|library| self.own(call, library));
         all.min_by(|a, b| a.call.ns.value.total_cmp(&b.call.ns.value))
     }
 
-    /// The figure itself, or else what stands in for it: other tools seldom time these keys' making, or PSS.
-    fn own(&self, (scheme, operation): (Scheme, Operation), library: &str) -> Option<Figure> {
+    /// The library's own cost for the call, or a stand-in: other tools seldom time key generation on these curves, or PSS.
+    fn own(&self, (scheme, operation): (Scheme, Operation), library: &str) -> Option<CallCost> {
         let find = |scheme: Scheme, operation| {
             let name = scheme.to_string();
-            let is_it = |each: &&Figure| each.algorithm == name && each.operation == operation;
-            self.figures.iter().filter(|each| each.implementation == library).find(is_it).cloned()
+            let is_it = |each: &&CallCost| each.algorithm == name && each.operation == operation;
+            self.costs.iter().filter(|each| each.implementation == library).find(is_it).cloned()
         };
         find(scheme, operation).or_else(|| {
             let (other, gain) = match (scheme, operation) {
@@ -169,7 +169,7 @@ impl Parts<'_> {
                 Prediction { ns: widen(ns), cycles: cycles.map(widen), as_run_ns: as_run_ns.map(widen), ..other.call };
             let mut doubts = other.doubts;
             doubts.insert(Doubt::StandIn(operation, format!("{} {}", other.algorithm, other.operation)));
-            Some(Figure {
+            Some(CallCost {
                 algorithm: scheme.to_string(),
                 implementation: other.implementation,
                 operation,

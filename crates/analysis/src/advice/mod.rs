@@ -1,22 +1,22 @@
-//! Ranks the sound choices for a job at its own message sizes. `docs/advice.md` describes the jobs.
+//! Ranks the sound choices for a job at its own message sizes. `docs/advice.md` describes the use cases.
 
+mod call_costs;
 mod costing;
-mod figures;
 pub mod handshake;
-mod job;
 pub mod password;
 pub mod signing;
 mod subject;
 pub mod tuning;
+mod use_case;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use call_costs::CallCost;
 use ciphergauge_results::{Estimate, Machine, Results};
 use costing::Costing;
 pub use costing::Doubt;
-pub use figures::Figure;
-pub use job::{Call, Job, Workload};
-pub use subject::{Counsel, Origin, Subject, parse_share};
+pub use subject::{Advice, Origin, Subject, parse_share};
+pub use use_case::{Call, UseCase, Workload};
 
 use crate::{
     model::{Prediction, Series},
@@ -31,18 +31,18 @@ const LEAST_MARGIN: f64 = 0.01;
 const WIDEST_TIE: f64 = 1.5;
 
 #[derive(Clone, Debug)]
-pub struct Advice {
+pub struct MessageAdvice {
     pub machine: Option<Machine>,
     pub workload: Workload,
-    /// The one size at which the choices were ranked, because the results have none of the job's, nor two for a model.
+    /// The one size at which the choices were ranked, because the results have none of the use case's, nor two for a model.
     pub only_size: Option<u64>,
     /// Best first, and never empty.
     pub choices: Vec<Choice>,
-    /// Algorithms that were measured and are unfit for the job, with the reason.
+    /// Algorithms that were measured and are unfit for the use case, with the reason.
     pub unfit: Vec<(String, String)>,
     /// Fit algorithms and their implementations, of which too little was measured.
     pub unranked: Vec<(String, String)>,
-    /// The job's usual algorithms of which there is no figure.
+    /// The use case's usual algorithms of which there is no figure.
     pub unmeasured: Vec<&'static str>,
 }
 
@@ -50,7 +50,7 @@ pub struct Advice {
 pub struct Choice {
     pub algorithm: String,
     pub implementation: String,
-    /// The mean of the job's calls. Either every choice has cycles, or none has.
+    /// The mean of the use case's calls. Either every choice has cycles, or none has.
     pub call: Prediction,
     /// The cost of each of the workload's calls, in their order.
     pub costs: Vec<Estimate>,
@@ -65,7 +65,7 @@ pub struct Margin {
 }
 
 impl Margin {
-    /// Whether it passes for a tie only because too little is known.
+    /// Whether it is a tie only because the interval is too wide to tell.
     pub fn is_undecided(&self) -> bool {
         self.is_tie && self.ratio.value > 1.0 && self.ratio.high.is_none_or(|high| high > WIDEST_TIE)
     }
@@ -87,23 +87,23 @@ pub enum NoAdvice {
     #[error("the results are from several machines ({}); choose one with --machine", .0.join(", "))]
     SeveralMachines(Vec<String>),
     #[error(
-        "the results hold nothing that can be recommended for {job}{}; it needs {}, on one thread. `ciphergauge advise {job}` without a file measures them",
+        "the results hold nothing that can be recommended for {use_case}{}; it needs {}, on one thread. `ciphergauge advise {use_case}` without a file measures them",
         unfit.iter().take(3).map(|(algorithm, reason)| format!(" ({algorithm}: {reason})")).collect::<String>(),
         needs.join(" or ")
     )]
-    NothingFit { job: &'static str, needs: &'static [&'static str], unfit: Vec<(String, String)> },
+    NothingFit { use_case: &'static str, needs: &'static [&'static str], unfit: Vec<(String, String)> },
 }
 
-pub fn advise(workload: &Workload, results: &Results) -> Result<Advice, NoAdvice> {
-    let (job, all) = (workload.job, Series::from_results(results));
+pub fn advise(workload: &Workload, results: &Results) -> Result<MessageAdvice, NoAdvice> {
+    let (use_case, all) = (workload.use_case, Series::from_results(results));
     let (mut rivals, mut unfit, mut machines) = (BTreeMap::<_, Vec<&Series>>::new(), BTreeMap::new(), BTreeSet::new());
     for series in &all {
         let Some((case, algorithm)) = series.case.as_ref().filter(|case| case.threads == 1).zip(series.algorithm())
         else {
             continue;
         };
-        if job.concerns(&algorithm) {
-            match job.objection(&algorithm) {
+        if use_case.concerns(&algorithm) {
+            match use_case.objection(&algorithm) {
                 Some(objection) => drop(unfit.insert(algorithm.to_string(), objection)),
                 None => {
                     machines.insert(case.machine.clone());
@@ -122,20 +122,20 @@ pub fn advise(workload: &Workload, results: &Results) -> Result<Advice, NoAdvice
             rivals.values().flatten().map(|series| series.range().1).filter(|bytes| *bytes > 0).collect();
         only_size = sizes.iter().copied().max_by_key(|bytes| sizes.iter().filter(|other| *other == bytes).count());
         let Some(bytes) = only_size else {
-            return Err(NoAdvice::NothingFit { job: job.name(), needs: job.algorithms(), unfit });
+            return Err(NoAdvice::NothingFit { use_case: use_case.name(), needs: use_case.algorithms(), unfit });
         };
         choices = rank(&workload.clone().with_mix(Mix::single(bytes)), &rivals);
     }
     let is_ranked = |(algorithm, implementation): &(String, String)| {
         choices.iter().any(|choice| (&choice.algorithm, &choice.implementation) == (algorithm, implementation))
     };
-    Ok(Advice {
+    Ok(MessageAdvice {
         machine: results.machines.iter().find(|machine| machines.contains(&machine.id)).cloned(),
         workload: only_size.map_or_else(|| workload.clone(), |bytes| workload.clone().with_mix(Mix::single(bytes))),
         only_size,
         unfit,
         unranked: rivals.keys().filter(|rival| !is_ranked(rival)).cloned().collect(),
-        unmeasured: job
+        unmeasured: use_case
             .algorithms()
             .iter()
             .copied()

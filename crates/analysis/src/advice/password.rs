@@ -6,12 +6,12 @@ use ciphergauge_catalog::{Algorithm, Kdf, Operation, Standing};
 use ciphergauge_results::{Machine, Results};
 
 use super::{
-    Doubt, Figure, NoAdvice, Origin,
-    figures::Figures,
+    CallCost, Doubt, NoAdvice, Origin,
+    call_costs::CallCosts,
     tuning::{Goal, TOLERANCE},
 };
 
-pub(super) const JOB: &str = "password";
+pub(super) const NAME: &str = "password";
 /// In the order of preference.
 pub(super) const ALGORITHMS: &[&str] = &["argon2id", "scrypt", "pbkdf2-sha256"];
 
@@ -21,21 +21,21 @@ pub struct PasswordAdvice {
     pub goal: Goal,
     pub origin: Origin,
     /// Best first, and never empty.
-    pub choices: Vec<Setting>,
+    pub choices: Vec<PasswordChoice>,
     /// Algorithms that were measured and are unfit with any parameters, with the reason.
     pub unfit: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub struct PasswordChoice {
     pub kdf: Kdf,
-    pub figure: Figure,
+    pub cost: CallCost,
     /// The library's own name, where the results have it.
     pub library: Option<String>,
     pub outcome: Outcome,
 }
 
-/// How a setting stands to the goal.
+/// How a choice stands to the goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     OnTarget,
@@ -48,30 +48,30 @@ pub enum Outcome {
 
 impl PasswordAdvice {
     pub fn new(goal: Goal, results: &Results, origin: Origin) -> Result<Self, NoAdvice> {
-        let Figures { machine, all } = Figures::of(results, &[Operation::Derive])?;
+        let CallCosts { machine, all } = CallCosts::of(results, &[Operation::Derive])?;
         let (mut choices, mut unfit) = (Vec::new(), BTreeMap::new());
-        for figure in all {
-            match sound_function(&figure.algorithm) {
+        for cost in all {
+            match sound_function(&cost.algorithm) {
                 Ok(kdf) => {
                     let mut libraries = results.runs.iter().flat_map(|run| &run.libraries);
-                    let library = libraries.find(|each| each.implementation == figure.implementation);
-                    let (library, outcome) = (library.map(|each| each.name.clone()), Outcome::of(goal, kdf, &figure));
-                    choices.push(Setting { kdf, figure, library, outcome });
+                    let library = libraries.find(|each| each.implementation == cost.implementation);
+                    let (library, outcome) = (library.map(|each| each.name.clone()), Outcome::of(goal, kdf, &cost));
+                    choices.push(PasswordChoice { kdf, cost, library, outcome });
                 }
-                Err(objection) => drop(unfit.insert(figure.algorithm, objection)),
+                Err(objection) => drop(unfit.insert(cost.algorithm, objection)),
             }
         }
         let unfit = unfit.into_iter().collect();
         if choices.is_empty() {
-            return Err(NoAdvice::NothingFit { job: JOB, needs: ALGORITHMS, unfit });
+            return Err(NoAdvice::NothingFit { use_case: NAME, needs: ALGORITHMS, unfit });
         }
         choices.sort_by(|a, b| b.merit().partial_cmp(&a.merit()).expect("times are numbers"));
         Ok(Self { machine, goal, origin, choices, unfit })
     }
 
-    /// Whether the setting was sought for this goal, and then measured on it.
-    pub fn confirms(&self, setting: &Setting) -> bool {
-        self.origin == Origin::MeasuredNow && setting.outcome == Outcome::OnTarget
+    /// Whether the choice was sought for this goal, and then measured on it.
+    pub fn confirms(&self, choice: &PasswordChoice) -> bool {
+        self.origin == Origin::MeasuredNow && choice.outcome == Outcome::OnTarget
     }
 }
 
@@ -88,14 +88,14 @@ fn sound_function(name: &str) -> Result<Kdf, String> {
 }
 
 impl Outcome {
-    fn of(goal: Goal, kdf: Kdf, figure: &Figure) -> Self {
-        let ns = figure.call.ns;
+    fn of(goal: Goal, kdf: Kdf, cost: &CallCost) -> Self {
+        let ns = cost.call.ns;
         let may_be_on_target = ns.low <= Some(goal.target_ns) && Some(goal.target_ns) <= ns.high;
         match goal.miss(ns.value) {
             _ if kdf.memory_bytes() > goal.memory_bytes => Self::TooLarge,
             miss if miss < -TOLERANCE => Self::Quicker,
             miss if miss > TOLERANCE && !may_be_on_target => Self::TooSlow,
-            miss if miss > TOLERANCE || figure.doubts.contains(&Doubt::Noisy) => Self::Unsure,
+            miss if miss > TOLERANCE || cost.doubts.contains(&Doubt::Noisy) => Self::Unsure,
             _ => Self::OnTarget,
         }
     }
@@ -115,8 +115,8 @@ impl Outcome {
     }
 }
 
-impl Setting {
-    /// What a guess costs an attacker, to compare settings of one function: memory times time, or PBKDF2's iterations
+impl PasswordChoice {
+    /// What a guess costs an attacker, to compare choices of one function: memory times time, or PBKDF2's iterations
     /// over those of its bare name.
     pub fn strength(&self) -> f64 {
         match self.kdf {
@@ -125,7 +125,7 @@ impl Setting {
         }
     }
 
-    /// Those that do not fit go by their speed alone.
+    /// The sort key. Choices that exceed the goal are ordered by speed alone.
     fn merit(&self) -> (Option<(bool, u8, f64)>, f64) {
         let preference = match self.kdf {
             Kdf::Argon2id { .. } => 2,
@@ -133,6 +133,6 @@ impl Setting {
             Kdf::Pbkdf2 { .. } => 0,
         };
         let strength = (self.kdf.meets_published_minimum(), preference, self.strength());
-        (self.outcome.fits().then_some(strength), -self.figure.call.ns.value)
+        (self.outcome.fits().then_some(strength), -self.cost.call.ns.value)
     }
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use ciphergauge_catalog::{Algorithm, MlDsaSet, Operation, PublicKeyScheme, Standing};
 use ciphergauge_results::{Estimate, Machine, Results};
 
-use super::{Choice, NoAdvice, cheapest_first, figures::Figures};
+use super::{Choice, NoAdvice, call_costs::CallCosts, cheapest_first};
 
-pub(super) const JOB: &str = "signing";
+pub(super) const NAME: &str = "signing";
 pub(super) const ALGORITHMS: &[&str] =
     &["ed25519", "ecdsa-p256", "ecdsa-p384", "rsa-2048-pss", "rsa-3072-pss", "ml-dsa-44", "ml-dsa-65", "ml-dsa-87"];
 pub const OPERATIONS: [Operation; 2] = [Operation::Sign, Operation::Verify];
@@ -36,7 +36,7 @@ pub struct Signer {
 
 impl SigningAdvice {
     pub fn new(signs: f64, results: &Results) -> Result<Self, NoAdvice> {
-        let Figures { machine, all } = Figures::of(results, &OPERATIONS)?;
+        let CallCosts { machine, all } = CallCosts::of(results, &OPERATIONS)?;
         let calls = Vec::from_iter(OPERATIONS.into_iter().zip([signs, 1.0 - signs]).filter(|(_, share)| *share > 0.0));
         let (mut costed, mut signers, mut unfit, mut unranked) = (vec![], BTreeMap::new(), BTreeMap::new(), vec![]);
         for own in all.chunk_by(|a, b| (&a.algorithm, &a.implementation) == (&b.algorithm, &b.implementation)) {
@@ -48,19 +48,19 @@ impl SigningAdvice {
                     continue;
                 }
             };
-            let figure = |operation| own.iter().find(|each| each.operation == operation);
-            let parts = calls.iter().map(|(operation, share)| Some((figure(*operation)?.call, *share)));
+            let cost = |operation| own.iter().find(|each| each.operation == operation);
+            let parts = calls.iter().map(|(operation, share)| Some((cost(*operation)?.call, *share)));
             let Some(parts) = parts.collect() else {
                 unranked.push(names);
                 continue;
             };
-            let [sign_ns, verify_ns] = OPERATIONS.map(|operation| figure(operation).map(|each| each.call.ns));
+            let [sign_ns, verify_ns] = OPERATIONS.map(|operation| cost(operation).map(|each| each.call.ns));
             signers.insert(names.clone(), Signer { scheme, sign_ns, verify_ns });
             costed.push((names, parts, own.iter().flat_map(|each| each.doubts.clone()).collect()));
         }
         let (choices, unfit) = (cheapest_first(costed), unfit.into_iter().collect());
         if choices.is_empty() {
-            return Err(NoAdvice::NothingFit { job: JOB, needs: ALGORITHMS, unfit });
+            return Err(NoAdvice::NothingFit { use_case: NAME, needs: ALGORITHMS, unfit });
         }
         let signer = |choice: &Choice| signers[&(choice.algorithm.clone(), choice.implementation.clone())];
         Ok(Self { machine, calls, signers: choices.iter().map(signer).collect(), choices, unfit, unranked })

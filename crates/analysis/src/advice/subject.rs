@@ -5,7 +5,7 @@ use std::str::FromStr;
 use ciphergauge_results::Results;
 
 use super::{
-    Advice, Job, NoAdvice, Workload, advise,
+    MessageAdvice, NoAdvice, UseCase, Workload, advise,
     handshake::Handshakes,
     password::{self, PasswordAdvice},
     signing::{self, SigningAdvice},
@@ -29,58 +29,58 @@ pub enum Origin {
 }
 
 #[derive(Clone, Debug)]
-pub enum Counsel {
+pub enum Advice {
     /// At least one of the two is there. Only `tls` has handshakes.
-    Messages(Option<Box<Advice>>, Option<Handshakes>),
+    Messages(Option<Box<MessageAdvice>>, Option<Handshakes>),
     Signing(SigningAdvice),
     Password(PasswordAdvice),
 }
 
 impl Subject {
     /// Those whose advice can give the cores for so many calls a second.
-    pub const WITH_RATES: [&str; 3] = ["tls", signing::JOB, password::JOB];
+    pub const WITH_RATES: [&str; 3] = ["tls", signing::NAME, password::NAME];
 
     /// Each with its usual settings.
     pub fn all() -> Vec<Self> {
-        let of_messages = Job::ALL.map(|job| Self::Messages(job.workload()));
+        let of_messages = UseCase::ALL.map(|job| Self::Messages(job.workload()));
         of_messages.into_iter().chain([Self::Signing { signs: 0.5 }, Self::Password(Goal::USUAL)]).collect()
     }
 
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Messages(workload) => workload.job.name(),
-            Self::Signing { .. } => signing::JOB,
-            Self::Password(_) => password::JOB,
+            Self::Messages(workload) => workload.use_case.name(),
+            Self::Signing { .. } => signing::NAME,
+            Self::Password(_) => password::NAME,
         }
     }
 
     /// Those that it ranks.
     pub fn algorithms(&self) -> &'static [&'static str] {
         match self {
-            Self::Messages(workload) => workload.job.algorithms(),
+            Self::Messages(workload) => workload.use_case.algorithms(),
             Self::Signing { .. } => signing::ALGORITHMS,
             Self::Password(_) => password::ALGORITHMS,
         }
     }
 
     pub fn has_handshakes(&self) -> bool {
-        matches!(self, Self::Messages(Workload { job: Job::Tls, .. }))
+        matches!(self, Self::Messages(Workload { use_case: UseCase::Tls, .. }))
     }
 
-    pub fn advise(&self, results: &Results, origin: Origin) -> Result<Counsel, NoAdvice> {
+    pub fn advise(&self, results: &Results, origin: Origin) -> Result<Advice, NoAdvice> {
         match self {
-            Self::Signing { signs } => SigningAdvice::new(*signs, results).map(Counsel::Signing),
-            Self::Password(goal) => PasswordAdvice::new(*goal, results, origin).map(Counsel::Password),
+            Self::Signing { signs } => SigningAdvice::new(*signs, results).map(Advice::Signing),
+            Self::Password(goal) => PasswordAdvice::new(*goal, results, origin).map(Advice::Password),
             Self::Messages(workload) => {
                 let handshakes = if self.has_handshakes() { Handshakes::new(results) } else { Ok(None) };
                 match (advise(workload, results), handshakes) {
                     (Ok(advice), handshakes) => {
                         // The records decide the machine, and another one's handshakes are no part of its advice.
                         let handshakes = handshakes.ok().flatten().filter(|each| each.machine == advice.machine);
-                        Ok(Counsel::Messages(Some(Box::new(advice)), handshakes))
+                        Ok(Advice::Messages(Some(Box::new(advice)), handshakes))
                     }
                     (Err(NoAdvice::NothingFit { .. }), Ok(Some(found))) if !found.exchanges.is_empty() => {
-                        Ok(Counsel::Messages(None, Some(found)))
+                        Ok(Advice::Messages(None, Some(found)))
                     }
                     (Err(NoAdvice::NothingFit { .. }), Err(error)) | (Err(error), _) => Err(error),
                 }

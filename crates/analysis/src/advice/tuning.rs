@@ -8,7 +8,7 @@ use ciphergauge_catalog::{Kdf, parse_size};
 pub const TOLERANCE: f64 = 0.1;
 /// A confirmed time further off than this is corrected, which leaves room for the next measurement's own error.
 const WORTH_CORRECTING: f64 = 0.05;
-/// A unit of work that costs this many times as much with more memory has met a jump.
+/// If more memory raises the cost of a unit of work by this factor, the time is taken to jump at some size.
 const JUMP: f64 = 1.05;
 /// The share by which the work may miss, for the sake of more memory or of rounder parameters.
 const SLACK: f64 = 0.025;
@@ -23,10 +23,10 @@ const LIKE_WORK: f64 = 1.6;
 const LIKE_MEMORY: f64 = 1.6;
 /// The search ends when this many calls were like its answer. Disturbance only adds time, so the best of them counts.
 const LIKE_CALLS: usize = 4;
-/// On a virtual machine, a run's figure for such a call came to 1% to 11% more than that best.
+/// A run's figure over the best single call. On a virtual machine it was 1.01 to 1.11.
 const USUAL_OVER_BEST: f64 = 1.04;
 const MOST_CALLS: usize = 24;
-/// A search that wavers between unlike answers ends after this many times the target, and leaves it to the corrections.
+/// A search that does not converge stops after this many times the target; the corrections then finish the work.
 const MOST_TARGETS: f64 = 7.0;
 /// Beyond the fewest passes that the memory allows, these many more are tried, for finer steps and for the published minimum.
 const MORE_PASSES: u32 = 20;
@@ -107,7 +107,7 @@ impl Goal {
     }
 
     /// The strongest parameters that do about this much work. Memory comes before passes, but a whole pass is too
-    /// coarse a step, so the last one is paid for with a little of the memory.
+    /// coarse a step, so a little memory is given up to fit one more pass.
     pub fn with_work(self, family: Kdf, work: f64) -> Kdf {
         let most_kib = (self.memory_bytes >> 10).min(u32::MAX.into()) as f64;
         // For both functions, the work is the KiB filled times the passes, but scrypt counts it in eighths.

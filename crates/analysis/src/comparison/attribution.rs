@@ -59,12 +59,12 @@ pub struct Attribution {
 }
 
 /// Also gives each slower or faster comparison its cause, where that can be told.
-pub(super) fn attribute(comparisons: &mut [Comparison], yardsticks: &[Comparison]) -> Vec<Attribution> {
+pub(super) fn attribute(comparisons: &mut [Comparison], references: &[Comparison]) -> Vec<Attribution> {
     let series_of = |each: &Comparison| {
         (Case { bytes: None, ..each.old.clone() }, Case { bytes: None, ..each.new.clone() }, each.unit)
     };
     let mut series: BTreeMap<_, Vec<Comparison>> = BTreeMap::new();
-    for each in comparisons.iter().chain(yardsticks).filter(|each| each.same_operation && each.bytes.is_some()) {
+    for each in comparisons.iter().chain(references).filter(|each| each.same_operation && each.bytes.is_some()) {
         series.entry(series_of(each)).or_default().push(each.clone());
     }
     let (mut attributions, mut places) = (Vec::<Attribution>::new(), BTreeMap::new());

@@ -1,4 +1,4 @@
-//! Which implementation of the old side is held against which of the new.
+//! Which implementation of the old side is compared with which of the new.
 
 use std::collections::BTreeSet;
 
@@ -18,7 +18,7 @@ impl Rivals {
     pub fn found(old: &Results, new: &Results) -> Self {
         let (old_names, new_names) = (mentioned(old), mentioned(new));
         let mut pairs: Vec<(&str, &str)> = old_names.intersection(&new_names).map(|name| (*name, *name)).collect();
-        if let ([old_name], [new_name]) = (&strangers(old, &new_names)[..], &strangers(new, &old_names)[..]) {
+        if let ([old_name], [new_name]) = (&unshared(old, &new_names)[..], &unshared(new, &old_names)[..]) {
             let library = library_of(old, old_name);
             if pairs.is_empty() || (library.is_some() && library == library_of(new, new_name)) {
                 pairs.push((old_name, new_name));
@@ -32,7 +32,7 @@ impl Rivals {
         let (old_names, new_names) = (meant_by(old, old_name), meant_by(new, new_name));
         let is_one_family = old_name.trim().eq_ignore_ascii_case(new_name.trim());
         let pairs = old_names.iter().flat_map(|old| new_names.iter().map(move |new| (old.clone(), new.clone())));
-        // `builtin,builtin` keeps each variant to itself; `builtin/portable,builtin` holds one against the others.
+        // `builtin,builtin` keeps each variant to itself; `builtin/portable,builtin` compares one with the others.
         let is_wanted = |(old, new): &(String, String)| (old == new) == is_one_family;
         Self { pairs: pairs.filter(is_wanted).collect(), named: Some((old_names, new_names)) }
     }
@@ -57,7 +57,7 @@ fn mentioned(results: &Results) -> BTreeSet<&str> {
 }
 
 /// The measured implementations of which the other side knows nothing.
-fn strangers<'a>(results: &'a Results, others: &BTreeSet<&str>) -> Vec<&'a str> {
+fn unshared<'a>(results: &'a Results, others: &BTreeSet<&str>) -> Vec<&'a str> {
     let measured: BTreeSet<&str> = results.measurements.iter().map(|each| &*each.case.implementation).collect();
     measured.into_iter().filter(|name| !others.contains(name)).collect()
 }

@@ -11,12 +11,12 @@ use super::Rivals;
 use crate::statistics::median;
 
 /// A case's one measurement, or its repeats taken together.
-pub(super) struct Figure {
+pub(super) struct Pooled {
     measurement: Measurement,
     pub is_repeated: bool,
 }
 
-impl Deref for Figure {
+impl Deref for Pooled {
     type Target = Measurement;
 
     fn deref(&self) -> &Measurement {
@@ -25,8 +25,8 @@ impl Deref for Figure {
 }
 
 pub(super) struct Match<'a> {
-    pub old: &'a Figure,
-    pub new: &'a Figure,
+    pub old: &'a Pooled,
+    pub new: &'a Pooled,
 }
 
 impl Match<'_> {
@@ -38,7 +38,7 @@ impl Match<'_> {
 }
 
 /// One for each case, in the order first met.
-pub(super) fn figures(results: &Results, covers: impl Fn(&str) -> bool) -> Vec<Figure> {
+pub(super) fn pooled_cases(results: &Results, covers: impl Fn(&str) -> bool) -> Vec<Pooled> {
     let measurements = || results.measurements.iter().filter(|each| covers(&each.case.implementation));
     let mut repeats: HashMap<&Case, Vec<&Measurement>> = HashMap::new();
     measurements().for_each(|each| repeats.entry(&each.case).or_default().push(each));
@@ -46,7 +46,7 @@ pub(super) fn figures(results: &Results, covers: impl Fn(&str) -> bool) -> Vec<F
 }
 
 /// The median of the best-graded repeats, with an interval that spans all of theirs.
-fn pooled(mut repeats: Vec<&Measurement>) -> Figure {
+fn pooled(mut repeats: Vec<&Measurement>) -> Pooled {
     let is_repeated = repeats.len() > 1;
     let best = [Grade::Quiet, Grade::Unwitnessed, Grade::Noisy, Grade::Imported]
         .into_iter()
@@ -64,15 +64,15 @@ fn pooled(mut repeats: Vec<&Measurement>) -> Figure {
         processes: if let [only] = repeats[..] { only.processes.clone() } else { Vec::new() },
         ..Measurement::new(repeats[0].case.clone(), ns, repeats[0].grade)
     };
-    Figure { measurement, is_repeated }
+    Pooled { measurement, is_repeated }
 }
 
 /// By algorithm, in the old side's order, then by operation, implementation and size.
-pub(super) fn matches<'a>(old: &'a [Figure], new: &'a [Figure], rivals: &Rivals) -> Vec<Match<'a>> {
+pub(super) fn matches<'a>(old: &'a [Pooled], new: &'a [Pooled], rivals: &Rivals) -> Vec<Match<'a>> {
     let mut found = Vec::new();
     let implementations = [old, new].map(|figures| grouped(figures, |case| &case.implementation));
     for (old_name, new_name) in &rivals.pairs {
-        let mut sites: BTreeMap<_, [Vec<&Figure>; 2]> = BTreeMap::new();
+        let mut sites: BTreeMap<_, [Vec<&Pooled>; 2]> = BTreeMap::new();
         for (side, name) in [old_name, new_name].into_iter().enumerate() {
             for figure in implementations[side].get(name).into_iter().flatten() {
                 let Case { algorithm, bytes, threads, split, .. } = &figure.case;
@@ -91,8 +91,8 @@ pub(super) fn matches<'a>(old: &'a [Figure], new: &'a [Figure], rivals: &Rivals)
     found
 }
 
-/// A side's only machine goes with the other side's only machine. Where there are several, each goes with itself.
-fn by_machine<'a>(old: &[&'a Figure], new: &[&'a Figure]) -> Vec<Match<'a>> {
+/// If each side has one machine, those two are compared. Otherwise only machines of the same name are.
+fn by_machine<'a>(old: &[&'a Pooled], new: &[&'a Pooled]) -> Vec<Match<'a>> {
     let [old, mut new] = [old, new].map(|figures| grouped(figures.iter().copied(), |case| &case.machine));
     if old.len() == 1 && new.len() == 1 {
         return by_operation(old.into_values().flatten().collect(), new.into_values().flatten().collect());
@@ -100,20 +100,20 @@ fn by_machine<'a>(old: &[&'a Figure], new: &[&'a Figure]) -> Vec<Match<'a>> {
     old.into_iter().flat_map(|(machine, old)| by_operation(old, new.remove(machine).unwrap_or_default())).collect()
 }
 
-/// Takes the closest likeness first, and only where it leaves no choice.
-fn by_operation<'a>(mut old: Vec<&'a Figure>, mut new: Vec<&'a Figure>) -> Vec<Match<'a>> {
-    type Likeness = fn(&Case) -> (&str, Option<(bool, bool)>, Option<u32>);
-    let likenesses: [Likeness; 4] = [
+/// Takes the strictest key first, and pairs cases only where each side has exactly one with that key.
+fn by_operation<'a>(mut old: Vec<&'a Pooled>, mut new: Vec<&'a Pooled>) -> Vec<Match<'a>> {
+    type Key = fn(&Case) -> (&str, Option<(bool, bool)>, Option<u32>);
+    let keys: [Key; 4] = [
         |case| (&case.operation, Some((case.fresh_key, case.in_place)), case.operation_version),
         |case| (&case.operation, Some((case.fresh_key, case.in_place)), None),
         |case| (&case.operation, None, None),
         |case| (purpose(case), None, None),
     ];
     let mut found: Vec<Match> = Vec::new();
-    for likeness in likenesses {
-        let [old_kinds, new_kinds] = [&old, &new].map(|figures| grouped(figures.iter().copied(), likeness));
-        let pair = |figure: &Figure| {
-            let kind = likeness(&figure.case);
+    for key in keys {
+        let [old_kinds, new_kinds] = [&old, &new].map(|figures| grouped(figures.iter().copied(), key));
+        let pair = |figure: &Pooled| {
+            let kind = key(&figure.case);
             match (&old_kinds.get(&kind)?[..], &new_kinds.get(&kind)?[..]) {
                 ([old], [new]) => Some(Match { old, new }),
                 _ => None,
@@ -127,10 +127,10 @@ fn by_operation<'a>(mut old: Vec<&'a Figure>, mut new: Vec<&'a Figure>) -> Vec<M
 }
 
 fn grouped<'a, K: Ord>(
-    figures: impl IntoIterator<Item = &'a Figure>,
+    figures: impl IntoIterator<Item = &'a Pooled>,
     key: impl Fn(&'a Case) -> K,
-) -> BTreeMap<K, Vec<&'a Figure>> {
-    let mut groups: BTreeMap<K, Vec<&Figure>> = BTreeMap::new();
+) -> BTreeMap<K, Vec<&'a Pooled>> {
+    let mut groups: BTreeMap<K, Vec<&Pooled>> = BTreeMap::new();
     figures.into_iter().for_each(|figure| groups.entry(key(&figure.case)).or_default().push(figure));
     groups
 }
@@ -139,7 +139,7 @@ fn same_calls(a: &Case, b: &Case) -> bool {
     (&a.operation, a.fresh_key, a.in_place) == (&b.operation, b.fresh_key, b.in_place)
 }
 
-/// Operations that do one job in different loops are shown side by side. Encryption and decryption never are.
+/// Operations that do the same work in different loops are shown side by side. Encryption and decryption never are.
 fn purpose(case: &Case) -> &str {
     match case.operation.as_str() {
         "stream" | "digest" | "stream-or-encrypt" => "encrypt",

@@ -95,7 +95,7 @@ pub struct Comparison {
     pub same_operation: bool,
 }
 
-/// What stood on one side.
+/// The implementations, machines and libraries of one side.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Side {
     pub implementations: BTreeSet<String>,
@@ -128,13 +128,13 @@ impl Findings {
     }
 }
 
-/// `old` and `new` may be the same results. Cases of `yardstick_bytes` get no verdict: they serve only to tell the
+/// `old` and `new` may be the same results. Cases of `reference_bytes` get no verdict: they serve only to tell the
 /// fixed cost from the cost per byte.
-pub fn compare(old: &Results, new: &Results, rivals: &Rivals, yardstick_bytes: Option<u64>) -> Findings {
-    let is_asked_for = |case: &Case| yardstick_bytes.is_none() || case.bytes != yardstick_bytes;
-    let old_figures = matching::figures(old, |name| rivals.covers_old(name));
-    let new_figures = matching::figures(new, |name| rivals.covers_new(name));
-    let (matches, yardsticks): (Vec<Match>, Vec<Match>) = matching::matches(&old_figures, &new_figures, rivals)
+pub fn compare(old: &Results, new: &Results, rivals: &Rivals, reference_bytes: Option<u64>) -> Findings {
+    let is_asked_for = |case: &Case| reference_bytes.is_none() || case.bytes != reference_bytes;
+    let old_figures = matching::pooled_cases(old, |name| rivals.covers_old(name));
+    let new_figures = matching::pooled_cases(new, |name| rivals.covers_new(name));
+    let (matches, references): (Vec<Match>, Vec<Match>) = matching::matches(&old_figures, &new_figures, rivals)
         .into_iter()
         .partition(|each| is_asked_for(&each.old.case));
 
@@ -142,11 +142,11 @@ pub fn compare(old: &Results, new: &Results, rivals: &Rivals, yardstick_bytes: O
     let (old_directory, new_directory) = (old.directory(), new.directory());
     let judge = |each: &Match| judge(each, unit(&old_directory, &new_directory, each), tests);
     let mut comparisons: Vec<Comparison> = matches.iter().map(judge).collect();
-    let attributions = attribution::attribute(&mut comparisons, &yardsticks.iter().map(judge).collect::<Vec<_>>());
+    let attributions = attribution::attribute(&mut comparisons, &references.iter().map(judge).collect::<Vec<_>>());
 
     let old_cases: HashSet<&Case> = matches.iter().map(|each| &each.old.case).collect();
     let new_cases: HashSet<&Case> = matches.iter().map(|each| &each.new.case).collect();
-    let unmatched = |figures: &[matching::Figure], matched: &HashSet<&Case>| -> Vec<Case> {
+    let unmatched = |figures: &[matching::Pooled], matched: &HashSet<&Case>| -> Vec<Case> {
         figures
             .iter()
             .map(|each| &each.case)

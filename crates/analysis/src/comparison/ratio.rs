@@ -1,6 +1,7 @@
 //! The new cost over the old, with an interval that allows for the number of comparisons (Bonferroni).
 //!
-//! The arms of an interval are kept as logarithms, in which the errors of a ratio add.
+//! An arm is the distance from a value to one end of its interval. Arms are kept as logarithms, in which the errors of
+//! a ratio add.
 
 use ciphergauge_results::{Estimate, Grade, Measurement, ProcessSummary};
 
@@ -49,7 +50,7 @@ fn paired(Match { old, new }: &Match, unit: Unit) -> Option<Location> {
         Some(log_cost(partner, unit)? - log_cost(process, unit)?)
     };
     let logs: Vec<f64> = old.processes.iter().filter_map(log_ratio).collect();
-    // Two sides share their moments, but not their luck.
+    // A call of random cost is not paired, since each side draws its own inputs.
     let is_sound = is_one_run && old.quartiles_ns.is_none() && old.grade != Grade::Noisy && new.grade != Grade::Noisy;
     (is_sound && logs.len() >= LEAST_PROCESSES).then(|| trimmed_mean(&logs))
 }
@@ -59,7 +60,7 @@ fn log_cost(process: &ProcessSummary, unit: Unit) -> Option<f64> {
     Some(cost.ln()).filter(|log| log.is_finite())
 }
 
-/// A 95% interval, taken apart.
+/// A 95% interval, split into its random and its systematic error.
 struct Errors {
     /// What the spread between processes shows.
     spread: Option<Location>,
@@ -80,7 +81,7 @@ impl Errors {
         let shown = spread.and_then(|spread| spread.half_width()).unwrap_or(0.0);
         let least = if measurement.grade == Grade::Noisy { DOUBTFUL_FLOOR.ln_1p() } else { 0.0 };
         let floors = arms.map(|arm| (arm * arm - shown * shown).max(least * least).sqrt());
-        // Without its processes, all of a quiet figure's interval may be chance.
+        // Where the processes' values are missing, a quiet figure's whole interval is taken as random error.
         Some(Self { spread, floors, is_bound: !is_random && (spread.is_some() || measurement.grade != Grade::Quiet) })
     }
 

@@ -10,7 +10,7 @@ const PLATEAU: f64 = 0.1;
 
 /// Levels of one run that differ only in their users, or at a fixed rate only in that, from the lightest up.
 #[derive(Clone, Debug)]
-pub struct Series<'a> {
+pub struct LevelSeries<'a> {
     pub levels: Vec<&'a Level>,
 }
 
@@ -31,21 +31,21 @@ pub struct Saturation {
 }
 
 /// In the order in which each is first met.
-pub fn series(levels: &[Level]) -> Vec<Series<'_>> {
-    let (mut all, mut places) = (Vec::<Series<'_>>::new(), HashMap::new());
+pub fn series(levels: &[Level]) -> Vec<LevelSeries<'_>> {
+    let (mut all, mut places) = (Vec::<LevelSeries<'_>>::new(), HashMap::new());
     for level in levels {
         let key = (&level.case, &level.run, level.arrivals, level.rate.map(|_| level.users));
         let place = *places.entry(key).or_insert_with(|| {
-            all.push(Series { levels: Vec::new() });
+            all.push(LevelSeries { levels: Vec::new() });
             all.len() - 1
         });
         all[place].levels.push(level);
     }
-    all.iter_mut().for_each(|each| each.levels.sort_by(|a, b| Series::load(a).total_cmp(&Series::load(b))));
+    all.iter_mut().for_each(|each| each.levels.sort_by(|a, b| LevelSeries::load(a).total_cmp(&LevelSeries::load(b))));
     all
 }
 
-impl<'a> Series<'a> {
+impl<'a> LevelSeries<'a> {
     /// What varies along a series: the rate, or else the users.
     pub fn load(level: &Level) -> f64 {
         level.rate.unwrap_or(level.users.into())

@@ -9,7 +9,7 @@ use crate::{statistics::mean, summary::DRIFT_FLOOR};
 const LEAST_BEYOND: f64 = 10.0;
 const MOST_LOST_SHARE: f64 = 0.02;
 /// Below this, calls run cold: at 100 a second, one of 0.5 µs took 8.
-const LEAST_TELLING_UTILISATION: f64 = 0.45;
+const LEAST_WARM_UTILISATION: f64 = 0.45;
 const MOST_OVERHEAD_SHARE: f64 = 0.05;
 
 /// One core's work over some time.
@@ -58,7 +58,7 @@ impl Service {
     }
 }
 
-/// Each core has its own time, which ends with its last request; so no part of a long call is lost.
+/// Each core's rate is over its own time, which ends with its last request, so that a long call is counted whole.
 fn per_second(cores: &[Service]) -> f64 {
     cores.iter().map(|core| 1e9 * core.requests / core.ns).sum()
 }
@@ -142,7 +142,7 @@ impl Tally {
             saturated,
             unserved: gap_ns.map_or(0, unserved),
             utilisation: all.busy_ns / all.ns,
-            capacity_per_second: (all.busy_ns >= LEAST_TELLING_UTILISATION * all.ns)
+            capacity_per_second: (all.busy_ns >= LEAST_WARM_UTILISATION * all.ns)
                 .then(|| 1e9 * cores.len() as f64 * all.requests / all.busy_ns),
             lost_share,
             overhead_ns: self.overhead_ns.unwrap_or(0.0),

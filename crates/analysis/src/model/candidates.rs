@@ -3,9 +3,9 @@
 use ciphergauge_results::Estimate;
 
 use super::{
-    Model, Series, Unfit,
+    FitError, Model, Series,
+    covariance::{Blocks, CovarianceKernel},
     curve::Curve,
-    likeness::{Blocks, Likeness},
     observations::{Observation, Observations},
 };
 use crate::line::Line;
@@ -89,21 +89,21 @@ impl Shape {
 pub(super) struct Candidate {
     pub shape: Shape,
     pub score: Score,
-    /// Whether it gives back what was measured, and can be believed in between.
-    is_faithful: bool,
+    /// Whether it passes within the errors of every point, with enough points to rule out steps between them.
+    fits_the_data: bool,
 }
 
 impl Candidate {
     fn new(kind: Kind, shape: Shape, left_out: &[f64], observations: &Observations) -> Self {
         let may_miss_steps = observations.may_miss_steps() && kind != Kind::Threads;
-        let is_faithful = matches!(shape, Shape::Curve(_))
+        let fits_the_data = matches!(shape, Shape::Curve(_))
             || !may_miss_steps
                 && observations.all.iter().all(|each| {
                     let cost = shape.cost(each.bytes as u64);
                     cost > 0.0 && each.error.is_none_or(|error| (cost / each.cost - 1.0).abs() <= 2.0 * error)
                 });
         let left_out_error = (left_out.len() > 2).then(|| observations.mean_error(left_out));
-        Self { shape, score: Score { kind, left_out_error }, is_faithful }
+        Self { shape, score: Score { kind, left_out_error }, fits_the_data }
     }
 
     fn of_line(
@@ -123,21 +123,22 @@ impl Candidate {
     }
 }
 
-/// The papers' line, which goes through every point rather than through their pools.
-pub(super) fn line(series: &Series, observations: &Observations) -> Result<Candidate, Unfit> {
+/// The papers' line, fitted to every point rather than to the pooled observations.
+pub(super) fn line(series: &Series, observations: &Observations) -> Result<Candidate, FitError> {
     let point =
         |point: &super::Point| (point.bytes as f64, observations.clock.and(point.cycles).unwrap_or(point.ns).value);
-    let line = Line::fit(&series.points.iter().map(point).collect::<Vec<_>>()).ok_or(Unfit::OutOfRange)?;
+    let line = Line::fit(&series.points.iter().map(point).collect::<Vec<_>>()).ok_or(FitError::OutOfRange)?;
     Candidate::of_line(Kind::Line, |_| Shape::Line(line), |each| (each.bytes, each.cost, 1.0), observations)
-        .ok_or(Unfit::OutOfRange)
+        .ok_or(FitError::OutOfRange)
 }
 
 /// The best of each kind that applies, in order of preference. The weighted line comes before the papers', whose
 /// interval is as wide for a short message as for a long one.
-pub(super) fn all(series: &Series, observations: &Observations) -> Result<Vec<Candidate>, Unfit> {
+pub(super) fn all(series: &Series, observations: &Observations) -> Result<Vec<Candidate>, FitError> {
     let trend = observations.weighted_line()?;
     let curve = |stride: Option<u64>, assumed_error: f64| {
-        let curve = Curve::fit(observations, Likeness::new(&trend, observations.floor, series, stride), assumed_error)?;
+        let curve =
+            Curve::fit(observations, CovarianceKernel::new(&trend, observations.floor, series, stride), assumed_error)?;
         let left_out = curve.left_out.clone();
         let kind = stride.map_or(Kind::Curve, Kind::Strided);
         Some(Candidate::new(kind, Shape::Curve(Box::new(curve)), &left_out, observations))
@@ -170,8 +171,8 @@ fn threads(series: &Series, observations: &Observations) -> Option<Candidate> {
 }
 
 pub(super) fn choose(candidates: &[Candidate]) -> &Candidate {
-    let faithful = simplest_of_the_best(candidates.iter().filter(|each| each.is_faithful));
-    faithful.unwrap_or(&candidates[0])
+    let fitting = simplest_of_the_best(candidates.iter().filter(|each| each.fits_the_data));
+    fitting.unwrap_or(&candidates[0])
 }
 
 fn simplest_of_the_best<C: std::borrow::Borrow<Candidate>>(candidates: impl Iterator<Item = C>) -> Option<C> {

@@ -1,18 +1,18 @@
 //! Cost as a function of message size. `docs/models.md` describes the models and their intervals.
 
 mod candidates;
+mod cholesky;
+mod covariance;
 mod curve;
-mod landmarks;
-mod likeness;
+mod fit;
 mod observations;
 mod series;
-mod triangle;
 
 use candidates::{Candidate, Shape};
 pub use candidates::{Kind, Score};
 use ciphergauge_results::Estimate;
 use curve::Curve;
-pub use landmarks::{Fit, ThreadTerm};
+pub use fit::{Fit, ThreadTerm};
 use observations::Observations;
 pub use series::{Point, Series};
 
@@ -31,7 +31,7 @@ const MEMORY_NS_PER_BYTE: f64 = 0.25;
 
 /// Why a series has no model. It continues a sentence that the series' name begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unfit {
+pub enum FitError {
     #[error("has only one size, and a model needs at least two")]
     OneSize,
     #[error("has no time above zero, so the clock was too coarse for it")]
@@ -63,7 +63,7 @@ impl Prediction {
 pub struct Model {
     chosen: Candidate,
     /// The others that were tried.
-    rivals: Vec<Candidate>,
+    alternatives: Vec<Candidate>,
     observations: Observations,
     range: (u64, u64),
     /// The size at which the buffers overflow a cache that held those of the largest size measured.
@@ -76,16 +76,16 @@ pub struct Model {
 
 impl Model {
     /// The model that best predicts sizes left out of its fit.
-    pub fn fit(series: &Series) -> Result<Self, Unfit> {
+    pub fn fit(series: &Series) -> Result<Self, FitError> {
         let observations = Observations::of(series)?;
-        let mut rivals = candidates::all(series, &observations)?;
-        let chosen = candidates::choose(&rivals).clone();
-        rivals.retain(|rival| rival.score.kind != chosen.score.kind);
-        Ok(Self { rivals, ..Self::new(series, chosen, observations) })
+        let mut alternatives = candidates::all(series, &observations)?;
+        let chosen = candidates::choose(&alternatives).clone();
+        alternatives.retain(|other| other.score.kind != chosen.score.kind);
+        Ok(Self { alternatives, ..Self::new(series, chosen, observations) })
     }
 
     /// The papers' line, by ordinary least squares. Where it falls below zero, it predicts zero.
-    pub fn fit_line(series: &Series) -> Result<Self, Unfit> {
+    pub fn fit_line(series: &Series) -> Result<Self, FitError> {
         let observations = Observations::of(series)?;
         let chosen = candidates::line(series, &observations)?;
         Ok(Self { papers_line: series.line(), ..Self::new(series, chosen, observations) })
@@ -98,7 +98,7 @@ impl Model {
         let next_overflow = overflows.filter(|bytes| *bytes >= range.1).min();
         Self {
             chosen,
-            rivals: Vec::new(),
+            alternatives: Vec::new(),
             observations,
             range,
             next_overflow,
@@ -151,20 +151,20 @@ impl Model {
         self.papers_line.map_or_else(|| self.cost(bytes) * self.cost_ns(), |line| line.at(bytes as f64).max(0.0))
     }
 
-    /// The `count` sizes of `pool` whose measurement would teach most: those in gaps, at remainders not yet seen,
+    /// The `count` sizes of `pool` whose measurement would improve the model most: those in gaps, at remainders not yet seen,
     /// and near sizes that the others predict badly.
-    pub fn most_telling(&self, pool: &[u64], count: usize) -> Vec<u64> {
+    pub fn most_informative(&self, pool: &[u64], count: usize) -> Vec<u64> {
         let Some(curve) = self.curve() else { return Vec::new() };
         let misses_nearby = |bytes: u64| {
             let (mut sum, mut weights) = (0.0, 0.0);
-            for (observation, surprise) in self.observations.all.iter().zip(&curve.surprises) {
-                let weight =
-                    observation.trust() * (-2.0 * (observation.bytes.ln_1p() - (bytes as f64).ln_1p()).abs()).exp();
-                (sum, weights) = (sum + weight * surprise.min(3.0).powi(2), weights + weight);
+            for (observation, residual) in self.observations.all.iter().zip(&curve.standardised_residuals) {
+                let weight = observation.reliability()
+                    * (-2.0 * (observation.bytes.ln_1p() - (bytes as f64).ln_1p()).abs()).exp();
+                (sum, weights) = (sum + weight * residual.min(3.0).powi(2), weights + weight);
             }
             (1.0 + sum) / (1.0 + weights)
         };
-        curve.least_known(pool, count, misses_nearby)
+        curve.most_uncertain(pool, count, misses_nearby)
     }
 
     fn curve(&self) -> Option<&Curve> {
@@ -175,7 +175,7 @@ impl Model {
     }
 
     fn candidates(&self) -> impl Iterator<Item = &Candidate> {
-        [&self.chosen].into_iter().chain(&self.rivals)
+        [&self.chosen].into_iter().chain(&self.alternatives)
     }
 
     /// Nanoseconds in the unit of cost.
@@ -236,7 +236,7 @@ fn not_negative(estimate: Estimate) -> Estimate {
     Estimate { value: value.max(0.0), low: low.map(|low| low.max(0.0)), high: high.map(|high| high.max(0.0)) }
 }
 
-/// Neighbours come and go, so the interval spans how much they slowed the different sizes.
+/// The quiet time over the time as run. Other load varies, so the interval spans the slowdowns seen at all sizes.
 fn quiet_share(series: &Series) -> Option<Estimate> {
     let slowdown = |point: &Point| Some(point.as_run_ns?.value / point.ns.value);
     let slowdowns: Vec<f64> = series.points.iter().map(slowdown).collect::<Option<_>>()?;

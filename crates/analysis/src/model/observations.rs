@@ -2,7 +2,7 @@
 
 use ciphergauge_results::Estimate;
 
-use super::{Point, Series, Unfit};
+use super::{FitError, Point, Series};
 use crate::{
     line::Line,
     statistics::{median, quantile, sorted},
@@ -30,7 +30,7 @@ pub(super) struct Observation {
 
 impl Observation {
     /// From 1 for a sound point towards 0 for a noisy one.
-    pub fn trust(&self) -> f64 {
+    pub fn reliability(&self) -> f64 {
         1.0 / (1.0 + (self.error.unwrap_or(0.0) / LINE_MISFIT).powi(2))
     }
 }
@@ -70,10 +70,10 @@ impl Clock {
 }
 
 impl Observations {
-    pub fn of(series: &Series) -> Result<Self, Unfit> {
+    pub fn of(series: &Series) -> Result<Self, FitError> {
         let sizes = series.sizes();
         if sizes < 2 {
-            return Err(Unfit::OneSize);
+            return Err(FitError::OneSize);
         }
         let clock = Clock::of(&series.points);
         let observe = |point: &Point| {
@@ -83,7 +83,7 @@ impl Observations {
         };
         let all: Vec<Observation> = series.points.iter().map(observe).collect();
         let floor =
-            all.iter().map(|each| each.cost).filter(|cost| *cost > 0.0).reduce(f64::min).ok_or(Unfit::NoTime)?;
+            all.iter().map(|each| each.cost).filter(|cost| *cost > 0.0).reduce(f64::min).ok_or(FitError::NoTime)?;
         let most = if series.case.is_some() { MOST_MEASURED_SIZES } else { MOST_TABLE_SIZES };
         Self { all, floor, scatter: 0.0, is_thinned: sizes > most, clock }.pooled()
     }
@@ -99,27 +99,28 @@ impl Observations {
 
     /// The point for a line that weighs errors as shares of the cost, with `x` in the place of its size.
     pub fn weighted(&self, observation: &Observation, x: f64) -> (f64, f64, f64) {
-        (x, observation.cost, observation.trust() * self.weight_of(observation.cost))
+        (x, observation.cost, observation.reliability() * self.weight_of(observation.cost))
     }
 
     pub fn weight_of(&self, cost: f64) -> f64 {
         (self.floor / cost.max(self.floor)).powi(2)
     }
 
-    pub fn weighted_line(&self) -> Result<Line, Unfit> {
+    pub fn weighted_line(&self) -> Result<Line, FitError> {
         let points: Vec<_> = self.all.iter().map(|each| self.weighted(each, each.bytes)).collect();
-        Line::fit_weighted(&points).ok_or(Unfit::OutOfRange)
+        Line::fit_weighted(&points).ok_or(FitError::OutOfRange)
     }
 
     /// The mean error of `predicted`, one for each observation, as a share. Noisy points count for less.
     pub fn mean_error(&self, predicted: &[f64]) -> f64 {
         let error = |(each, predicted): (&Observation, &f64)| {
-            each.trust() * (predicted - each.cost).abs() / each.cost.max(self.floor)
+            each.reliability() * (predicted - each.cost).abs() / each.cost.max(self.floor)
         };
-        self.all.iter().zip(predicted).map(error).sum::<f64>() / self.all.iter().map(Observation::trust).sum::<f64>()
+        self.all.iter().zip(predicted).map(error).sum::<f64>()
+            / self.all.iter().map(Observation::reliability).sum::<f64>()
     }
 
-    fn pooled(self) -> Result<Self, Unfit> {
+    fn pooled(self) -> Result<Self, FitError> {
         let line = self.weighted_line()?;
         let (first, last) = (self.all[0].bytes.ln_1p(), self.all[self.all.len() - 1].bytes.ln_1p());
         let pool_of = |each: &Observation| match self.is_thinned {
@@ -136,7 +137,7 @@ impl Observations {
             let (bytes, cost) = (mean(|each| each.bytes), mean(|each| each.cost));
             for each in pool {
                 let expected = cost + line.slope.value * (each.bytes - bytes);
-                squares += each.trust() * ((each.cost - expected) / cost.max(self.floor)).powi(2);
+                squares += each.reliability() * ((each.cost - expected) / cost.max(self.floor)).powi(2);
             }
             // Repeats share most of their error, so pooling does not narrow it.
             all.push(Observation { bytes, cost, error: pool.iter().filter_map(|each| each.error).reduce(f64::min) });

@@ -19,7 +19,7 @@ pub struct Crossing {
     pub faster_below: usize,
     pub faster_above: usize,
     pub bytes: u64,
-    /// The nearest sizes on either side at which the two intervals part.
+    /// The nearest sizes on either side at which the two intervals do not overlap.
     pub between: (u64, u64),
     pub is_extrapolated: bool,
 }

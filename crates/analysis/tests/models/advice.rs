@@ -1,12 +1,12 @@
-use ciphergauge_analysis::advice::{Advice, Doubt, Job, NoAdvice, Workload, advise};
+use ciphergauge_analysis::advice::{Doubt, MessageAdvice, NoAdvice, UseCase, Workload, advise};
 use ciphergauge_catalog::{Algorithm, Class, Operation, Standing};
 use ciphergauge_results::Measurement;
 
 use crate::{assert_near, at_sizes, measured, results};
 
-/// All of a job's calls, at a fixed cost and a cost for each byte.
-fn job_of(job: Job, algorithm: &str, fixed: f64, per_byte: f64) -> Vec<Measurement> {
-    let calls = job.workload().calls().into_iter();
+/// All of a use_case's calls, at a fixed cost and a cost for each byte.
+fn job_of(use_case: UseCase, algorithm: &str, fixed: f64, per_byte: f64) -> Vec<Measurement> {
+    let calls = use_case.workload().calls().into_iter();
     calls
         .map(|call| {
             measured(&format!("{algorithm} a {}", call.operation), call.bytes, fixed + per_byte * call.bytes as f64)
@@ -14,20 +14,24 @@ fn job_of(job: Job, algorithm: &str, fixed: f64, per_byte: f64) -> Vec<Measureme
         .collect()
 }
 
-fn advice(job: Job, measurements: &[Vec<Measurement>]) -> Advice {
-    advise(&job.workload(), &results(measurements.concat())).unwrap()
+fn advice(use_case: UseCase, measurements: &[Vec<Measurement>]) -> MessageAdvice {
+    advise(&use_case.workload(), &results(measurements.concat())).unwrap()
 }
 
-fn ranking(advice: &Advice) -> Vec<&str> {
+fn ranking(advice: &MessageAdvice) -> Vec<&str> {
     advice.choices.iter().map(|choice| choice.algorithm.as_str()).collect()
 }
 
 #[test]
 fn the_jobs_own_sizes_decide() {
-    let rivals =
-        |job| advice(job, &[job_of(job, "aes-128-gcm", 1000.0, 0.5), job_of(job, "chacha20-poly1305", 200.0, 1.0)]);
-    assert_eq!(ranking(&rivals(Job::Tls)), ["aes-128-gcm", "chacha20-poly1305"]);
-    let vpn = rivals(Job::Vpn);
+    let rivals = |use_case| {
+        advice(
+            use_case,
+            &[job_of(use_case, "aes-128-gcm", 1000.0, 0.5), job_of(use_case, "chacha20-poly1305", 200.0, 1.0)],
+        )
+    };
+    assert_eq!(ranking(&rivals(UseCase::Tls)), ["aes-128-gcm", "chacha20-poly1305"]);
+    let vpn = rivals(UseCase::Vpn);
     assert_eq!(ranking(&vpn), ["chacha20-poly1305", "aes-128-gcm"]);
     let (margin, mean_bytes) = (vpn.choices[0].lead_over(&vpn.choices[1]), 4084.0 / 12.0);
     assert_near(margin.ratio.value, (1000.0 + mean_bytes / 2.0) / (200.0 + mean_bytes), 1e-9);
@@ -45,39 +49,40 @@ fn the_share_of_writes_decides() {
     ];
     let results = results(costs.map(|(names, cycles)| measured(names, 4096, cycles)).into());
     for (writes, best) in [(0.3, "aes-256-xts"), (0.7, "aes-128-xts")] {
-        assert_eq!(ranking(&advise(&Workload { writes, ..Job::Disk.workload() }, &results).unwrap())[0], best);
+        assert_eq!(ranking(&advise(&Workload { writes, ..UseCase::Disk.workload() }, &results).unwrap())[0], best);
     }
 }
 
 #[test]
 fn nothing_unsound_is_ranked_however_fast() {
-    for job in Job::ALL {
+    for use_case in UseCase::ALL {
         let all: Vec<_> =
-            Algorithm::listed().iter().map(|algorithm| job_of(job, &algorithm.to_string(), 10.0, 1.0)).collect();
-        let advice = advice(job, &all);
+            Algorithm::listed().iter().map(|algorithm| job_of(use_case, &algorithm.to_string(), 10.0, 1.0)).collect();
+        let advice = advice(use_case, &all);
         for algorithm in ranking(&advice).into_iter().map(|name| name.parse::<Algorithm>().unwrap()) {
-            let class = match job {
-                Job::Hash => Class::Hash,
-                Job::Disk => Class::Cipher,
+            let class = match use_case {
+                UseCase::Hash => Class::Hash,
+                UseCase::Disk => Class::Cipher,
                 _ => Class::Aead,
             };
             assert_eq!((algorithm.standing(), algorithm.class()), (Standing::Recommended, class), "{algorithm}");
-            assert_eq!(job == Job::Disk, algorithm.to_string().ends_with("xts"));
+            assert_eq!(use_case == UseCase::Disk, algorithm.to_string().ends_with("xts"));
         }
-        assert!(job.algorithms().iter().all(|usual| ranking(&advice).contains(usual)));
+        assert!(use_case.algorithms().iter().all(|usual| ranking(&advice).contains(usual)));
     }
-    let broken = results(job_of(Job::Hash, "md5", 1.0, 1.0));
-    assert!(advise(&Job::Hash.workload(), &broken).unwrap_err().to_string().contains("md5: broken"));
+    let broken = results(job_of(UseCase::Hash, "md5", 1.0, 1.0));
+    assert!(advise(&UseCase::Hash.workload(), &broken).unwrap_err().to_string().contains("md5: broken"));
 }
 
 #[test]
 fn a_difference_within_the_intervals_or_one_per_cent_is_a_tie() {
     let is_tie = |slower: f64, width: Option<f64>| {
-        let mut pair = [job_of(Job::Disk, "aes-128-xts", 0.0, 1.0), job_of(Job::Disk, "aes-256-xts", 0.0, slower)];
+        let mut pair =
+            [job_of(UseCase::Disk, "aes-128-xts", 0.0, 1.0), job_of(UseCase::Disk, "aes-256-xts", 0.0, slower)];
         for each in pair.iter_mut().flatten() {
             each.cycles = Some(ciphergauge_results::Estimate::with_relative_width(each.cost().value, width));
         }
-        let advice = advice(Job::Disk, &pair);
+        let advice = advice(UseCase::Disk, &pair);
         advice.choices[0].lead_over(&advice.choices[1]).is_tie
     };
     let cases = [(1.008, Some(0.001)), (1.03, Some(0.005)), (1.03, Some(0.05)), (1.05, None), (1.3, None)];
@@ -87,7 +92,8 @@ fn a_difference_within_the_intervals_or_one_per_cent_is_a_tie() {
 #[test]
 fn a_stream_cannot_vouch_for_short_messages() {
     let streams = [("aes-128-gcm a stream", 1.0), ("aes-256-gcm a stream", 2.0)];
-    let advice = advice(Job::Vpn, &streams.map(|(name, slope)| at_sizes(name, [40, 576, 1500], |bytes| slope * bytes)));
+    let advice =
+        advice(UseCase::Vpn, &streams.map(|(name, slope)| at_sizes(name, [40, 576, 1500], |bytes| slope * bytes)));
     let (best, margin) = (advice.choices[0].call.ns, advice.choices[0].lead_over(&advice.choices[1]));
     assert!(best.high.unwrap() > best.value + 500.0);
     assert!(margin.is_undecided(), "{margin:?}");
@@ -97,16 +103,16 @@ fn a_stream_cannot_vouch_for_short_messages() {
 fn what_the_results_lack_is_said() {
     let partial = at_sizes("aes-128-gcm a encrypt", [64, 1420, 16_384], |bytes| 500.0 + bytes);
     let one_size = at_sizes("aes-256-gcm a encrypt", [16_384], |bytes| bytes);
-    let both = advice(Job::Vpn, &[partial, one_size.clone()]);
+    let both = advice(UseCase::Vpn, &[partial, one_size.clone()]);
     let doubts = [Doubt::StandIn(Operation::Decrypt, "encrypt".into()), Doubt::Interpolated, Doubt::Extrapolated];
     assert_eq!(both.choices[0].doubts, doubts.into());
     assert_eq!((both.unranked, both.only_size), (vec![("aes-256-gcm".into(), "a".into())], None));
-    assert_eq!(advice(Job::Vpn, &[one_size]).only_size, Some(16_384));
+    assert_eq!(advice(UseCase::Vpn, &[one_size]).only_size, Some(16_384));
 }
 
 #[test]
 fn machines_are_never_ranked_against_each_other() {
-    let mut measurements = job_of(Job::Hash, "sha256", 1.0, 1.0);
+    let mut measurements = job_of(UseCase::Hash, "sha256", 1.0, 1.0);
     measurements[0].case.machine = "other".into();
-    assert!(matches!(advise(&Job::Hash.workload(), &results(measurements)), Err(NoAdvice::SeveralMachines(_))));
+    assert!(matches!(advise(&UseCase::Hash.workload(), &results(measurements)), Err(NoAdvice::SeveralMachines(_))));
 }

@@ -1,6 +1,6 @@
 use ciphergauge_analysis::{
     line::Line,
-    model::{Fit, Kind, Model, Unfit},
+    model::{Fit, FitError, Kind, Model},
 };
 use ciphergauge_results::Estimate;
 
@@ -52,8 +52,8 @@ fn huge_sizes_keep_their_digits() {
 
 #[test]
 fn too_little_is_named_and_two_sizes_have_no_interval() {
-    assert_eq!(Model::fit(&table([(64, 1.0), (64, 2.0)])).unwrap_err(), Unfit::OneSize);
-    assert_eq!(Model::fit(&table([(64, 0.0), (128, 0.0)])).unwrap_err(), Unfit::NoTime);
+    assert_eq!(Model::fit(&table([(64, 1.0), (64, 2.0)])).unwrap_err(), FitError::OneSize);
+    assert_eq!(Model::fit(&table([(64, 0.0), (128, 0.0)])).unwrap_err(), FitError::NoTime);
     let model = Model::fit(&table([(100, 300.0), (200, 500.0)])).unwrap();
     assert_eq!((model.predict(400).ns, model.score().left_out_error), (Estimate::bare(900.0), None));
     assert_eq!(table([(1, 0.1), (2, 0.1), (3, 0.1)]).line().unwrap().r_squared, None);

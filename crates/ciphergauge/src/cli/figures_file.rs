@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use ciphergauge_analysis::{
-    model::{Fit, Model, Series, Unfit},
+    model::{Fit, FitError, Model, Series},
     prediction::{Mix, is_sizeless, sizeless_series},
 };
 use ciphergauge_catalog::Algorithm;
@@ -62,7 +62,7 @@ impl FiguresFile {
     }
 
     /// At least one. A series that has no model gets a warning.
-    pub fn fits(&self, fit: fn(&Series) -> Result<Model, Unfit>) -> anyhow::Result<Vec<Fit>> {
+    pub fn fits(&self, fit: fn(&Series) -> Result<Model, FitError>) -> anyhow::Result<Vec<Fit>> {
         const SIZELESS: &str = "public-key operations and password hashes have no message size to model; \
             `ciphergauge predict FILE --rate 1000/s`, without a size, gives their times and the cores that they need";
         let (series, sizeless) = self.series()?;

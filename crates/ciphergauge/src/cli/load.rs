@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use ciphergauge_analysis::load::{Series, series};
+use ciphergauge_analysis::load::{LevelSeries, series};
 use ciphergauge_catalog::{Operation, parse_size};
 use ciphergauge_measure::{Load, Plan, Selection, parse_duration, parse_rate};
 use ciphergauge_report::{results_csv, results_or_report, run_document};
@@ -122,6 +122,7 @@ impl Arguments {
 fn json(results: &Results) -> String {
     let mut answer = serde_json::json!(results);
     answer["levels"] = serde_json::json!(results.levels);
-    answer["saturation"] = serde_json::json!(Vec::from_iter(series(&results.levels).iter().map(Series::saturation)));
+    answer["saturation"] =
+        serde_json::json!(Vec::from_iter(series(&results.levels).iter().map(LevelSeries::saturation)));
     format!("{answer:#}\n")
 }

@@ -13,7 +13,7 @@ use ciphergauge_analysis::{
 };
 use ciphergauge_import::{Source, TableOptions, read_histogram, source_from_text};
 use ciphergauge_report::{
-    ComparisonView, Section, comparison_document, counsel_document, fit_document, prediction_document, run_document,
+    ComparisonView, Section, advice_document, comparison_document, fit_document, prediction_document, run_document,
     survey_document,
 };
 use ciphergauge_results::{Estimate, Results, decode_text, merge};
@@ -53,8 +53,8 @@ fn read(input: &[u8]) -> Result<(), String> {
     assert_eq!(Results::from_json(&results.to_json()).as_ref(), Ok(&results));
     assert_presentable(&run_document(&results), input);
     assert_presentable(&survey_document(&results, &Section::ALL), input);
-    for counsel in Subject::all().iter().flat_map(|subject| subject.advise(&results, Origin::File)) {
-        assert_presentable(&counsel_document(&counsel, Some(1e3)), input);
+    for advice in Subject::all().iter().flat_map(|subject| subject.advise(&results, Origin::File)) {
+        assert_presentable(&advice_document(&advice, Some(1e3)), input);
     }
     for (old, is_itself) in [(&results, true), (&Results::from_json(MERGED).unwrap(), false)] {
         let findings = compare(old, &results, &Rivals::found(old, &results), None);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ciphergauge_report::{
-    Align, Axis, Cell, Document, Plot, Reading, Style, Table, Tone, by_reason, describe_run, figures::counted,
+    Align, Axis, Cell, Datum, Document, Plot, Style, Table, Tone, by_reason, describe_run, figures::counted,
 };
 use ciphergauge_results::{Estimate, Results, Run, Unmeasured};
 use serde::Serialize;
@@ -143,7 +143,7 @@ fn grounds(verdict: &Verdict) -> Vec<String> {
 fn add_trace(document: &mut Document, evidence: &Evidence<'_>, figure: &TraceFigure) {
     let Ok(measurement) = evidence.measurement(&figure.case) else { return };
     let Some(trace) = &measurement.trace else { return };
-    let reading = |(ns, is_quiet): (&f64, &bool)| Reading::doubted(Estimate::bare(*ns), (!is_quiet).then_some("busy"));
+    let reading = |(ns, is_quiet): (&f64, &bool)| Datum::doubted(Estimate::bare(*ns), (!is_quiet).then_some("busy"));
     let mut plot = Plot::new(&figure.title, Axis::count("run"), Axis::time("time"));
     let points = (1..).map(f64::from).zip(trace.ns.iter().zip(&trace.quiet).map(reading));
     plot.series(&measurement.case.implementation, Style::Points, points);

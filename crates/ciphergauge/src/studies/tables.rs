@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ciphergauge_catalog::Algorithm;
 use ciphergauge_report::{
-    Align, Axis, Bars, Cell, Document, Plot, Reading, Style, Table, Tone,
+    Align, Axis, Bars, Cell, Datum, Document, Plot, Style, Table, Tone,
     figures::{count, counted, number, plus_or_minus},
 };
 use ciphergauge_results::{Estimate, Grade};
@@ -231,12 +231,12 @@ impl Filled<'_, '_> {
         }
     }
 
-    fn reading(&self, row: usize) -> Option<Reading> {
+    fn reading(&self, row: usize) -> Option<Datum> {
         if let Some(published) = &self.column.published {
-            return published[row].number().map(Reading::from);
+            return published[row].number().map(Datum::from);
         }
         let value = self.values[row].as_ref().ok()?;
-        Some(Reading::doubted(value.estimate, value.is_noisy().then_some(Grade::Noisy.name())))
+        Some(Datum::doubted(value.estimate, value.is_noisy().then_some(Grade::Noisy.name())))
     }
 }
 

@@ -14,7 +14,7 @@ use ciphergauge_analysis::{
 use ciphergauge_catalog::{Algorithm, BlockCipher, Mode, Operation};
 use ciphergauge_measure::{Host, Plan, Progress, Sources, Stage, measure_subject, round_trip};
 use ciphergauge_report::{
-    Block, ComparisonView, Document, Section, comparison_csv, comparison_document, counsel_document, figures,
+    Block, ComparisonView, Document, Section, advice_document, comparison_csv, comparison_document, figures,
     run_document, survey_document,
 };
 use ciphergauge_results::{Results, merge};
@@ -85,7 +85,7 @@ impl Turn<'_> {
                 let results = measure_subject(&subject, &implementations, &base, &self.host, &mut self.progress())?;
                 let results = unless_empty(results)?;
                 match subject.advise(&results, Origin::MeasuredNow) {
-                    Ok(counsel) => Ok(with_cautions(counsel_document(&counsel, rate), &results)),
+                    Ok(advice) => Ok(with_cautions(advice_document(&advice, rate), &results)),
                     Err(_) if !results.failures.is_empty() => Ok(survey(results)),
                     Err(nothing_fit) => Err(nothing_fit.into()),
                 }

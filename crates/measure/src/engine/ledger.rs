@@ -190,7 +190,7 @@ impl Ledger {
         {
             return Err(trouble);
         }
-        let Some(pace) = record.pace.filter(|_| !record.samples.is_empty()) else {
+        let Some(calibration) = record.calibration.filter(|_| !record.samples.is_empty()) else {
             return Err(if self.run.interrupted { Trouble::Cancelled } else { out_of_budget() });
         };
         if !*is_pinned {
@@ -203,7 +203,7 @@ impl Ledger {
             Conditions { reaches_shared_memory: 2 * trial.touched_bytes() > own_cache_bytes, ..conditions };
         let mut measurement = match trial.has_random_cost() {
             true => random_cost::summarise(self.case(trial), &record.samples, conditions),
-            false => summarise(self.case(trial), &record.samples, pace.calls, conditions),
+            false => summarise(self.case(trial), &record.samples, calibration.calls, conditions),
         };
         if trial.bytes as f64 > MOST_BYTES_PER_NS * f64::from(trial.threads) * measurement.ns.value
             && !is_idle(&measurement.case)

@@ -11,7 +11,7 @@ use std::{
 
 pub(crate) use batches::COPIES_IN_TRANSIT;
 use ciphergauge_analysis::{
-    quiet::{Histogram, Survey},
+    quiet::{Histogram, Histograms},
     relations::null_of,
 };
 use ciphergauge_catalog::{Algorithm, Operation};
@@ -30,7 +30,7 @@ use crate::{
     progress::{Progress, Stage},
     rig::{RealRig, RigState},
     roster::{Member, Roster},
-    schedule::{Allowance, Scheduler},
+    schedule::{Limits, Scheduler},
     sweep,
     trial::{Data, Trial},
     witnesses::Witnesses,
@@ -96,7 +96,7 @@ pub(crate) fn run_sizes(
     let core = format!("{:?} {:?} {}", machine.cpu, machine.cpu_model, platform::core_kind(cores.home()));
     let (contention_memory, window_memory) = (LevelMemory::of(&core), LevelMemory::of(&format!("{core} window")));
     let cpu = platform::cpu();
-    let mut survey = Survey {
+    let mut histograms = Histograms {
         contention: Histogram::new(cpu.quiet_ceiling, contention_memory.recall()),
         window: Histogram::new(cpu.window_ceiling, window_memory.recall()),
     };
@@ -153,10 +153,13 @@ pub(crate) fn run_sizes(
             state,
         };
         let nanoseconds = |time: Duration| time.as_nanos() as f64;
-        let allowance =
-            Allowance { deadline_ns: nanoseconds(deadline), last_call_ns: last_call.map(nanoseconds), runs: plan.runs };
+        let limits = Limits {
+            deadline_ns: nanoseconds(deadline),
+            hard_deadline_ns: last_call.map(nanoseconds),
+            runs: plan.runs,
+        };
         let are_baselines: Vec<bool> = sound.iter().map(|trial| ledger.is_baseline(trial)).collect();
-        let records = Scheduler::run(&mut rig, &mut survey, &are_baselines, allowance, fastrand::u64(..));
+        let records = Scheduler::run(&mut rig, &mut histograms, &are_baselines, limits, fastrand::u64(..));
         let mut state = rig.state;
         cores.unpin();
         for (case, ((trial, checked), record)) in sound.into_iter().zip(checks).zip(records).enumerate() {
@@ -165,13 +168,13 @@ pub(crate) fn run_sizes(
         }
         checker.forget_trials();
     }
-    contention_memory.learn(&survey.contention);
-    window_memory.learn(&survey.window);
+    contention_memory.learn(&histograms.contention);
+    window_memory.learn(&histograms.window);
     if platform::throttled_periods() > throttled_before {
         let quota = platform::cpu_quota().map_or_else(String::new, |cores| format!(" of {cores:.2} cores"));
         ledger.warn(format!("A CPU quota{quota} throttled this run. Throttled samples are not counted as quiet, but sustained work will be slower than these figures."));
     }
-    ledger.close(&mut checker, survey.level(), witnesses.as_ref().map(Witnesses::method), began.elapsed())
+    ledger.close(&mut checker, histograms.level(), witnesses.as_ref().map(Witnesses::method), began.elapsed())
 }
 
 /// Adds the nulls and single threads that the trials are held against, each just before the first trial that needs it.

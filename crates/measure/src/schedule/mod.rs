@@ -2,15 +2,15 @@
 //!
 //! It sees the machine only through a [`Rig`], so the tests drive it with an invented clock.
 
-mod pace;
+mod calibration;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use calibration::{Calibration, Hints, Variability};
 use ciphergauge_analysis::{
-    quiet::{QuietLevel, Reading, Survey},
+    quiet::{Histograms, QuietLevel, Reading},
     summary::{LEAST_PROCESSES, Sample, WITNESSED_NS, across_processes, quiet_by_process},
 };
-pub(crate) use pace::{Cost, Hints, Pace};
 
 use crate::client::Timed;
 
@@ -30,12 +30,12 @@ const SAMPLES_PER_VISIT: usize = 4;
 const MOST_SAMPLES_PER_PROCESS: usize = 4000;
 const MOST_PASSES: u32 = 200;
 /// How long a core may stay busy before another is tried.
-const PATIENCE_NS: f64 = 20e6;
+const LONGEST_BUSY_NS: f64 = 20e6;
 const OPENING_READINGS: usize = 100;
 
 /// The case gets no figure; the rig knows why.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lost;
+pub(crate) struct Failed;
 
 /// The machine, as the scheduler sees it. Cases are numbered from 0.
 pub(crate) trait Rig {
@@ -54,27 +54,27 @@ pub(crate) trait Rig {
     fn end_processes(&mut self);
 
     /// Does nothing to a case that is already prepared.
-    fn prepare(&mut self, case: usize) -> Result<Hints, Lost>;
+    fn prepare(&mut self, case: usize) -> Result<Hints, Failed>;
 
     /// `expected_ns` is how long the calls should take, if that is known.
-    fn time(&mut self, case: usize, warm: u64, calls: u64, expected_ns: Option<f64>) -> Result<Timed, Lost>;
+    fn time(&mut self, case: usize, warm: u64, calls: u64, expected_ns: Option<f64>) -> Result<Timed, Failed>;
 
     /// Checks the output of the case's latest batch.
-    fn check_output(&mut self, case: usize) -> Result<(), Lost>;
+    fn check_output(&mut self, case: usize) -> Result<(), Failed>;
 
     /// Fails a case for a reason that the scheduler found.
-    fn reject(&mut self, case: usize, reason: &str) -> Lost;
+    fn reject(&mut self, case: usize, reason: &str) -> Failed;
 
     /// Called between samples, with the share of the work done and the latest sample's time per call and quietness.
     fn report(&mut self, case: usize, done: f64, latest: (f64, bool));
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Allowance {
+pub(crate) struct Limits {
     /// When to stop waiting for a quiet core, on the rig's clock.
     pub deadline_ns: f64,
     /// When to stop even if some cases have no sample. `None` lets every case have its fewest processes first.
-    pub last_call_ns: Option<f64>,
+    pub hard_deadline_ns: Option<f64>,
     /// A fixed number of samples for each case.
     pub runs: Option<u64>,
 }
@@ -83,11 +83,11 @@ pub(crate) struct Allowance {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
     pub samples: Vec<Sample>,
-    pub pace: Option<Pace>,
-    is_lost: bool,
+    pub calibration: Option<Calibration>,
+    has_failed: bool,
     is_baseline: bool,
     wanted_processes: usize,
-    has_had_its_pilot: bool,
+    is_process_count_fixed: bool,
     /// The quiet samples wanted from the current process, and where its samples begin.
     quota: usize,
     first_of_process: usize,
@@ -95,8 +95,8 @@ pub(crate) struct Record {
 
 pub(crate) struct Scheduler<'a, R> {
     rig: &'a mut R,
-    survey: &'a mut Survey,
-    allowance: Allowance,
+    histograms: &'a mut Histograms,
+    limits: Limits,
     records: Vec<Record>,
     level: QuietLevel,
     random: fastrand::Rng,
@@ -108,26 +108,26 @@ pub(crate) struct Scheduler<'a, R> {
 
 impl<'a, R: Rig> Scheduler<'a, R> {
     /// Times one case for each of `are_baselines`. A baseline only serves a ratio, so it never gets more than its pilot.
-    /// Every witness reading is added to `survey`.
+    /// Every witness reading is added to `histograms`.
     pub fn run(
         rig: &'a mut R,
-        survey: &'a mut Survey,
+        histograms: &'a mut Histograms,
         are_baselines: &[bool],
-        allowance: Allowance,
+        limits: Limits,
         seed: u64,
     ) -> Vec<Record> {
-        let (began_ns, level, random) = (rig.now_ns(), survey.level(), fastrand::Rng::with_seed(seed));
+        let (began_ns, level, random) = (rig.now_ns(), histograms.level(), fastrand::Rng::with_seed(seed));
         let record = |&is_baseline| Record {
             wanted_processes: PILOT_PROCESSES,
             is_baseline,
-            has_had_its_pilot: is_baseline,
+            is_process_count_fixed: is_baseline,
             ..Record::default()
         };
         let records = are_baselines.iter().map(record).collect();
         let mut scheduler = Self {
             rig,
-            survey,
-            allowance,
+            histograms,
+            limits,
             records,
             level,
             random,
@@ -150,9 +150,9 @@ impl<'a, R: Rig> Scheduler<'a, R> {
 
     fn must_stop(&self) -> bool {
         let limit = if self.pass == 0 {
-            self.allowance.last_call_ns
+            self.limits.hard_deadline_ns
         } else {
-            self.allowance.last_call_ns.map(|_| self.allowance.deadline_ns)
+            self.limits.hard_deadline_ns.map(|_| self.limits.deadline_ns)
         };
         let has_a_sample = || self.records.iter().any(|record| !record.samples.is_empty());
         self.rig.is_cancelled() || (limit.is_some_and(|limit| self.rig.now_ns() >= limit) && has_a_sample())
@@ -168,11 +168,11 @@ impl<'a, R: Rig> Scheduler<'a, R> {
     }
 
     fn unfinished_cases(&mut self) -> Vec<usize> {
-        let (is_overdue, pass) = (self.rig.now_ns() >= self.allowance.deadline_ns, self.pass as usize);
+        let (is_overdue, pass) = (self.rig.now_ns() >= self.limits.deadline_ns, self.pass as usize);
         let (mut unfinished, mut done) = (Vec::new(), 0.0);
         for (case, record) in self.records.iter_mut().enumerate() {
-            let share = match self.allowance.runs {
-                _ if record.is_lost => 1.0,
+            let share = match self.limits.runs {
+                _ if record.has_failed => 1.0,
                 Some(runs) => pass as f64 / Self::fixed_processes(runs) as f64,
                 None if is_overdue => pass as f64 / LEAST_PROCESSES as f64,
                 None => record.share_of_wanted_processes(self.level),
@@ -195,7 +195,7 @@ impl<'a, R: Rig> Scheduler<'a, R> {
         }
         // The first round prepares each case as it comes, so that a budget which runs out still leaves figures.
         let mut visited = Vec::new();
-        let slice_ns = (self.allowance.deadline_ns - self.began_ns).max(0.0) / PILOT_PROCESSES as f64;
+        let slice_ns = (self.limits.deadline_ns - self.began_ns).max(0.0) / PILOT_PROCESSES as f64;
         self.look_for_quiet(active[0], slice_ns / 2.0);
         for &case in &active {
             if !self.must_stop() && self.attempt(case, |this| this.begin_process(case, slice_ns / active.len() as f64))
@@ -203,17 +203,17 @@ impl<'a, R: Rig> Scheduler<'a, R> {
                 visited.push(case);
             }
         }
-        let waiting_ends_ns = match self.allowance.runs {
+        let waiting_ends_ns = match self.limits.runs {
             None => self.rig.now_ns() + slice_ns,
             // Samples that do not fit the budget are better spread over all the processes than spent on the first.
-            Some(runs) if self.allowance.last_call_ns.is_some() => {
-                self.rig.now_ns() + (self.allowance.deadline_ns - self.rig.now_ns()) / self.passes_left(runs) as f64
+            Some(runs) if self.limits.hard_deadline_ns.is_some() => {
+                self.rig.now_ns() + (self.limits.deadline_ns - self.rig.now_ns()) / self.passes_left(runs) as f64
             }
             Some(_) => f64::INFINITY,
         };
         let mut wanting = visited.clone();
         loop {
-            self.level = self.survey.level();
+            self.level = self.histograms.level();
             wanting.retain(|case| self.wants_more(*case));
             let is_out_of_time = self.rig.now_ns() >= waiting_ends_ns;
             if wanting.is_empty() || is_out_of_time || self.must_stop() {
@@ -231,20 +231,20 @@ impl<'a, R: Rig> Scheduler<'a, R> {
         }
     }
 
-    /// Takes a step for a case that is not lost, and says whether it still is not.
-    fn attempt(&mut self, case: usize, step: impl FnOnce(&mut Self) -> Result<(), Lost>) -> bool {
-        self.records[case].is_lost = self.records[case].is_lost || step(self).is_err();
-        !self.records[case].is_lost
+    /// Takes a step for a case unless it has failed, and says whether it is still sound.
+    fn attempt(&mut self, case: usize, step: impl FnOnce(&mut Self) -> Result<(), Failed>) -> bool {
+        self.records[case].has_failed = self.records[case].has_failed || step(self).is_err();
+        !self.records[case].has_failed
     }
 
-    /// Surveys the core. A fixed number of samples cannot be topped up later, so then it also waits for a quiet spell.
+    /// Reads the witnesses. A fixed number of samples cannot be topped up later, so then it also waits for a quiet spell.
     fn look_for_quiet(&mut self, case: usize, longest_ns: f64) {
-        let ends_ns = self.rig.now_ns() + if self.allowance.runs.is_some() { longest_ns } else { 0.0 };
+        let ends_ns = self.rig.now_ns() + if self.limits.runs.is_some() { longest_ns } else { 0.0 };
         loop {
             let Some(readings) = (0..OPENING_READINGS).map(|_| self.witness(case)).collect::<Option<Vec<_>>>() else {
                 return;
             };
-            self.level = self.survey.level();
+            self.level = self.histograms.level();
             let is_quiet = 2 * readings.iter().filter(|reading| self.level.admits(**reading)).count() > readings.len();
             if is_quiet || self.rig.now_ns() >= ends_ns || self.rig.is_cancelled() {
                 return;
@@ -253,60 +253,63 @@ impl<'a, R: Rig> Scheduler<'a, R> {
         }
     }
 
-    /// Prepares a case, warms it, sets its quota from its `share_ns` of the pass, and pays it a first visit.
-    fn begin_process(&mut self, case: usize, share_ns: f64) -> Result<(), Lost> {
+    /// Prepares a case, warms it, sets its quota from its `share_ns` of the pass, and takes its first samples.
+    fn begin_process(&mut self, case: usize, share_ns: f64) -> Result<(), Failed> {
         let hints = self.rig.prepare(case)?;
-        let pace = Pace::settle(self.rig, case, hints, self.records[case].pace)?;
+        let calibration = Calibration::settle(self.rig, case, hints, self.records[case].calibration)?;
         let fixed_quota =
-            self.allowance.runs.map(|runs| (runs - self.records[case].samples.len() as u64) / self.passes_left(runs));
+            self.limits.runs.map(|runs| (runs - self.records[case].samples.len() as u64) / self.passes_left(runs));
         let record = &mut self.records[case];
         record.quota = match fixed_quota {
             Some(quota) => quota as usize,
-            None if pace.cost == Cost::SlowAndRandom => SLOW_RANDOM_SAMPLES_PER_PROCESS,
-            None if pace.cost == Cost::Random => RANDOM_SAMPLES_PER_PROCESS,
-            None if pace.is_long() => ((share_ns / pace.sample_ns()) as usize).clamp(1, LONG_SAMPLES_PER_PROCESS),
-            None => ((share_ns / 2.0 / pace.sample_ns()) as usize).clamp(SAMPLES_PER_VISIT, QUIET_SAMPLES_PER_PROCESS),
+            None if calibration.variability == Variability::SlowAndRandom => SLOW_RANDOM_SAMPLES_PER_PROCESS,
+            None if calibration.variability == Variability::Random => RANDOM_SAMPLES_PER_PROCESS,
+            None if calibration.is_long() => {
+                ((share_ns / calibration.sample_ns()) as usize).clamp(1, LONG_SAMPLES_PER_PROCESS)
+            }
+            None => ((share_ns / 2.0 / calibration.sample_ns()) as usize)
+                .clamp(SAMPLES_PER_VISIT, QUIET_SAMPLES_PER_PROCESS),
         };
-        if record.pace.is_none() && (pace.is_long() || hints.warm_up_ns > 0.0) {
+        if record.calibration.is_none() && (calibration.is_long() || hints.warm_up_ns > 0.0) {
             record.wanted_processes = LEAST_PROCESSES;
-            record.has_had_its_pilot = true;
+            record.is_process_count_fixed = true;
         }
-        record.has_had_its_pilot |= pace.cost != Cost::Steady;
-        (record.pace, record.first_of_process) = (Some(pace), record.samples.len());
+        record.is_process_count_fixed |= calibration.variability != Variability::Steady;
+        (record.calibration, record.first_of_process) = (Some(calibration), record.samples.len());
         self.visit(case)
     }
 
     fn wants_more(&self, case: usize) -> bool {
         let record = &self.records[case];
         let taken = &record.samples[record.first_of_process..];
-        let most = match record.pace {
-            _ if self.allowance.runs.is_some() => return !record.is_lost && taken.len() < record.quota,
-            Some(pace) if pace.cost == Cost::SlowAndRandom => record.quota,
-            Some(pace) if pace.is_long() => LONG_SAMPLES_PER_PROCESS * record.quota,
+        let most = match record.calibration {
+            _ if self.limits.runs.is_some() => return !record.has_failed && taken.len() < record.quota,
+            Some(calibration) if calibration.variability == Variability::SlowAndRandom => record.quota,
+            Some(calibration) if calibration.is_long() => LONG_SAMPLES_PER_PROCESS * record.quota,
             _ => MOST_SAMPLES_PER_PROCESS,
         };
-        !record.is_lost
+        !record.has_failed
             && taken.len() < most
             && taken.iter().filter(|sample| record.counts(sample, self.level)).count() < record.quota
     }
 
-    fn visit(&mut self, case: usize) -> Result<(), Lost> {
+    fn visit(&mut self, case: usize) -> Result<(), Failed> {
         let record = &self.records[case];
-        let pace = record.pace.expect("a case is paced before it is visited");
-        let samples = match self.allowance.runs {
-            _ if pace.is_long() => 1,
+        let calibration = record.calibration.expect("a case is calibrated before it is visited");
+        let samples = match self.limits.runs {
+            _ if calibration.is_long() => 1,
             Some(_) => SAMPLES_PER_VISIT.min(record.first_of_process + record.quota - record.samples.len()),
             None => SAMPLES_PER_VISIT,
         };
         self.rig.prepare(case)?;
-        if !pace.is_long() {
+        if !calibration.is_long() {
             // Waking the wide vector units stalls the core and may step its frequency, so one batch is thrown away.
-            self.rig.time(case, pace.warm, pace.calls, Some(pace.sample_ns()))?;
+            self.rig.time(case, calibration.warm, calibration.calls, Some(calibration.sample_ns()))?;
         }
         let mut before = self.witness(case);
         for _ in 0..samples {
             let began_ns = self.rig.now_ns();
-            let timed = self.rig.time(case, pace.warm, pace.calls, Some(pace.sample_ns()))?;
+            let timed = self.rig.time(case, calibration.warm, calibration.calls, Some(calibration.sample_ns()))?;
             let span_ns = self.rig.now_ns() - began_ns;
             let after = self.witness(case);
             if timed.ns <= 0.0 || timed.ns > 1.01 * span_ns + WITNESSED_NS / 100.0 {
@@ -324,58 +327,60 @@ impl<'a, R: Rig> Scheduler<'a, R> {
                 ns: timed.ns,
                 cpu_ns: timed.cpu_ns,
                 was_switched_out: timed.switches > 0,
-                handover_ns: span_ns - timed.ns * (pace.warm + pace.calls) as f64 / pace.calls as f64,
+                handover_ns: span_ns
+                    - timed.ns * (calibration.warm + calibration.calls) as f64 / calibration.calls as f64,
                 brackets: before.zip(after).map(<[Reading; 2]>::from),
             });
             before = after;
         }
-        self.after_visit(case, samples, pace);
+        self.after_visit(case, samples, calibration);
         Ok(())
     }
 
-    fn after_visit(&mut self, case: usize, samples: usize, pace: Pace) {
+    fn after_visit(&mut self, case: usize, samples: usize, calibration: Calibration) {
         let now_ns = self.rig.now_ns();
         let mut latest = self.records[case].samples.iter().rev().take(samples);
         let last = *latest.clone().next().expect("a visit takes a sample");
         if latest.any(|sample| self.records[case].counts(sample, self.level)) {
             self.last_quiet_ns = now_ns;
-        } else if now_ns - self.last_quiet_ns > PATIENCE_NS {
+        } else if now_ns - self.last_quiet_ns > LONGEST_BUSY_NS {
             self.rig.change_core();
             self.last_quiet_ns = now_ns;
         }
-        let time_used = (now_ns - self.began_ns) / (self.allowance.deadline_ns - self.began_ns).max(1.0);
-        let done = if self.allowance.last_call_ns.is_some() { self.done.max(time_used) } else { self.done };
+        let time_used = (now_ns - self.began_ns) / (self.limits.deadline_ns - self.began_ns).max(1.0);
+        let done = if self.limits.hard_deadline_ns.is_some() { self.done.max(time_used) } else { self.done };
         self.rig.report(
             case,
             done.min(1.0),
-            (last.ns / pace.calls as f64, self.records[case].counts(&last, self.level)),
+            (last.ns / calibration.calls as f64, self.records[case].counts(&last, self.level)),
         );
     }
 
     fn witness(&mut self, case: usize) -> Option<Reading> {
-        self.rig.witness(case).inspect(|reading| self.survey.add(*reading))
+        self.rig.witness(case).inspect(|reading| self.histograms.add(*reading))
     }
 }
 
 impl Record {
     fn has_random_cost(&self) -> bool {
-        self.pace.is_some_and(|pace| pace.cost != Cost::Steady)
+        self.calibration.is_some_and(|calibration| calibration.variability != Variability::Steady)
     }
 
     fn counts(&self, sample: &Sample, level: QuietLevel) -> bool {
         if self.has_random_cost() { sample.has_quiet_brackets(level) } else { sample.is_quiet(level) }
     }
 
-    /// Stopping as soon as an interval looks narrow would make it too narrow, so the pilot's verdict is final.
+    /// Stopping as soon as an interval looks narrow would make it too narrow, so the number is set once, after the pilot.
     fn share_of_wanted_processes(&mut self, level: QuietLevel) -> f64 {
         if self.has_random_cost() {
-            let is_slow = self.pace.is_some_and(|pace| pace.cost == Cost::SlowAndRandom);
+            let is_slow =
+                self.calibration.is_some_and(|calibration| calibration.variability == Variability::SlowAndRandom);
             let counts = |process: &&[Sample]| is_slow || process.iter().any(|sample| self.counts(sample, level));
             let processes = self.samples.chunk_by(|a, b| a.process == b.process).filter(counts).count();
             return processes as f64 / self.wanted_processes as f64;
         }
         let processes = quiet_by_process(&self.samples, level);
-        if processes.len() >= self.wanted_processes && !std::mem::replace(&mut self.has_had_its_pilot, true) {
+        if processes.len() >= self.wanted_processes && !std::mem::replace(&mut self.is_process_count_fixed, true) {
             let width = across_processes(&processes).1.unwrap_or(0.0);
             let needed = processes.len() as f64 * (width / WANTED_WIDTH).powi(2);
             self.wanted_processes = (needed.ceil() as usize).clamp(PILOT_PROCESSES, MOST_PROCESSES);

@@ -19,7 +19,7 @@ struct Invented {
     /// The true cycles of one call of each case.
     costs: Vec<f64>,
     /// A random cost is a run of tries, of which one in four succeeds. Its mean is the true cost.
-    cost: Cost,
+    variability: Variability,
     /// For each core, the seconds in which a sibling thread slows it by 80%.
     busy: Vec<Vec<Range<f64>>>,
     /// The relative spread of the contention witness in those spells.
@@ -53,7 +53,7 @@ impl Invented {
     fn new(costs: &[f64]) -> Self {
         Self {
             costs: costs.into(),
-            cost: Cost::Steady,
+            variability: Variability::Steady,
             busy: vec![vec![]],
             busy_spread: 0.1,
             spinning: 0.0..0.0,
@@ -95,24 +95,24 @@ impl Invented {
 
     fn measure_with(&mut self, budget: f64, runs: Option<u64>) -> Vec<Option<Measurement>> {
         let deadline_ns = self.now + budget * SECOND;
-        let allowance = Allowance { deadline_ns, last_call_ns: Some(deadline_ns + SECOND), runs };
-        let mut survey = Survey {
+        let limits = Limits { deadline_ns, hard_deadline_ns: Some(deadline_ns + SECOND), runs };
+        let mut histograms = Histograms {
             contention: Histogram::new(1.1, self.remembered),
             window: Histogram::new(f64::INFINITY, self.remembered_window),
         };
         let (cases, seed) = (self.costs.len(), self.random.u64(..));
-        let records = Scheduler::run(self, &mut survey, &vec![false; cases], allowance, seed);
+        let records = Scheduler::run(self, &mut histograms, &vec![false; cases], limits, seed);
         let conditions = Conditions {
-            level: survey.level(),
+            level: histograms.level(),
             cycle_range_ns: None,
             reaches_shared_memory: false,
             most_traced_samples: 1,
         };
         let summary = |record: Record| {
-            let calls = record.pace.filter(|_| !record.is_lost && !record.samples.is_empty())?.calls;
+            let calls = record.calibration.filter(|_| !record.has_failed && !record.samples.is_empty())?.calls;
             let case = Case { threads: 1, ..Case::default() };
             Some(match self.cost {
-                Cost::Steady => summarise(case, &record.samples, calls, conditions),
+                Variability::Steady => summarise(case, &record.samples, calls, conditions),
                 _ => ciphergauge_analysis::random_cost::summarise(case, &record.samples, conditions),
             })
         };
@@ -151,7 +151,7 @@ impl Rig for Invented {
         self.prepared.fill(None);
     }
 
-    fn prepare(&mut self, case: usize) -> Result<Hints, Lost> {
+    fn prepare(&mut self, case: usize) -> Result<Hints, Failed> {
         if self.prepared[case].is_none() {
             self.now += 2e6;
             self.prepared[case] = Some((self.jitter(self.layout_spread), 0));
@@ -164,7 +164,7 @@ impl Rig for Invented {
         })
     }
 
-    fn time(&mut self, case: usize, warm: u64, calls: u64, _expected_ns: Option<f64>) -> Result<Timed, Lost> {
+    fn time(&mut self, case: usize, warm: u64, calls: u64, _expected_ns: Option<f64>) -> Result<Timed, Failed> {
         let (layout, made) = self.prepared[case].unwrap();
         self.prepared[case] = Some((layout, made + warm + calls));
         self.visits.push(case);
@@ -182,7 +182,8 @@ impl Rig for Invented {
             self.costs[case] * layout * cold * busy * self.jitter(0.001) / (self.gigahertz)(self.now / SECOND);
         self.now += 12e3 + warm as f64 * call_ns;
         let mut tries = || (1..).find(|_| self.random.u8(..4) == 0).unwrap() as f64;
-        let luck = if self.cost == Cost::Steady { calls as f64 } else { (0..calls).map(|_| tries() / 4.0).sum() };
+        let luck =
+            if self.cost == Variability::Steady { calls as f64 } else { (0..calls).map(|_| tries() / 4.0).sum() };
         let cpu_ns = luck * call_ns + interrupt;
         let switches = self.rival_slice_ns.map_or(0.0, |slice| ((self.now % slice + cpu_ns) / slice).floor());
         let ns = cpu_ns + switches * self.rival_slice_ns.unwrap_or(0.0);
@@ -190,13 +191,13 @@ impl Rig for Invented {
         Ok(Timed { ns: ns * self.misreport, cpu_ns: Some(cpu_ns * self.misreport), switches: switches as u64 })
     }
 
-    fn check_output(&mut self, case: usize) -> Result<(), Lost> {
-        if self.bad_output == Some(case) { Err(Lost) } else { Ok(()) }
+    fn check_output(&mut self, case: usize) -> Result<(), Failed> {
+        if self.bad_output == Some(case) { Err(Failed) } else { Ok(()) }
     }
 
-    fn reject(&mut self, _case: usize, reason: &str) -> Lost {
+    fn reject(&mut self, _case: usize, reason: &str) -> Failed {
         self.rejections.push(reason.into());
-        Lost
+        Failed
     }
 
     fn report(&mut self, _case: usize, done: f64, _latest: (f64, bool)) {
@@ -381,7 +382,7 @@ fn impossible_times_get_no_figure() {
 
 #[test]
 fn a_random_cost_gets_its_mean_and_quartiles_despite_busy_spells() {
-    let machine = Invented { cost: Cost::Random, ..Invented::new(&[1.2e6]) };
+    let machine = Invented { variability: Variability::Random, ..Invented::new(&[1.2e6]) };
     let found = machine.busy_during(&[(0.2, 0.6), (1.0, 1.3)]).measure(10.0);
     let (cycles, quartiles) = (found.cycles.unwrap(), found.quartiles_ns.unwrap());
     assert_eq!(found.grade, Grade::Quiet);
@@ -393,9 +394,11 @@ fn a_random_cost_gets_its_mean_and_quartiles_despite_busy_spells() {
 
 #[test]
 fn the_interval_of_a_random_cost_covers_its_mean() {
-    for (cost, cycles, budget) in
-        [(Cost::Random, 1.2e6, 0.3), (Cost::SlowAndRandom, 3e8, 16.0), (Cost::SlowAndRandom, 3e9, 4.0)]
-    {
+    for (cost, cycles, budget) in [
+        (Variability::Random, 1.2e6, 0.3),
+        (Variability::SlowAndRandom, 3e8, 16.0),
+        (Variability::SlowAndRandom, 3e9, 4.0),
+    ] {
         let mut machine = Invented { cost, ..Invented::new(&[cycles]) };
         let covered = (0..200).filter(|_| covers(machine.measure(budget).cycles.unwrap(), cycles)).count();
         assert!(covered >= 184, "{cost:?} in {budget} s: {covered} of 200");
@@ -404,7 +407,8 @@ fn the_interval_of_a_random_cost_covers_its_mean() {
 
 #[test]
 fn a_rival_process_does_not_bias_a_random_cost_towards_short_calls() {
-    let found = Invented { cost: Cost::Random, rival_slice_ns: Some(1e6), ..Invented::new(&[1.2e6]) }.measure(10.0);
+    let found = Invented { variability: Variability::Random, rival_slice_ns: Some(1e6), ..Invented::new(&[1.2e6]) }
+        .measure(10.0);
     assert_eq!(found.grade, Grade::Noisy);
     assert!((found.cycles.unwrap().value / 1.2e6 - 1.0).abs() < 0.05, "{:?}", found.cycles);
 }

@@ -44,7 +44,7 @@ pub(super) fn next(series: &Series, count: usize, random: &mut fastrand::Rng) ->
     let mut pool: Vec<u64> = (0..POOL.min(10 * fresh)).map(|_| draw(random)).filter(is_new).collect();
     pool.sort_unstable();
     pool.dedup();
-    sizes.extend(model.most_telling(&pool, fresh));
+    sizes.extend(model.most_informative(&pool, fresh));
     sizes.truncate(count);
     sizes
 }

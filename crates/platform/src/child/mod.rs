@@ -1,4 +1,4 @@
-//! A child process with a private reply channel, deadlines on every read and write, and no life after its parent.
+//! A child process with a private reply channel, deadlines on every read and write, and an end no later than its parent's.
 
 #[cfg(target_os = "linux")]
 mod lifeline;
@@ -25,17 +25,17 @@ const CANCEL_POLL_MS: u128 = 250;
 /// and with `ConnectionAborted` once `cancel` is set. Dropping it kills the child and all that the child started.
 pub struct Child {
     process: os::Process,
-    patience: Patience,
+    wait_limit: WaitLimit,
 }
 
 impl Child {
     /// On Linux the child dies with the thread that calls this; elsewhere, with the process.
     pub fn spawn(command: Command, cancel: Arc<AtomicBool>) -> io::Result<Self> {
-        Ok(Self { process: os::Process::spawn(command)?, patience: Patience { deadline: Instant::now(), cancel } })
+        Ok(Self { process: os::Process::spawn(command)?, wait_limit: WaitLimit { deadline: Instant::now(), cancel } })
     }
 
     pub fn allow(&mut self, time: Duration) {
-        self.patience.deadline = Instant::now() + time;
+        self.wait_limit.deadline = Instant::now() + time;
     }
 
     /// Widens the pipes, for a child that is sent a great deal of data.
@@ -66,13 +66,13 @@ impl Child {
 
 impl Read for Child {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.process.read(buffer, &self.patience)
+        self.process.read(buffer, &self.wait_limit)
     }
 }
 
 impl Write for Child {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.process.write(bytes, &self.patience)
+        self.process.write(bytes, &self.wait_limit)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -87,12 +87,12 @@ impl Drop for Child {
 }
 
 /// How long a read or a write may wait.
-struct Patience {
+struct WaitLimit {
     deadline: Instant,
     cancel: Arc<AtomicBool>,
 }
 
-impl Patience {
+impl WaitLimit {
     /// Waking to look at the flag would preempt a long call, so a wait is cut short only by a signal or, for a flag
     /// set by another thread, now and then.
     fn next_wait_ms(&self) -> io::Result<u16> {

@@ -9,7 +9,7 @@ use std::{
     process::{Child, ChildStdin, Command, ExitStatus, Stdio},
 };
 
-use super::{Patience, REPLIES_VARIABLE, keep_end};
+use super::{REPLIES_VARIABLE, WaitLimit, keep_end};
 use crate::scheduling::{pin_thread, stop_preempting_on_wake};
 
 const REPLIES_DESCRIPTOR: RawFd = 3;
@@ -18,7 +18,7 @@ const DESCRIPTORS: &str = if cfg!(target_os = "linux") { "/proc/self/fd" } else 
 
 pub struct Process {
     child: Child,
-    warden: Option<Warden>,
+    watchdog: Option<Watchdog>,
     requests: ChildStdin,
     replies: PipeReader,
     log: Option<PipeReader>,
@@ -29,11 +29,11 @@ pub struct Process {
     _lifeline: Option<super::lifeline::Lifeline>,
 }
 
-/// Leads a process group, and kills it when this process ends in whatever way, since that closes the warden's input.
+/// Leads a process group, and kills it when this process ends in whatever way, since that closes the watchdog's input.
 /// It serves where the kernel cannot be asked to do so.
-struct Warden(Child);
+struct Watchdog(Child);
 
-impl Warden {
+impl Watchdog {
     fn spawn() -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", "read -r line; kill -s KILL 0"]).env_clear().process_group(0);
@@ -45,7 +45,7 @@ impl Warden {
     }
 }
 
-impl Drop for Warden {
+impl Drop for Watchdog {
     fn drop(&mut self) {
         let _already_dead = self.0.kill().and_then(|()| self.0.wait());
     }
@@ -53,17 +53,17 @@ impl Drop for Warden {
 
 impl Process {
     pub fn spawn(command: Command) -> io::Result<Self> {
-        Self::spawn_under(command, (!cfg!(target_os = "linux")).then(Warden::spawn).transpose()?)
+        Self::spawn_under(command, (!cfg!(target_os = "linux")).then(Watchdog::spawn).transpose()?)
     }
 
-    fn spawn_under(mut command: Command, warden: Option<Warden>) -> io::Result<Self> {
+    fn spawn_under(mut command: Command, watchdog: Option<Watchdog>) -> io::Result<Self> {
         let (replies, reply_end) = io::pipe()?;
         let (log, log_end) = io::pipe()?;
         let reply_descriptor = reply_end.as_raw_fd();
         command.env(REPLIES_VARIABLE, format!("{DESCRIPTORS}/{REPLIES_DESCRIPTOR}"));
         command.stdin(Stdio::piped()).stdout(log_end.try_clone()?).stderr(log_end);
         // A group of its own keeps Ctrl-C away from the child, and lets one signal reach all that it starts.
-        command.process_group(warden.as_ref().map_or(0, Warden::group));
+        command.process_group(watchdog.as_ref().map_or(0, Watchdog::group));
         // SAFETY: between fork and exec the closure makes only async-signal-safe system calls.
         unsafe {
             command.pre_exec(move || {
@@ -83,9 +83,12 @@ impl Process {
         }
         Ok(Self {
             #[cfg(target_os = "linux")]
-            _lifeline: warden.is_none().then(|| super::lifeline::Lifeline::to_group(child.id() as i32).ok()).flatten(),
+            _lifeline: watchdog
+                .is_none()
+                .then(|| super::lifeline::Lifeline::to_group(child.id() as i32).ok())
+                .flatten(),
             child,
-            warden,
+            watchdog,
             requests,
             replies,
             log: Some(log),
@@ -138,22 +141,22 @@ impl Process {
         self.log_tail.clone()
     }
 
-    pub fn read(&mut self, buffer: &mut [u8], patience: &Patience) -> io::Result<usize> {
+    pub fn read(&mut self, buffer: &mut [u8], wait_limit: &WaitLimit) -> io::Result<usize> {
         loop {
             match self.replies.read(buffer) {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    self.wait_for(self.replies.as_raw_fd(), libc::POLLIN, patience)?
+                    self.wait_for(self.replies.as_raw_fd(), libc::POLLIN, wait_limit)?
                 }
                 result => return result,
             }
         }
     }
 
-    pub fn write(&mut self, bytes: &[u8], patience: &Patience) -> io::Result<usize> {
+    pub fn write(&mut self, bytes: &[u8], wait_limit: &WaitLimit) -> io::Result<usize> {
         loop {
             match self.requests.write(bytes) {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    self.wait_for(self.requests.as_raw_fd(), libc::POLLOUT, patience)?
+                    self.wait_for(self.requests.as_raw_fd(), libc::POLLOUT, wait_limit)?
                 }
                 result => return result,
             }
@@ -161,7 +164,7 @@ impl Process {
     }
 
     fn group(&self) -> i32 {
-        self.warden.as_ref().map_or(self.child.id() as i32, Warden::group)
+        self.watchdog.as_ref().map_or(self.child.id() as i32, Watchdog::group)
     }
 
     fn read_log(&mut self) {
@@ -173,9 +176,9 @@ impl Process {
         }
     }
 
-    fn wait_for(&mut self, descriptor: RawFd, events: i16, patience: &Patience) -> io::Result<()> {
+    fn wait_for(&mut self, descriptor: RawFd, events: i16, wait_limit: &WaitLimit) -> io::Result<()> {
         loop {
-            let timeout = patience.next_wait_ms()?.into();
+            let timeout = wait_limit.next_wait_ms()?.into();
             let log = self.log.as_ref().map_or(-1, AsRawFd::as_raw_fd);
             let mut watched =
                 [(descriptor, events), (log, libc::POLLIN)].map(|(fd, events)| libc::pollfd { fd, events, revents: 0 });
@@ -191,7 +194,7 @@ impl Process {
             if ready == 0 && self.has_exited() {
                 return Err(io::ErrorKind::UnexpectedEof.into());
             }
-            patience.check_deadline()?;
+            wait_limit.check_deadline()?;
         }
     }
 }
@@ -201,13 +204,14 @@ fn a_warden_kills_its_group_when_its_parent_has_gone() {
     use std::{os::unix::process::ExitStatusExt, time};
     let mut command = Command::new("/bin/sh");
     command.args(["-c", "sleep 100 & echo >&3; wait"]);
-    let mut process = Process::spawn_under(command, Some(Warden::spawn().unwrap())).unwrap();
-    let patience = Patience { deadline: time::Instant::now() + time::Duration::from_secs(90), cancel: <_>::default() };
-    assert_eq!(process.read(&mut [0], &patience).unwrap(), 1);
-    drop(process.warden.as_mut().unwrap().0.stdin.take());
+    let mut process = Process::spawn_under(command, Some(Watchdog::spawn().unwrap())).unwrap();
+    let wait_limit =
+        WaitLimit { deadline: time::Instant::now() + time::Duration::from_secs(90), cancel: <_>::default() };
+    assert_eq!(process.read(&mut [0], &wait_limit).unwrap(), 1);
+    drop(process.watchdog.as_mut().unwrap().0.stdin.take());
     assert_eq!(process.child.wait().unwrap().signal(), Some(libc::SIGKILL));
     // The channel ends only once `sleep` is dead too.
-    while !process.read(&mut [0], &patience).is_ok_and(|length| length == 0) {
-        patience.check_deadline().unwrap();
+    while !process.read(&mut [0], &wait_limit).is_ok_and(|length| length == 0) {
+        wait_limit.check_deadline().unwrap();
     }
 }

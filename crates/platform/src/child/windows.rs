@@ -24,11 +24,11 @@ use windows_sys::{
     core::BOOL,
 };
 
-use super::{Patience, REPLIES_VARIABLE, keep_end};
+use super::{REPLIES_VARIABLE, WaitLimit, keep_end};
 use crate::scheduling::pin_thread;
 
 const PIPE_BYTES: u32 = 1 << 20;
-/// How long the last words of a child that has ended may take to arrive.
+/// How long the last output of a child that has ended may take to arrive.
 const LOG_DELAY: Duration = Duration::from_millis(500);
 
 pub struct Process {
@@ -101,11 +101,12 @@ impl Process {
         self.log_tail.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub fn read(&mut self, buffer: &mut [u8], patience: &Patience) -> io::Result<usize> {
+    pub fn read(&mut self, buffer: &mut [u8], wait_limit: &WaitLimit) -> io::Result<usize> {
         let is = |error: &io::Error, code: WIN32_ERROR| error.raw_os_error() == Some(code.cast_signed());
         if !self.is_connected {
             // SAFETY: `complete` outlasts the operation.
-            match self.replies.complete(&self.child, patience, |pipe, state| unsafe { ConnectNamedPipe(pipe, state) }) {
+            match self.replies.complete(&self.child, wait_limit, |pipe, state| unsafe { ConnectNamedPipe(pipe, state) })
+            {
                 // These two mean that the child has opened it already, and perhaps closed it again.
                 Err(error) if !is(&error, ERROR_PIPE_CONNECTED) && !is(&error, ERROR_NO_DATA) => return Err(error),
                 _ => self.is_connected = true,
@@ -114,17 +115,17 @@ impl Process {
         let (start, length) = (buffer.as_mut_ptr(), buffer.len().min(PIPE_BYTES as usize) as u32);
         // SAFETY: the buffer holds `length` bytes, and `complete` outlasts the operation.
         let read = |pipe, state| unsafe { ReadFile(pipe, start, length, null_mut(), state) };
-        match self.replies.complete(&self.child, patience, read) {
+        match self.replies.complete(&self.child, wait_limit, read) {
             Err(error) if is(&error, ERROR_BROKEN_PIPE) => Ok(0),
             result => result,
         }
     }
 
-    pub fn write(&mut self, bytes: &[u8], patience: &Patience) -> io::Result<usize> {
+    pub fn write(&mut self, bytes: &[u8], wait_limit: &WaitLimit) -> io::Result<usize> {
         let length = bytes.len().min(PIPE_BYTES as usize) as u32;
         // SAFETY: as in `read`.
         let write = |pipe, state| unsafe { WriteFile(pipe, bytes.as_ptr(), length, null_mut(), state) };
-        self.requests.complete(&self.child, patience, write)
+        self.requests.complete(&self.child, wait_limit, write)
     }
 }
 
@@ -153,13 +154,13 @@ impl Pipe {
     fn complete(
         &self,
         child: &Child,
-        patience: &Patience,
+        wait_limit: &WaitLimit,
         start: impl FnOnce(HANDLE, *mut OVERLAPPED) -> BOOL,
     ) -> io::Result<usize> {
         let (pipe, mut moved) = (self.handle.as_raw_handle(), 0);
         let state = &mut OVERLAPPED { hEvent: self.done.as_raw_handle(), ..OVERLAPPED::default() } as *mut OVERLAPPED;
         let waited = match checked(start(pipe, state)) {
-            Err(error) if error.raw_os_error() == Some(ERROR_IO_PENDING.cast_signed()) => self.wait(child, patience),
+            Err(error) if error.raw_os_error() == Some(ERROR_IO_PENDING.cast_signed()) => self.wait(child, wait_limit),
             started => Ok(started?),
         };
         // SAFETY: `state` is that of the operation. The last call waits until the system has let go of it.
@@ -173,13 +174,13 @@ impl Pipe {
         outcome.map(|()| moved as usize).map_err(|error| waited.err().unwrap_or(error))
     }
 
-    fn wait(&self, child: &Child, patience: &Patience) -> io::Result<()> {
+    fn wait(&self, child: &Child, wait_limit: &WaitLimit) -> io::Result<()> {
         let watched = [self.done.as_raw_handle(), child.as_raw_handle()];
         loop {
             // SAFETY: the array has the length that is passed, and its handles are open.
-            match unsafe { WaitForMultipleObjects(2, watched.as_ptr(), FALSE, patience.next_wait_ms()?.into()) } {
+            match unsafe { WaitForMultipleObjects(2, watched.as_ptr(), FALSE, wait_limit.next_wait_ms()?.into()) } {
                 WAIT_OBJECT_0 => return Ok(()),
-                WAIT_TIMEOUT => patience.check_deadline()?,
+                WAIT_TIMEOUT => wait_limit.check_deadline()?,
                 WAIT_FAILED => return Err(io::Error::last_os_error()),
                 _child_has_exited => return Err(io::ErrorKind::UnexpectedEof.into()),
             }

@@ -76,7 +76,7 @@ impl Axis {
     }
 
     /// A value without the unit that the caption gives.
-    pub(super) fn figure(&self, value: f64) -> String {
+    pub(super) fn format(&self, value: f64) -> String {
         match self.unit {
             Unit::Named(_) => number(value),
             Unit::Count => without_spare_zeros(&number(value)),
@@ -88,9 +88,9 @@ impl Axis {
     /// A value that can stand alone.
     pub(super) fn quantity(&self, value: f64) -> String {
         match &self.unit {
-            Unit::Named(unit) if !unit.is_empty() => format!("{} {unit}", self.figure(value)),
-            Unit::Count => format!("{}: {}", self.label, self.figure(value)),
-            _ => self.figure(value),
+            Unit::Named(unit) if !unit.is_empty() => format!("{} {unit}", self.format(value)),
+            Unit::Count => format!("{}: {}", self.label, self.format(value)),
+            _ => self.format(value),
         }
     }
 

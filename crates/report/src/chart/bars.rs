@@ -45,13 +45,13 @@ impl Bars {
     }
 
     pub(super) fn scale(&self) -> Scale {
-        self.axis.scale(self.readings().flat_map(|reading| reading.extent()), 3)
+        self.axis.scale(self.data().flat_map(|datum| datum.extent()), 3)
     }
 
     pub(super) fn value_label(&self, bar: &Bar) -> String {
-        bar.reading.as_ref().map_or_else(Clone::clone, |reading| {
-            let doubt = reading.doubt.map_or_else(String::new, |doubt| format!(" {doubt}"));
-            self.axis.figure(reading.estimate.value) + &doubt
+        bar.datum.as_ref().map_or_else(Clone::clone, |datum| {
+            let doubt = datum.doubt.map_or_else(String::new, |doubt| format!(" {doubt}"));
+            self.axis.format(datum.estimate.value) + &doubt
         })
     }
 
@@ -60,7 +60,7 @@ impl Bars {
         let left = rows.iter().map(|row| text_width(row.name)).fold(0.0, f64::max).min(WIDEST_NAME) + 2.0 * GAP;
         // The axis is as long as it can be with every label still inside the drawing.
         let room = |row: &Row| {
-            let reach = row.bar.reading.iter().flat_map(|reading| reading.extent()).fold(0.0, f64::max);
+            let reach = row.bar.datum.iter().flat_map(|datum| datum.extent()).fold(0.0, f64::max);
             (WIDTH - left - GAP - text_width(&self.value_label(row.bar))) / scale.share(reach).max(0.01)
         };
         let length = rows.iter().map(room).fold(WIDTH - left - 26.0, f64::min).max(WIDTH / 4.0);
@@ -133,21 +133,19 @@ impl Layout<'_> {
         let name = Shape::text((self.left - GAP, middle), &shortened(row.name, WIDEST_NAME), Anchor::End);
         let mut shapes = vec![(Ink::Text, name)];
         let (base, mut reach) = (self.x(0.0), self.x(0.0));
-        if let Ok(reading) = &bar.reading {
-            let (end, top, bottom) = (self.x(reading.estimate.value), middle - HALF_BAR, middle + HALF_BAR);
+        if let Ok(datum) = &bar.datum {
+            let (end, top, bottom) = (self.x(datum.estimate.value), middle - HALF_BAR, middle + HALF_BAR);
             let corners = vec![(base, top), (end, top), (end, bottom), (base, bottom)];
-            shapes.push((
-                Ink::Pen(self.pens[bar.series]),
-                Shape::Polygon { corners, is_hollow: reading.doubt.is_some() },
-            ));
+            shapes
+                .push((Ink::Pen(self.pens[bar.series]), Shape::Polygon { corners, is_hollow: datum.doubt.is_some() }));
             let error_bar = |(low, high)| Shape::error_bar((self.x(low), middle), (self.x(high) + 1e-6, middle));
-            shapes.extend(reading.interval().map(|interval| (Ink::Text, error_bar(interval))));
-            reach = reading.extent().map(|value| self.x(value)).fold(base, f64::max);
+            shapes.extend(datum.interval().map(|interval| (Ink::Text, error_bar(interval))));
+            reach = datum.extent().map(|value| self.x(value)).fold(base, f64::max);
         }
-        let is_sound = bar.reading.as_ref().is_ok_and(|reading| reading.doubt.is_none());
+        let is_sound = bar.datum.as_ref().is_ok_and(|datum| datum.doubt.is_none());
         let label = Shape::text((reach + GAP, middle), &bars.value_label(bar), Anchor::Start);
         shapes.push((if is_sound { Ink::Text } else { Ink::Alarm }, label));
-        let value = bar.reading.as_ref().map_or_else(Clone::clone, |reading| reading.describe(&bars.axis));
+        let value = bar.datum.as_ref().map_or_else(Clone::clone, |datum| datum.describe(&bars.axis));
         let lines = [row.group, &bars.series[bar.series], &value];
         let tip = Vec::from_iter(lines.into_iter().filter(|line| !line.is_empty())).join("\n");
         Mark { series: Some(bar.series), tip: Some(tip), shapes }

@@ -35,7 +35,7 @@ pub struct Bars {
 struct Bar {
     series: usize,
     /// Or the word that stands in its place.
-    reading: Result<Reading, String>,
+    datum: Result<Datum, String>,
 }
 
 /// Lines and points on two axes.
@@ -52,7 +52,7 @@ pub struct Plot {
 struct Curve {
     series: usize,
     style: Style,
-    points: Vec<(f64, Reading)>,
+    points: Vec<(f64, Datum)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,12 +68,12 @@ pub enum Style {
 
 /// A value, with an error bar if it has an interval. One that is in doubt is drawn hollow.
 #[derive(Clone, Debug)]
-pub struct Reading {
+pub struct Datum {
     estimate: Estimate,
     doubt: Option<&'static str>,
 }
 
-impl Reading {
+impl Datum {
     /// `doubt` is a word for the reason, such as `busy`.
     pub fn doubted(estimate: Estimate, doubt: Option<&'static str>) -> Self {
         Self { estimate, doubt }
@@ -93,19 +93,19 @@ impl Reading {
 
     /// The value with its unit, interval and doubt.
     fn describe(&self, axis: &Axis) -> String {
-        let interval = self.interval().map(|(low, high)| format!(" ({} to {})", axis.figure(low), axis.figure(high)));
+        let interval = self.interval().map(|(low, high)| format!(" ({} to {})", axis.format(low), axis.format(high)));
         let doubt = self.doubt.map(|doubt| format!(", {doubt}"));
         [Some(axis.quantity(self.estimate.value)), interval, doubt].into_iter().flatten().collect()
     }
 }
 
-impl From<Estimate> for Reading {
+impl From<Estimate> for Datum {
     fn from(estimate: Estimate) -> Self {
         Self::doubted(estimate, None)
     }
 }
 
-impl From<f64> for Reading {
+impl From<f64> for Datum {
     fn from(value: f64) -> Self {
         Estimate::bare(value).into()
     }
@@ -117,10 +117,10 @@ impl Bars {
     }
 
     /// Groups and bars keep the order in which they are added.
-    pub fn bar(&mut self, group: &str, series: &str, reading: impl Into<Reading>) {
-        let reading = reading.into();
-        let is_drawable = self.axis.holds(reading.estimate.value);
-        self.add(group, series, if is_drawable { Ok(reading) } else { Err("off the scale".into()) });
+    pub fn bar(&mut self, group: &str, series: &str, datum: impl Into<Datum>) {
+        let datum = datum.into();
+        let is_drawable = self.axis.holds(datum.estimate.value);
+        self.add(group, series, if is_drawable { Ok(datum) } else { Err("off the scale".into()) });
     }
 
     /// A word, such as `failed`, in the place of a bar.
@@ -128,16 +128,16 @@ impl Bars {
         self.add(group, series, Err(word.into()));
     }
 
-    fn add(&mut self, group: &str, series: &str, reading: Result<Reading, String>) {
-        let bar = Bar { series: self.series.place_of(series), reading };
+    fn add(&mut self, group: &str, series: &str, datum: Result<Datum, String>) {
+        let bar = Bar { series: self.series.place_of(series), datum };
         match self.groups.get_mut(self.group_names.place_of(group)) {
             Some((_, bars)) => bars.push(bar),
             None => self.groups.push((group.into(), vec![bar])),
         }
     }
 
-    fn readings(&self) -> impl Iterator<Item = &Reading> {
-        self.groups.iter().flat_map(|(_, bars)| bars).flat_map(|bar| &bar.reading)
+    fn data(&self) -> impl Iterator<Item = &Datum> {
+        self.groups.iter().flat_map(|(_, bars)| bars).flat_map(|bar| &bar.datum)
     }
 }
 
@@ -148,17 +148,17 @@ impl Plot {
 
     /// Curves of one name, such as points and the line through them, share a colour and an entry in the legend.
     /// Points that have no place on the axes, such as zero on a logarithmic one, are left out.
-    pub fn series(&mut self, name: &str, style: Style, points: impl IntoIterator<Item = (f64, impl Into<Reading>)>) {
+    pub fn series(&mut self, name: &str, style: Style, points: impl IntoIterator<Item = (f64, impl Into<Datum>)>) {
         let points = points.into_iter().map(|(x, y)| (x, y.into()));
-        let mut points: Vec<(f64, Reading)> =
-            points.filter(|(x, y): &(f64, Reading)| self.x.holds(*x) && self.y.holds(y.estimate.value)).collect();
+        let mut points: Vec<(f64, Datum)> =
+            points.filter(|(x, y): &(f64, Datum)| self.x.holds(*x) && self.y.holds(y.estimate.value)).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         if !points.is_empty() {
             self.curves.push(Curve { series: self.series.place_of(name), style, points });
         }
     }
 
-    fn points(&self) -> impl Iterator<Item = &(f64, Reading)> {
+    fn points(&self) -> impl Iterator<Item = &(f64, Datum)> {
         self.curves.iter().flat_map(|curve| &curve.points)
     }
 }
@@ -194,8 +194,8 @@ impl Chart {
 
     fn doubts(&self) -> Option<String> {
         let doubts: std::collections::BTreeSet<&str> = match self {
-            Self::Bars(bars) => bars.readings().filter_map(|reading| reading.doubt).collect(),
-            Self::Plot(plot) => plot.points().filter_map(|(_, reading)| reading.doubt).collect(),
+            Self::Bars(bars) => bars.data().filter_map(|datum| datum.doubt).collect(),
+            Self::Plot(plot) => plot.points().filter_map(|(_, datum)| datum.doubt).collect(),
         };
         (!doubts.is_empty()).then(|| Vec::from_iter(doubts).join(" or "))
     }

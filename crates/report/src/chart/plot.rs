@@ -45,18 +45,18 @@ impl Plot {
         for curve in &self.curves {
             let (series, name, pen) = (Some(curve.series), &self.series[curve.series], pens[curve.series]);
             if matches!(curve.style, Style::Line | Style::DashedLine | Style::LineAndPoints) {
-                let points = curve.points.iter().map(|(at, reading)| (x(*at), y(reading.estimate.value))).collect();
+                let points = curve.points.iter().map(|(at, datum)| (x(*at), y(datum.estimate.value))).collect();
                 let line = Shape::Line { points, is_dashed: curve.style == Style::DashedLine, width: 1.5 };
                 drawing.marks.push(Mark { series, tip: Some(name.clone()), shapes: vec![(Ink::Pen(pen), line)] });
             }
-            for (at, reading) in curve.points.iter().filter(|_| curve.style.has_points()) {
+            for (at, datum) in curve.points.iter().filter(|_| curve.style.has_points()) {
                 let radius = if curve.style == Style::Dots { 1.8 } else { 3.0 };
-                let marker = Shape::marker(pen, (x(*at), y(reading.estimate.value)), radius, reading.doubt.is_some());
+                let marker = Shape::marker(pen, (x(*at), y(datum.estimate.value)), radius, datum.doubt.is_some());
                 // An interval that the marker covers would only blot it.
-                let interval = reading.interval().filter(|(low, high)| y(*low) - y(*high) > 2.0 * radius);
+                let interval = datum.interval().filter(|(low, high)| y(*low) - y(*high) > 2.0 * radius);
                 let error_bar = interval.map(|(low, high)| Shape::error_bar((x(*at), y(low)), (x(*at), y(high))));
                 let shapes = error_bar.into_iter().chain([marker]).map(|shape| (Ink::Pen(pen), shape)).collect();
-                let tip = format!("{name}\n{}\n{}", self.x.quantity(*at), reading.describe(&self.y));
+                let tip = format!("{name}\n{}\n{}", self.x.quantity(*at), datum.describe(&self.y));
                 drawing.marks.push(Mark { series, tip: Some(tip), shapes });
             }
         }

@@ -40,13 +40,13 @@ impl Bars {
         for row in rows {
             text.extend(row.heading.map(|heading| format!("  {}\n", printable(heading))));
             let (mut bar, mut width) = (String::new(), String::new());
-            if let Ok(reading) = &row.bar.reading {
+            if let Ok(datum) = &row.bar.datum {
                 let [base, end] =
-                    [0.0, reading.estimate.value].map(|value| (length * scale.share(value)).round() as usize);
-                let block = if reading.doubt.is_some() { "░" } else { "█" };
+                    [0.0, datum.estimate.value].map(|value| (length * scale.share(value)).round() as usize);
+                let block = if datum.doubt.is_some() { "░" } else { "█" };
                 bar = " ".repeat(base.min(end))
                     + &if base == end { "▏".into() } else { block.repeat(base.abs_diff(end)) };
-                let share = reading.estimate.relative_width().filter(|share| share.is_finite());
+                let share = datum.estimate.relative_width().filter(|share| share.is_finite());
                 width.extend(share.map(|share| format!(" {}", crate::figures::plus_or_minus(share.abs()))));
             }
             let (name, value) = (printable(row.name), printable(&self.value_label(row.bar)));
@@ -63,7 +63,7 @@ impl Plot {
         let columns = width.saturating_sub(margin + 8).clamp(20, 64);
         let nearest = |share: f64, places: usize| (share * (places - 1) as f64).round() as usize;
         let mut grid = vec![vec![' '; columns]; PLOT_ROWS];
-        let shares = |(x, y): &(f64, super::Reading)| (across.share(*x), up.share(y.estimate.value));
+        let shares = |(x, y): &(f64, super::Datum)| (across.share(*x), up.share(y.estimate.value));
         for curve in self.curves.iter().filter(|curve| !matches!(curve.style, Style::Points | Style::Dots)) {
             for (from, to) in curve.points.iter().map(shares).zip(curve.points.iter().skip(1).map(shares)) {
                 for step in (0..=columns).map(|step| step as f64 / columns as f64) {

@@ -15,7 +15,7 @@ pub use rows::comparison_csv;
 
 use crate::{
     Align::{Left, Right},
-    Axis, Bars, Cell, Document, Reading, Table, Tone, describe_operation,
+    Axis, Bars, Cell, Datum, Document, Table, Tone, describe_operation,
     descriptions::describe_standing,
     figures::{counted, number, time},
     groups::grouped,
@@ -92,7 +92,7 @@ fn chart(comparisons: &[Comparison], naming: Naming) -> Bars {
         bars.bar(
             &naming.label([algorithm.clone(), operations(old, new)], old, new),
             &bytes.map_or_else(|| "one call".into(), format_size),
-            Reading::doubted(change, (*verdict == Verdict::Unsure).then(|| verdict.name())),
+            Datum::doubted(change, (*verdict == Verdict::Unsure).then(|| verdict.name())),
         );
     }
     bars

@@ -56,7 +56,7 @@ fn block(block: &Block, palette: &mut Palette, contents: &mut Vec<String>) -> St
         Block::Cautions(items) => format!("<ul class=\"cautions\">\n{}</ul>\n", listed(items)),
         Block::Command(line) => format!("<pre><code>{}</code></pre>\n", escaped(line)),
         Block::Table(each) => table(each),
-        Block::Chart(chart) => figures(chart, palette),
+        Block::Chart(chart) => chart_panels(chart, palette),
     }
 }
 
@@ -91,11 +91,11 @@ fn table(table: &Table) -> String {
 }
 
 /// One for each panel, with a legend of the series that it shows.
-fn figures(chart: &Chart, palette: &mut Palette) -> String {
+fn chart_panels(chart: &Chart, palette: &mut Palette) -> String {
     let pens = palette.pens(chart.series());
     let title = escaped(chart.title());
     let key = chart.key().map(|key| format!("<span>{}</span>", escaped(&key))).unwrap_or_default();
-    let figures = chart.panels(&pens).into_iter().enumerate().map(|(index, panel)| {
+    let panels = chart.panels(&pens).into_iter().enumerate().map(|(index, panel)| {
         let shown: std::collections::BTreeSet<usize> = panel.marks.iter().filter_map(|mark| mark.series).collect();
         let buttons = shown.into_iter().filter(|series| !chart.series()[*series].is_empty()).map(|series| {
             let swatch = element(Ink::Pen(pens[series]), &Shape::marker(pens[series], (6.0, 6.0), 4.5, false));
@@ -114,5 +114,5 @@ fn figures(chart: &Chart, palette: &mut Palette) -> String {
             elements(&panel)
         )
     });
-    figures.collect()
+    panels.collect()
 }

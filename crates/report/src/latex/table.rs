@@ -15,7 +15,7 @@ const COLUMN_GAP: f64 = 6.0;
 const NARROWEST_PROSE: f64 = 24.0;
 
 #[derive(Clone, Copy)]
-struct Setting {
+struct Layout {
     font: &'static str,
     /// In points.
     digit: f64,
@@ -23,18 +23,18 @@ struct Setting {
 }
 
 /// The most legible first.
-const SETTINGS: [Setting; 6] = [
-    Setting { font: "small", digit: 4.65, line: PORTRAIT },
-    Setting { font: "footnotesize", digit: 4.25, line: PORTRAIT },
-    Setting { font: "scriptsize", digit: 4.0, line: PORTRAIT },
-    Setting { font: "footnotesize", digit: 4.25, line: LANDSCAPE },
-    Setting { font: "scriptsize", digit: 4.0, line: LANDSCAPE },
-    Setting { font: "tiny", digit: 3.4, line: LANDSCAPE },
+const LAYOUTS: [Layout; 6] = [
+    Layout { font: "small", digit: 4.65, line: PORTRAIT },
+    Layout { font: "footnotesize", digit: 4.25, line: PORTRAIT },
+    Layout { font: "scriptsize", digit: 4.0, line: PORTRAIT },
+    Layout { font: "footnotesize", digit: 4.25, line: LANDSCAPE },
+    Layout { font: "scriptsize", digit: 4.0, line: LANDSCAPE },
+    Layout { font: "tiny", digit: 3.4, line: LANDSCAPE },
 ];
 
-impl Setting {
+impl Layout {
     fn of(widths: &[f64]) -> Self {
-        SETTINGS.into_iter().find(|setting| setting.fits(widths, NARROWEST_PROSE)).unwrap_or(SETTINGS[5])
+        LAYOUTS.into_iter().find(|layout| layout.fits(widths, NARROWEST_PROSE)).unwrap_or(LAYOUTS[5])
     }
 
     /// When no column is wider than `cap`.
@@ -70,7 +70,7 @@ fn natural_widths(table: &Table) -> Vec<f64> {
 }
 
 pub fn needs_landscape(table: &Table) -> bool {
-    Setting::of(&natural_widths(table)).line > PORTRAIT
+    Layout::of(&natural_widths(table)).line > PORTRAIT
 }
 
 pub fn long_table(table: &Table) -> String {
@@ -78,10 +78,10 @@ pub fn long_table(table: &Table) -> String {
         return String::new();
     }
     let widths = natural_widths(table);
-    let setting = Setting::of(&widths);
-    let cap = (4..150).rev().map(f64::from).find(|cap| setting.fits(&widths, *cap)).unwrap_or(4.0);
+    let layout = Layout::of(&widths);
+    let cap = (4..150).rev().map(f64::from).find(|cap| layout.fits(&widths, *cap)).unwrap_or(4.0);
     let columns = table.columns.iter().zip(&widths).map(|((_, align), width)| {
-        format!("{}{{{:.1}pt}}", if *align == Align::Left { 'L' } else { 'R' }, width.min(cap) * setting.digit)
+        format!("{}{{{:.1}pt}}", if *align == Align::Left { 'L' } else { 'R' }, width.min(cap) * layout.digit)
     });
     // A word that is wider than its column may break anywhere.
     let breakable = |text: &str| {
@@ -99,7 +99,7 @@ pub fn long_table(table: &Table) -> String {
     format!(
         "{{\\{}\n\\begin{{longtable}}{{@{{}}{}@{{}}}}\n\\toprule\n{}\\midrule\n\\endhead\n\\bottomrule\n\\endfoot\n{}\
          \\end{{longtable}}}}\n",
-        setting.font,
+        layout.font,
         String::from_iter(columns),
         line(table.columns.iter().map(|(heading, _)| breakable(heading)).collect()),
         String::from_iter(table.rows.iter().map(|row| line(row.iter().map(cell).collect())))

@@ -1,10 +1,10 @@
 //! Throughput and latency against users, or against the rate.
 
-use ciphergauge_analysis::load::Series;
+use ciphergauge_analysis::load::LevelSeries;
 use ciphergauge_results::{Estimate, Grade, Level, Percentile};
 
 use super::{Group, table::doubt};
-use crate::{Axis, Document, Plot, Reading, Style, groups::grouped};
+use crate::{Axis, Datum, Document, Plot, Style, groups::grouped};
 
 const MOST_LATENCY_CHARTS: usize = 8;
 /// Loads that span more than this factor get a logarithmic axis.
@@ -13,7 +13,7 @@ const WIDE_SPAN: f64 = 8.0;
 pub(super) fn add(document: &mut Document, group: &Group<'_>) {
     let is_by_users = group.levels().all(|(_, level)| level.rate == group.first().rate)
         && (group.first().rate.is_none() || group.varies_users_at_a_rate());
-    let load = |level: &Level| if is_by_users { level.users.into() } else { Series::load(level) };
+    let load = |level: &Level| if is_by_users { level.users.into() } else { LevelSeries::load(level) };
     let name =
         |(name, level): &(&String, &Level)| if is_by_users { (*name).clone() } else { group.full_name(name, level) };
     let lines = grouped(group.levels(), name);
@@ -30,7 +30,7 @@ pub(super) fn add(document: &mut Document, group: &Group<'_>) {
     let served = if is_wide && !is_by_users { served.logarithmic() } else { served };
     let mut throughput = Plot::new(format!("Throughput: {}", group.title), across.clone(), served);
     for (name, levels) in &lines {
-        let point = |(_, level): &(_, &Level)| (load(level), Reading::graded(level.throughput(), level.grade));
+        let point = |(_, level): &(_, &Level)| (load(level), Datum::graded(level.throughput(), level.grade));
         throughput.series(name, Style::LineAndPoints, levels.iter().map(point));
     }
     if !is_by_users && least < most {
@@ -46,7 +46,7 @@ pub(super) fn add(document: &mut Document, group: &Group<'_>) {
                 let ns = percentile.map_or(level.max_ns, |percentile| level.percentile_ns(percentile));
                 let noise = (level.grade == Grade::Noisy).then_some(Grade::Noisy.name());
                 let doubt = doubt(level, percentile).map(|(_, word)| word).or(noise);
-                (load(level), Reading::doubted(Estimate::bare(ns), doubt))
+                (load(level), Datum::doubted(Estimate::bare(ns), doubt))
             };
             plot.series(percentile.map_or("max", Percentile::name), Style::LineAndPoints, levels.iter().map(point));
         }

@@ -4,7 +4,7 @@ mod charts;
 mod spreadsheet;
 mod table;
 
-use ciphergauge_analysis::load::{Series, series};
+use ciphergauge_analysis::load::{LevelSeries, series};
 use ciphergauge_catalog::format_size;
 use ciphergauge_results::{Arrivals, Grade, Level, Results};
 pub(crate) use spreadsheet::LEVEL_COLUMNS;
@@ -21,7 +21,7 @@ use crate::{
 struct Group<'a> {
     title: String,
     /// Each with the name of its implementation, and if need be of its machine and run.
-    series: Vec<(String, Series<'a>)>,
+    series: Vec<(String, LevelSeries<'a>)>,
 }
 
 pub(crate) fn add_levels(document: &mut Document, results: &Results, with_charts: bool) {
@@ -87,7 +87,7 @@ impl<'a> Group<'a> {
 }
 
 fn groups(results: &Results) -> Vec<Group<'_>> {
-    let title = |series: &Series<'_>| {
+    let title = |series: &LevelSeries<'_>| {
         let Level { case, arrivals, .. } = series.heaviest();
         let size = case.bytes.map(|bytes| format!(" {}", format_size(bytes))).unwrap_or_default();
         let arrivals = match arrivals {
@@ -102,8 +102,8 @@ fn groups(results: &Results) -> Vec<Group<'_>> {
     grouped(series(&results.levels).into_iter(), title).into_iter().map(group).collect()
 }
 
-fn named<'a>(results: &Results, all: Vec<Series<'a>>) -> Vec<(String, Series<'a>)> {
-    let levels: Vec<&Level> = all.iter().map(Series::heaviest).collect();
+fn named<'a>(results: &Results, all: Vec<LevelSeries<'a>>) -> Vec<(String, LevelSeries<'a>)> {
+    let levels: Vec<&Level> = all.iter().map(LevelSeries::heaviest).collect();
     let name = |level: &Level| {
         let is_repeated = levels.iter().any(|other| other.case == level.case && other.run != level.run);
         let run = results.runs.iter().position(|run| Some(&run.id) == level.run.as_ref()).filter(|_| is_repeated);
@@ -118,7 +118,7 @@ fn named<'a>(results: &Results, all: Vec<Series<'a>>) -> Vec<(String, Series<'a>
 }
 
 /// Follows the name of the series.
-fn describe_saturation(series: &Series<'_>) -> String {
+fn describe_saturation(series: &LevelSeries<'_>) -> String {
     let (saturation, heaviest) = (series.saturation(), series.heaviest());
     let (most, users) = (rounded(saturation.requests_per_second), |users: u32| counted(users.into(), "user"));
     let sentence = match (heaviest.rate, saturation.rate, saturation.users) {

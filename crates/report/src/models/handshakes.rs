@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ciphergauge_analysis::advice::{
-    Doubt, Figure, Margin,
-    handshake::{CERTIFICATES, Cost, Exchange, GROUPS, Handshakes},
+    CallCost, Doubt, Margin,
+    handshake::{CERTIFICATES, Exchange, GROUPS, HandshakeCost, Handshakes},
 };
 
-use super::{advice::describe_doubts, cores_cells, verdict::times};
+use super::{cores_cells, messages::describe_doubts, verdict::times};
 use crate::{
     Align::{Left, Right},
     Cell, Document, Table, Tone,
@@ -74,9 +74,9 @@ fn summary(handshakes: &Handshakes, rate: Option<f64>) -> Option<String> {
     ))
 }
 
-fn matrix(handshakes: &Handshakes, describe: &dyn Fn(&Cost) -> String) -> Table {
+fn matrix(handshakes: &Handshakes, describe: &dyn Fn(&HandshakeCost) -> String) -> Table {
     let mut table = with_certificates(&[("implementation", Left), ("key exchange", Left), ("alone", Right)]);
-    let cell = |cost: &Cost| match cost.borrowed().next() {
+    let cell = |cost: &HandshakeCost| match cost.borrowed().next() {
         Some(_) => Cell::toned(format!("*{}", describe(cost)), Tone::Doubtful),
         None => describe(cost).into(),
     };
@@ -104,8 +104,8 @@ fn with_certificates(first: &[(&str, crate::Align)]) -> Table {
 }
 
 pub(super) fn cautions(handshakes: &Handshakes) -> Vec<String> {
-    let name = |part: &Figure| format!("{} {} in {}", part.algorithm, part.operation, part.implementation);
-    let borrowed = Vec::from_iter(BTreeSet::from_iter(handshakes.costs().flat_map(Cost::borrowed).map(name)));
+    let name = |part: &CallCost| format!("{} {} in {}", part.algorithm, part.operation, part.implementation);
+    let borrowed = Vec::from_iter(BTreeSet::from_iter(handshakes.costs().flat_map(HandshakeCost::borrowed).map(name)));
     let missing = Vec::from_iter(handshakes.missing.iter().map(|(scheme, operation)| format!("{scheme} {operation}")));
     let gaps = [
         (!borrowed.is_empty()).then(|| {

@@ -2,9 +2,9 @@
 
 mod advice;
 mod calls;
-mod counsel;
 mod fit;
 mod handshakes;
+mod messages;
 mod naming;
 mod password;
 mod prediction;
@@ -12,11 +12,11 @@ mod signing;
 mod spelling;
 mod verdict;
 
+pub use advice::{advice_cautions, advice_caveats, advice_document, advice_reasons};
 pub use calls::{call_cautions, call_document};
 use ciphergauge_analysis::model::{Fit, Kind, Prediction};
 use ciphergauge_catalog::format_size;
 use ciphergauge_results::Estimate;
-pub use counsel::{counsel_cautions, counsel_caveats, counsel_document, counsel_reasons};
 pub use fit::fit_document;
 pub use naming::series_names;
 use naming::some_of;

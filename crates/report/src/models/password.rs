@@ -2,14 +2,14 @@
 
 use ciphergauge_analysis::advice::{
     Origin,
-    password::{Outcome, PasswordAdvice, Setting},
+    password::{Outcome, PasswordAdvice, PasswordChoice},
 };
 use ciphergauge_catalog::{Kdf, format_size};
 
 use super::{
-    CORES,
-    advice::{describe_doubts, heading, list_unfit, note},
-    cores_cells, rough_size, some_of, span, spelling,
+    CORES, cores_cells,
+    messages::{describe_doubts, heading, list_unfit, note},
+    rough_size, some_of, span, spelling,
 };
 use crate::{
     Align::{Left, Right},
@@ -35,8 +35,8 @@ pub(super) fn document(advice: &PasswordAdvice, rate: Option<f64>) -> Document {
     document.list(legend.into_iter().flatten().chain(CAVEATS.map(String::from)));
     document.cautions(cautions(advice));
     let mut spellings = Table::new([("function", Left), ("implementation", Left), ("parameters", Left)]);
-    for setting in advice.choices.iter().filter(|setting| setting.outcome.fits()) {
-        spellings.row([setting.kdf.family(), setting.figure.implementation.clone(), spelling(setting)]);
+    for choice in advice.choices.iter().filter(|choice| choice.outcome.fits()) {
+        spellings.row([choice.kdf.family(), choice.cost.implementation.clone(), spelling(choice)]);
     }
     if !spellings.rows.is_empty() {
         document.heading("In each library's own terms");
@@ -48,25 +48,25 @@ pub(super) fn document(advice: &PasswordAdvice, rate: Option<f64>) -> Document {
 
 pub(super) fn reasons(advice: &PasswordAdvice) -> Vec<String> {
     let best = &advice.choices[0];
-    let reason = |setting: &Setting| {
-        let why = match setting.outcome {
+    let reason = |choice: &PasswordChoice| {
+        let why = match choice.outcome {
             Outcome::TooSlow => "It takes longer than the target".into(),
             Outcome::TooLarge => "It fills more memory than is allowed".into(),
-            _ if !setting.kdf.meets_published_minimum() => "It is below OWASP's minimum".into(),
-            _ if matches!((setting.kdf, best.kdf), (Kdf::Pbkdf2 { .. }, Kdf::Scrypt { .. } | Kdf::Argon2id { .. })) => {
+            _ if !choice.kdf.meets_published_minimum() => "It is below OWASP's minimum".into(),
+            _ if matches!((choice.kdf, best.kdf), (Kdf::Pbkdf2 { .. }, Kdf::Scrypt { .. } | Kdf::Argon2id { .. })) => {
                 "PBKDF2 needs no memory, so GPUs guess cheaply".into()
             }
-            _ if matches!((setting.kdf, best.kdf), (Kdf::Scrypt { .. }, Kdf::Argon2id { .. })) => {
+            _ if matches!((choice.kdf, best.kdf), (Kdf::Scrypt { .. }, Kdf::Argon2id { .. })) => {
                 "scrypt is the choice where there is no Argon2id".into()
             }
-            _ if setting.strength() == best.strength() => format!("It is as strong as {}", name(best)),
+            _ if choice.strength() == best.strength() => format!("It is as strong as {}", name(best)),
             _ => format!(
                 "A guess costs an attacker {:.0}% of one at {}",
-                100.0 * setting.strength() / best.strength(),
+                100.0 * choice.strength() / best.strength(),
                 name(best)
             ),
         };
-        format!("{why}. {}", describe_cost(setting))
+        format!("{why}. {}", describe_cost(choice))
     };
     [verdict(advice)].into_iter().chain(advice.choices[1..].iter().map(reason)).collect()
 }
@@ -90,8 +90,8 @@ fn verdict(advice: &PasswordAdvice) -> String {
     format!("{choice} {}{confirmation}", describe_cost(best))
 }
 
-fn describe_cost(setting: &Setting) -> String {
-    let (ns, bytes) = (setting.figure.call.ns, setting.kdf.memory_bytes());
+fn describe_cost(choice: &PasswordChoice) -> String {
+    let (ns, bytes) = (choice.cost.call.ns, choice.kdf.memory_bytes());
     let memory = if bytes > 0 { format!(" and fills {}", rough_size(bytes as f64)) } else { String::new() };
     format!(
         "It takes {} ({}){memory}, so a core serves {} logins a second.",
@@ -116,27 +116,27 @@ fn less_memory(advice: &PasswordAdvice) -> Option<String> {
 }
 
 pub(super) fn cautions(advice: &PasswordAdvice) -> Vec<String> {
-    let whose = |test: &dyn Fn(&Setting) -> bool| {
-        let names = Vec::from_iter(advice.choices.iter().filter(|setting| test(setting)).map(name));
+    let whose = |test: &dyn Fn(&PasswordChoice) -> bool| {
+        let names = Vec::from_iter(advice.choices.iter().filter(|choice| test(choice)).map(name));
         (!names.is_empty()).then(|| some_of(&names))
     };
-    let weak = whose(&|setting| setting.outcome.fits() && !setting.kdf.meets_published_minimum()).map(|names| {
+    let weak = whose(&|choice| choice.outcome.fits() && !choice.kdf.meets_published_minimum()).map(|names| {
         format!(
             "Below OWASP's minimum: {names}. That is 19 MiB and 2 passes of Argon2id, 128 MiB of scrypt or 600,000 iterations of PBKDF2-SHA256, with more passes making up for less memory, down to about 8 MiB. Allow a longer --target or more --memory."
         )
     });
     let unconfirmed = match advice.origin {
         Origin::File => Some("These are the parameters that the file holds, with the times that they had then. Nothing was tuned or confirmed; `advise password` without a file does that.".into()),
-        Origin::MeasuredNow => whose(&|setting| !advice.confirms(setting)).map(|names| {
+        Origin::MeasuredNow => whose(&|choice| !advice.confirms(choice)).map(|names| {
             format!("Not confirmed within 10% of the target: {names}. Measure again on a quiet machine, or with a longer --budget.")
         }),
     };
-    let doubts = describe_doubts(advice.choices.iter().map(|each| (name(each), &each.figure.doubts)), "every choice");
+    let doubts = describe_doubts(advice.choices.iter().map(|each| (name(each), &each.cost.doubts)), "every choice");
     weak.into_iter().chain(unconfirmed).chain(doubts).collect()
 }
 
-fn name(setting: &Setting) -> String {
-    format!("{} in {}", setting.kdf, setting.figure.implementation)
+fn name(choice: &PasswordChoice) -> String {
+    format!("{} in {}", choice.kdf, choice.cost.implementation)
 }
 
 fn ranking(advice: &PasswordAdvice, rate: Option<f64>) -> Table {
@@ -144,11 +144,11 @@ fn ranking(advice: &PasswordAdvice, rate: Option<f64>) -> Table {
     let words = ["target", "minimum", "note"].map(|heading| (heading, Left));
     let first = [("algorithm", Left), ("implementation", Left), ("time", Right), ("95%", Left)];
     let mut table = Table::new(first.into_iter().chain(figures).chain(words));
-    for setting @ Setting { kdf, figure, outcome, .. } in &advice.choices {
-        let (ns, [cores, as_run]) = (figure.call.ns, cores_cells(figure.call, rate));
+    for choice @ PasswordChoice { kdf, cost, outcome, .. } in &advice.choices {
+        let (ns, [cores, as_run]) = (cost.call.ns, cores_cells(cost.call, rate));
         let cells = [
             kdf.to_string(),
-            figure.implementation.clone(),
+            cost.implementation.clone(),
             time(ns.value),
             span(ns, time),
             if kdf.memory_bytes() > 0 { rough_size(kdf.memory_bytes() as f64) } else { String::new() },
@@ -157,13 +157,13 @@ fn ranking(advice: &PasswordAdvice, rate: Option<f64>) -> Table {
             as_run,
         ];
         let target = match outcome {
-            _ if advice.confirms(setting) => Cell::toned("confirmed", Tone::Good),
+            _ if advice.confirms(choice) => Cell::toned("confirmed", Tone::Good),
             Outcome::OnTarget | Outcome::Quicker => outcome.name().into(),
             Outcome::Unsure => Cell::toned(outcome.name(), Tone::Doubtful),
             Outcome::TooSlow | Outcome::TooLarge => Cell::toned(outcome.name(), Tone::Bad),
         };
         let minimum = if kdf.meets_published_minimum() { "met".into() } else { Cell::toned("below", Tone::Bad) };
-        table.row(cells.map(Cell::from).into_iter().chain([target, minimum, note(&figure.doubts)]));
+        table.row(cells.map(Cell::from).into_iter().chain([target, minimum, note(&cost.doubts)]));
     }
     table.without_empty_columns()
 }

@@ -4,9 +4,9 @@ use ciphergauge_analysis::advice::{Choice, signing::SigningAdvice};
 use ciphergauge_results::Estimate;
 
 use super::{
-    CEILING, CORES,
-    advice::{doubts_of, heading, list_unfit, note, within_libraries},
-    cores_cells, some_of,
+    CEILING, CORES, cores_cells,
+    messages::{doubts_of, heading, list_unfit, note, within_libraries},
+    some_of,
     verdict::{against_the_best, name, reasons_among, source_of_lead, times},
 };
 use crate::{

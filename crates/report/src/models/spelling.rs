@@ -1,17 +1,17 @@
 //! A password hash's parameters as its library takes them.
 
-use ciphergauge_analysis::advice::password::Setting;
+use ciphergauge_analysis::advice::password::PasswordChoice;
 use ciphergauge_catalog::Kdf;
 
 /// For a library that is not known, the parameters of a PHC string.
-pub fn spelling(setting: &Setting) -> String {
-    let is_openssl = setting.library.as_ref().is_some_and(|name| name.to_lowercase().starts_with("openssl"));
-    let library = if is_openssl { "openssl" } else { setting.figure.implementation.split('/').next().unwrap_or("") };
-    let allocated = setting.kdf.allocated_bytes();
-    match setting.kdf {
+pub fn spelling(choice: &PasswordChoice) -> String {
+    let is_openssl = choice.library.as_ref().is_some_and(|name| name.to_lowercase().starts_with("openssl"));
+    let library = if is_openssl { "openssl" } else { choice.cost.implementation.split('/').next().unwrap_or("") };
+    let allocated = choice.kdf.allocated_bytes();
+    match choice.kdf {
         Kdf::Argon2id { memory_kib: m, passes: t, lanes: p } => match library {
             "openssl" => format!("EVP_KDF ARGON2ID: memcost={m} iter={t} lanes={p}"),
-            "sodium" => format!("crypto_pwhash: opslimit={t} memlimit={}", setting.kdf.memory_bytes()),
+            "sodium" => format!("crypto_pwhash: opslimit={t} memlimit={}", choice.kdf.memory_bytes()),
             "rustcrypto" => format!("argon2::Params::new({m}, {t}, {p}, None)"),
             "gcrypt" => format!("gcry_kdf_open ARGON2ID: params={{32, {t}, {m}, {p}}}"),
             "botan" => format!("botan_pwdhash Argon2id: {m}, {t}, {p}"),

@@ -1,6 +1,6 @@
 //! Advice in sentences: the winner, its margin and the reason.
 
-use ciphergauge_analysis::advice::{Advice, Call, Choice, Margin};
+use ciphergauge_analysis::advice::{Call, Choice, Margin, MessageAdvice};
 use ciphergauge_catalog::format_size;
 use ciphergauge_results::Estimate;
 
@@ -45,7 +45,7 @@ fn verdict(choices: &[Choice], explain: Explain<'_>) -> String {
 }
 
 /// One for each choice.
-pub fn reasons(advice: &Advice) -> Vec<String> {
+pub fn reasons(advice: &MessageAdvice) -> Vec<String> {
     reasons_among(&advice.choices, &|faster, slower| explain(advice, faster, slower))
 }
 
@@ -84,13 +84,13 @@ pub(super) fn against_the_best(choices: &[Choice], choice: &Choice) -> Cell {
     }
 }
 
-fn explain(advice: &Advice, faster: &Choice, slower: &Choice) -> String {
+fn explain(advice: &MessageAdvice, faster: &Choice, slower: &Choice) -> String {
     let describe = |call: &Call| (format!("{} at {}", call.operation, format_size(call.bytes)), call.share);
     let calls = Vec::from_iter(advice.workload.calls().iter().map(describe));
     source_of_lead(&calls, faster, slower) + hardware(advice, faster, slower)
 }
 
-/// `calls` are the job's, each in words and with its share.
+/// `calls` are the use case's, each in words and with its share.
 pub(super) fn source_of_lead(calls: &[(String, f64)], faster: &Choice, slower: &Choice) -> String {
     let costs = || calls.iter().zip(faster.costs.iter().zip(&slower.costs));
     let saved =
@@ -107,7 +107,7 @@ pub(super) fn source_of_lead(calls: &[(String, f64)], faster: &Choice, slower: &
 }
 
 /// The CPU's instructions, where they fit the outcome.
-fn hardware(advice: &Advice, faster: &Choice, slower: &Choice) -> &'static str {
+fn hardware(advice: &MessageAdvice, faster: &Choice, slower: &Choice) -> &'static str {
     let Some(machine) = advice.machine.as_ref().filter(|machine| !machine.features.is_empty()) else { return "" };
     let has_aes = machine.features.iter().any(|feature| feature == "aes");
     match [faster, slower].map(|choice| choice.algorithm.starts_with("aes-")) {

@@ -18,14 +18,14 @@ pub fn lines(survey: &Survey) -> Vec<String> {
     let failed = by_reason(results.failures.iter()).into_iter().map(|line| format!("Failed, with no figure: {line}"));
     let noisy = Vec::from_iter(results.measurements.iter().filter(|each| each.grade == Grade::Noisy));
     let noise = (!noisy.is_empty()).then(|| {
-        let culprits = grouped(noisy.iter(), |each| survey.entrant(&each.case)).into_iter().map(|(entrant, cases)| {
-            format!("{entrant} ({})", in_words(BTreeSet::from_iter(cases.iter().map(|each| &each.case.algorithm))))
+        let affected = grouped(noisy.iter(), |each| survey.owner(&each.case)).into_iter().map(|(owner, cases)| {
+            format!("{owner} ({})", in_words(BTreeSet::from_iter(cases.iter().map(|each| &each.case.algorithm))))
         });
         format!(
             "Noisy: {} of {} had too few quiet samples, in {}. Repeat the run on an idle machine or with a longer --budget.",
             count(noisy.len() as u64),
             counted(results.measurements.len() as u64, "measurement"),
-            in_words(culprits)
+            in_words(affected)
         )
     });
     let interruption = results.runs.iter().any(|run| run.interrupted);

@@ -8,7 +8,7 @@ use ciphergauge_results::{Case, Estimate, Grade, Measurement};
 
 use super::{
     at_most, in_words, machines,
-    names::{Load, Survey, operation, speed_in_words, standing},
+    names::{CallSize, Survey, operation, speed_in_words, standing},
     threads,
 };
 use crate::{
@@ -51,15 +51,15 @@ fn fastest_algorithms(survey: &Survey, all: &[&Measurement]) -> Vec<String> {
     let has_rivals =
         |case: &Case| case.algorithm != Algorithm::NULL.to_string() && case.operation != Operation::Derive.name();
     let real = all.iter().copied().filter(|each| has_rivals(&each.case));
-    let sentence = |(_, field): (_, Vec<&Measurement>)| {
-        let load = *Load::covering(&field).first()?;
-        let mut field = ranked(&field, load, |case| &case.algorithm);
+    let sentence = |(_, candidates): (_, Vec<&Measurement>)| {
+        let call_size = *CallSize::covering(&candidates).first()?;
+        let mut candidates = ranked(&candidates, call_size, |case| &case.algorithm);
         let is_recommended = |each: &&Measurement| standing(&each.case) == Some(Standing::Recommended);
-        let narrows = (2..field.len()).contains(&field.iter().copied().filter(is_recommended).count());
-        field.retain(|each| !narrows || is_recommended(each));
-        let (first, second) = (field.first()?, field.get(1)?);
+        let narrows = (2..candidates.len()).contains(&candidates.iter().copied().filter(is_recommended).count());
+        candidates.retain(|each| !narrows || is_recommended(each));
+        let (first, second) = (candidates.first()?, candidates.get(1)?);
         Some(format!(
-            "Among the {}algorithms{} ({}){load}{}, {}",
+            "Among the {}algorithms{} ({}){call_size}{}, {}",
             if narrows { "recommended " } else { "" },
             purpose(&first.case),
             operation(&first.case),
@@ -73,7 +73,7 @@ fn fastest_algorithms(survey: &Survey, all: &[&Measurement]) -> Vec<String> {
         .collect()
 }
 
-/// A key for signing is no rival of one for an exchange.
+/// Key generation is compared only among algorithms of one purpose.
 fn purpose(case: &Case) -> &'static str {
     match case.algorithm.parse().map(|algorithm: Algorithm| algorithm.class()) {
         _ if case.operation != Operation::Keygen.name() => "",
@@ -84,13 +84,13 @@ fn purpose(case: &Case) -> &'static str {
 }
 
 fn fastest_implementations(survey: &Survey, all: &[&Measurement]) -> Vec<String> {
-    let sentence = |(_, field): (_, Vec<&Measurement>)| {
-        let mut loads = Load::charted(&field).into_iter();
-        let load = loads.next()?;
-        let at = |load: Load| ranked(&field, load, |case| &case.implementation);
-        let ranking = at(load);
+    let sentence = |(_, candidates): (_, Vec<&Measurement>)| {
+        let mut call_sizes = CallSize::charted(&candidates).into_iter();
+        let call_size = call_sizes.next()?;
+        let at = |call_size: CallSize| ranked(&candidates, call_size, |case| &case.implementation);
+        let ranking = at(call_size);
         let (first, case) = (ranking.first()?, &ranking.first()?.case);
-        let opening = format!("For {} ({}){load}{}", case.algorithm, operation(case), survey.on_machine(case));
+        let opening = format!("For {} ({}){call_size}{}", case.algorithm, operation(case), survey.on_machine(case));
         let Some(second) = ranking.get(1) else {
             return Some(format!(
                 "{opening}, {} reaches {}.{}",
@@ -99,29 +99,29 @@ fn fastest_implementations(survey: &Survey, all: &[&Measurement]) -> Vec<String>
                 doubt(&[first])
             ));
         };
-        let upset = loads.find_map(|load| {
-            let ranking = at(load);
+        let reversal = call_sizes.find_map(|call_size| {
+            let ranking = at(call_size);
             let (leader, former) =
                 (ranking.first()?, ranking.iter().find(|each| each.case.implementation == case.implementation)?);
             let (name, lead) = (&leader.case.implementation, lead(leader, former));
             let is_sure = name != &case.implementation && lead.low? > 1.0 && doubt(&[leader, former]).is_empty();
             is_sure.then(|| {
-                format!(" But{load}, {name} is {} times as fast as {}.", number(lead.value), case.implementation)
+                format!(" But{call_size}, {name} is {} times as fast as {}.", number(lead.value), case.implementation)
             })
         });
         Some(format!(
             "{opening}, {}{}",
             verdict(first, second, |case| case.implementation.clone()),
-            upset.unwrap_or_default()
+            reversal.unwrap_or_default()
         ))
     };
-    let contest = |each: &&Measurement| (each.case.machine.clone(), each.case.algorithm.clone(), operation(&each.case));
-    grouped(all.iter().copied(), contest).into_iter().filter_map(sentence).collect()
+    let kind = |each: &&Measurement| (each.case.machine.clone(), each.case.algorithm.clone(), operation(&each.case));
+    grouped(all.iter().copied(), kind).into_iter().filter_map(sentence).collect()
 }
 
-/// The fastest of each name at one load, fastest first.
-fn ranked<'a>(field: &[&'a Measurement], load: Load, name: fn(&Case) -> &String) -> Vec<&'a Measurement> {
-    let mut ranking = Vec::from_iter(field.iter().copied().filter(|each| Load::of(&each.case) == load));
+/// The fastest of each name at one call size, fastest first.
+fn ranked<'a>(candidates: &[&'a Measurement], call_size: CallSize, name: fn(&Case) -> &String) -> Vec<&'a Measurement> {
+    let mut ranking = Vec::from_iter(candidates.iter().copied().filter(|each| CallSize::of(&each.case) == call_size));
     let in_cycles = ranking.iter().all(|each| shares_clock(each, ranking[0]));
     let cost = |each: &Measurement| if in_cycles { each.cost().value } else { each.ns.value };
     ranking.sort_by(|a, b| cost(a).total_cmp(&cost(b)));

@@ -7,7 +7,7 @@ use ciphergauge_results::{Case, Estimate, Grade, Measurement};
 
 use super::{
     findings::doubt,
-    names::{Load, Survey, task},
+    names::{CallSize, Survey, task},
     speed::speed_bars,
     tables::{CASE_COLUMNS, case_cells},
 };
@@ -20,7 +20,7 @@ use crate::{
 
 /// The cases that more than one machine measured.
 struct Shared<'a> {
-    /// Those that have such a case. The first is the yardstick.
+    /// Those that have such a case. The first is the baseline.
     machines: Vec<&'a str>,
     cases: Vec<Vec<&'a Measurement>>,
     /// By machine and place in `cases`. Of repeated measurements, the last that is not noisy.
@@ -51,10 +51,10 @@ impl<'a> Shared<'a> {
         self.chosen.get(&(machine, case)).copied()
     }
 
-    /// How many times as fast as the yardstick a machine is at one case, and the two measurements that say so.
+    /// How many times as fast as the baseline a machine is at one case, and the two measurements that say so.
     fn lead(&self, machine: &'a str, case: usize) -> Option<(Estimate, [&'a Measurement; 2])> {
-        let (yardstick, other) = (self.on(self.machines[0], case)?, self.on(machine, case)?);
-        Some((ratio(yardstick.ns, other.ns), [yardstick, other]))
+        let (baseline, other) = (self.on(self.machines[0], case)?, self.on(machine, case)?);
+        Some((ratio(baseline.ns, other.ns), [baseline, other]))
     }
 }
 
@@ -89,17 +89,17 @@ pub fn write(survey: &Survey, document: &mut Document) {
         return;
     }
     let shared = Shared::of(survey);
-    let [yardstick, others @ ..] = &shared.machines[..] else {
+    let [baseline, others @ ..] = &shared.machines[..] else {
         return document
             .paragraph("No case was measured in the same way on two machines. Run one plan on each to compare them.");
     };
     document.paragraph(format!(
-        "The cases that more than one machine measured in the same way. A speed above 1× is faster than {yardstick}."
+        "The cases that more than one machine measured in the same way. A speed above 1× is faster than {baseline}."
     ));
     let all = shared.cases.concat();
-    for load in Load::charted(&all) {
+    for call_size in CallSize::charted(&all) {
         let names = |case: &Case| (format!("{} in {}", task(case), case.implementation), case.machine.clone());
-        document.chart(speed_bars(survey, &all, load, "", names));
+        document.chart(speed_bars(survey, &all, call_size, "", names));
     }
     let mut table = Table::new(CASE_COLUMNS);
     table.columns.extend(shared.machines.iter().map(|machine| (format!("time on {machine}"), Right)));

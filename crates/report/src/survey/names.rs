@@ -23,9 +23,9 @@ pub struct Survey<'a> {
     pub names_runs: bool,
 }
 
-/// How much work a call is given. Bars of one load share a chart.
+/// How much work a call is given. Bars of one call size share a chart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Load {
+pub struct CallSize {
     threads: u32,
     split: bool,
     /// `None` where the size is not a choice.
@@ -80,7 +80,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Whose figure it is.
-    pub fn entrant(&self, case: &Case) -> String {
+    pub fn owner(&self, case: &Case) -> String {
         case.implementation.clone() + &self.on_machine(case)
     }
 }
@@ -106,20 +106,20 @@ pub fn task(case: &Case) -> String {
     format!("{}, {}{warning}", case.algorithm, operation(case))
 }
 
-/// Messages or megabytes in a second, as [`Load::unit`] says.
+/// Messages or megabytes in a second, as [`CallSize::unit`] says.
 pub fn speed(measurement: &Measurement) -> Estimate {
     let (case, ns) = (&measurement.case, measurement.ns);
-    let work =
-        f64::from(case.messages_per_call()) * Load::of(case).bytes_per_call().map_or(1e9, |bytes| bytes as f64 * 1e3);
+    let work = f64::from(case.messages_per_call())
+        * CallSize::of(case).bytes_per_call().map_or(1e9, |bytes| bytes as f64 * 1e3);
     let rate = |ns: Option<f64>| ns.filter(|ns| *ns > 0.0).map(|ns| work / ns);
     Estimate { value: work / ns.value, low: rate(ns.high), high: rate(ns.low) }
 }
 
 pub fn speed_in_words(measurement: &Measurement) -> String {
-    format!("{} {}", number(speed(measurement).value), Load::of(&measurement.case).unit())
+    format!("{} {}", number(speed(measurement).value), CallSize::of(&measurement.case).unit())
 }
 
-impl Load {
+impl CallSize {
     pub fn of(case: &Case) -> Self {
         let is_sized = case.operation.parse().ok().is_none_or(Operation::is_sized);
         let bytes = case.bytes.filter(|bytes| is_sized && *bytes > 0);
@@ -139,7 +139,7 @@ impl Load {
         if self.bytes_per_call().is_some() { "MB/s" } else { "calls/s" }
     }
 
-    /// As few loads as show every algorithm in every implementation, the most telling first.
+    /// As few call sizes as show every algorithm in every implementation, the one that shows most first.
     pub fn covering(measurements: &[&Measurement]) -> Vec<Self> {
         let mut entries: BTreeMap<Self, HashSet<Case>> = BTreeMap::new();
         for case in measurements.iter().map(|each| &each.case) {
@@ -150,28 +150,30 @@ impl Load {
         let mut chosen = Vec::new();
         loop {
             entries.retain(|_, cases| !cases.is_empty());
-            let worth = |(load, cases): &(&Self, &HashSet<Case>)| {
-                (Reverse(load.threads), cases.len(), load.bytes == Some(USUAL_BYTES), load.bytes)
+            let worth = |(call_size, cases): &(&Self, &HashSet<Case>)| {
+                (Reverse(call_size.threads), cases.len(), call_size.bytes == Some(USUAL_BYTES), call_size.bytes)
             };
-            let Some((&load, _)) = entries.iter().max_by_key(worth) else { return chosen };
-            let shown = entries.remove(&load).unwrap_or_default();
+            let Some((&call_size, _)) = entries.iter().max_by_key(worth) else { return chosen };
+            let shown = entries.remove(&call_size).unwrap_or_default();
             entries.values_mut().for_each(|cases| cases.retain(|case| !shown.contains(case)));
-            chosen.push(load);
+            chosen.push(call_size);
         }
     }
 
     /// Those that cover the measurements, and then the other sizes, or the two ends of a long range.
     pub fn charted(measurements: &[&Measurement]) -> Vec<Self> {
         let mut chosen = Self::covering(measurements);
-        let threads = chosen.first().map(|load| load.threads);
-        let loads = measurements.iter().map(|each| Self::of(&each.case));
-        let mut sizes = Vec::from_iter(loads.filter(|load| Some(load.threads) == threads && load.bytes.is_some()));
+        let threads = chosen.first().map(|call_size| call_size.threads);
+        let call_sizes = measurements.iter().map(|each| Self::of(&each.case));
+        let mut sizes = Vec::from_iter(
+            call_sizes.filter(|call_size| Some(call_size.threads) == threads && call_size.bytes.is_some()),
+        );
         sizes.sort();
         sizes.dedup();
         if sizes.len() > FEW_SIZES {
             sizes.drain(1..sizes.len() - 1);
         }
-        sizes.retain(|load| !chosen.contains(load));
+        sizes.retain(|call_size| !chosen.contains(call_size));
         chosen.extend(sizes);
         chosen
     }
@@ -187,7 +189,7 @@ impl Load {
 }
 
 /// Continues a phrase, as in `Throughput at 16 KiB with 2 threads`. Empty for one call on one thread.
-impl fmt::Display for Load {
+impl fmt::Display for CallSize {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let size = self.bytes.map_or_else(String::new, |bytes| format!(" at {}", format_size(bytes)));
         write!(formatter, "{size}{}", self.with_threads())

@@ -2,7 +2,7 @@
 
 use ciphergauge_results::{Grade, Measurement, Trace};
 
-use super::names::{Load, Survey, task};
+use super::names::{CallSize, Survey, task};
 use crate::{Axis, Document, Plot, Style, figures::count, groups::grouped};
 
 const MOST_RUNS: usize = 4;
@@ -40,7 +40,7 @@ pub fn write(survey: &Survey, document: &mut Document) {
     for (each, trace) in traced.iter().take(MOST_CHARTS - runs.len().min(MOST_RUNS)) {
         let (case, grade) = (&each.case, each.grade.name());
         let title =
-            format!("{} in {}{}{}: {grade}", task(case), survey.entrant(case), Load::of(case), survey.in_run(each));
+            format!("{} in {}{}{}: {grade}", task(case), survey.owner(case), CallSize::of(case), survey.in_run(each));
         document.chart(plot(title, Axis::time("time of one call"), dots(trace, 1.0).collect()));
     }
 }

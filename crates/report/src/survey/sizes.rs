@@ -5,12 +5,12 @@ use ciphergauge_catalog::format_size;
 use ciphergauge_results::{Case, Estimate, Grade};
 
 use super::{
-    names::{Load, Survey},
+    names::{CallSize, Survey},
     tables::{CASE_COLUMNS, case_cells},
 };
 use crate::{
     Align::{Left, Right},
-    Axis, Cell, Document, Plot, Reading, Style, Table, Tone,
+    Axis, Cell, Datum, Document, Plot, Style, Table, Tone,
     figures::{count, number, time},
     groups::grouped,
 };
@@ -63,7 +63,7 @@ pub fn write(survey: &Survey, document: &mut Document) {
          each measurement lies from its model, in cycles where there are any; they need at least three sizes.",
     );
     let mut charts =
-        grouped(fitted.iter(), |each| survey.chart_names(each.case).0 + &Load::of(each.case).with_threads());
+        grouped(fitted.iter(), |each| survey.chart_names(each.case).0 + &CallSize::of(each.case).with_threads());
     // A chart with residuals fills a row of two, so those come first.
     charts.sort_by_key(|(_, members)| !members.iter().any(|each| each.can_be_judged()));
     for (name, members) in charts.iter().take(MOST_CHARTED) {
@@ -88,16 +88,12 @@ fn plots(name: &str, members: &[&Fitted]) -> [Plot; 2] {
     let mut times = Plot::new(name, size.clone(), spaced(Axis::time("time of one call")));
     let mut residuals = Plot::new(format!("Residuals of {name}"), size, Axis::new("time above the model", "%"));
     for fitted in members {
-        let (entrant, points) = (&fitted.case.implementation, || fitted.series.points.iter());
-        let placed = |point: &Point, estimate: Estimate| (point.bytes as f64, Reading::graded(estimate, point.grade));
-        times.series(entrant, Style::Line, fitted.curve());
-        times.series(entrant, Style::Points, points().map(|point| placed(point, point.ns)));
+        let (owner, points) = (&fitted.case.implementation, || fitted.series.points.iter());
+        let placed = |point: &Point, estimate: Estimate| (point.bytes as f64, Datum::graded(estimate, point.grade));
+        times.series(owner, Style::Line, fitted.curve());
+        times.series(owner, Style::Points, points().map(|point| placed(point, point.ns)));
         if fitted.can_be_judged() {
-            residuals.series(
-                entrant,
-                Style::LineAndPoints,
-                points().map(|point| placed(point, fitted.residual(point))),
-            );
+            residuals.series(owner, Style::LineAndPoints, points().map(|point| placed(point, fitted.residual(point))));
         }
     }
     [times, residuals]

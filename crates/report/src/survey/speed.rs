@@ -2,27 +2,28 @@
 
 use ciphergauge_results::{Case, Estimate, Measurement};
 
-use super::names::{Load, Survey, speed};
-use crate::{Axis, Bars, Document, Reading, groups::grouped};
+use super::names::{CallSize, Survey, speed};
+use crate::{Axis, Bars, Datum, Document, groups::grouped};
 
 /// Beyond this ratio, the shortest bars would not show on a linear axis.
 const WIDEST_LINEAR_RANGE: f64 = 2000.0;
 
 pub fn write_throughput(survey: &Survey, document: &mut Document) {
     let all = Vec::from_iter(&survey.results.measurements);
-    let loads = Load::charted(&all);
-    if !loads.is_empty() {
+    let call_sizes = CallSize::charted(&all);
+    if !call_sizes.is_empty() {
         document.paragraph("Longer is faster. The error bars are 95% intervals, and a MB is a million bytes.");
     }
-    for load in loads {
+    for call_size in call_sizes {
         let measured = all.iter().map(|each| (&each.case, Some(*each)));
         let failed = survey.results.failures.iter().map(|each| (&each.case, None));
-        let at_load = measured.chain(failed).filter(|(case, _)| Load::of(case) == load);
+        let of_size = measured.chain(failed).filter(|(case, _)| CallSize::of(case) == call_size);
         // Calls without a size have nothing in common but their operation.
-        for (_, rivals) in grouped(at_load, |(case, _)| load.bytes_per_call().is_none().then_some(&case.operation)) {
+        for (_, rivals) in grouped(of_size, |(case, _)| call_size.bytes_per_call().is_none().then_some(&case.operation))
+        {
             let measured = Vec::from_iter(rivals.iter().filter_map(|(_, measurement)| *measurement));
             let (shared, names) = survey.brief_chart_names(rivals.iter().map(|(case, _)| *case));
-            let mut bars = speed_bars(survey, &measured, load, &shared, &names);
+            let mut bars = speed_bars(survey, &measured, call_size, &shared, &names);
             for (case, _) in rivals.iter().filter(|(_, measurement)| measurement.is_none()) {
                 let (group, series) = names(case);
                 bars.absent(&group, &series, "failed");
@@ -36,15 +37,15 @@ pub fn write_throughput(survey: &Survey, document: &mut Document) {
 pub fn speed_bars(
     survey: &Survey,
     all: &[&Measurement],
-    load: Load,
+    call_size: CallSize,
     shared: &str,
     names: impl Fn(&Case) -> (String, String),
 ) -> Bars {
-    let at_load = all.iter().filter(|each| Load::of(&each.case) == load);
-    let mut entries = Vec::from_iter(at_load.map(|each| (*each, speed(each))));
+    let of_size = all.iter().filter(|each| CallSize::of(&each.case) == call_size);
+    let mut entries = Vec::from_iter(of_size.map(|each| (*each, speed(each))));
     entries.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
-    let title = if load.bytes_per_call().is_some() { "Throughput" } else { "Calls per second" };
-    bars(survey, format!("{title}{load}{shared}"), Axis::new("speed", load.unit()), &entries, names)
+    let title = if call_size.bytes_per_call().is_some() { "Throughput" } else { "Calls per second" };
+    bars(survey, format!("{title}{call_size}{shared}"), Axis::new("speed", call_size.unit()), &entries, names)
 }
 
 pub fn write_coefficients(survey: &Survey, document: &mut Document) {
@@ -56,16 +57,16 @@ pub fn write_coefficients(survey: &Survey, document: &mut Document) {
         "The encryption time coefficient is the time of an operation over that of merely copying the message, so shorter is \
          cheaper and 1 is free. Each implementation is held against its own copy, or the fastest builtin one if it has none.",
     );
-    for load in Load::charted(&all) {
+    for call_size in CallSize::charted(&all) {
         let coefficient = |each: &Measurement| {
             Some(Estimate { value: each.coefficient?, low: each.coefficient_low, high: each.coefficient_high })
         };
-        let at_load = all.iter().filter(|each| Load::of(&each.case) == load);
-        let mut entries = Vec::from_iter(at_load.filter_map(|each| Some((*each, coefficient(each)?))));
+        let of_size = all.iter().filter(|each| CallSize::of(&each.case) == call_size);
+        let mut entries = Vec::from_iter(of_size.filter_map(|each| Some((*each, coefficient(each)?))));
         entries.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
         let axis = Axis::new("time over that of a copy", "");
         let (shared, names) = survey.brief_chart_names(entries.iter().map(|(each, _)| &each.case));
-        document.chart(bars(survey, format!("Coefficient{load}{shared}"), axis, &entries, names));
+        document.chart(bars(survey, format!("Coefficient{call_size}{shared}"), axis, &entries, names));
     }
 }
 
@@ -81,7 +82,7 @@ pub fn bars(
     let mut bars = Bars::new(title, if is_wide { axis.logarithmic() } else { axis });
     for (measurement, estimate) in entries {
         let (group, series) = names(&measurement.case);
-        bars.bar(&group, &(series + &survey.in_run(measurement)), Reading::graded(*estimate, measurement.grade));
+        bars.bar(&group, &(series + &survey.in_run(measurement)), Datum::graded(*estimate, measurement.grade));
     }
     bars
 }

@@ -6,11 +6,11 @@ use ciphergauge_results::{Case, Estimate, Measurement};
 
 use super::{
     findings::doubt,
-    names::{Load, Survey},
+    names::{CallSize, Survey},
     speed::bars,
 };
 use crate::{
-    Axis, Document, Plot, Reading, Style,
+    Axis, Datum, Document, Plot, Style,
     figures::{count, number},
     groups::grouped,
 };
@@ -28,8 +28,8 @@ pub fn finding(survey: &Survey) -> Option<String> {
     all.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
     let [least, most] = [all.first()?, all.last()?];
     let [from, to] = [least, most].map(|(Measurement { case, .. }, speed_up)| {
-        let size = Load::of(&Case { threads: 1, ..case.clone() });
-        format!("{} times ({} in {}{size})", number(speed_up.value), case.algorithm, survey.entrant(case))
+        let size = CallSize::of(&Case { threads: 1, ..case.clone() });
+        format!("{} times ({} in {}{size})", number(speed_up.value), case.algorithm, survey.owner(case))
     });
     let gain = if all.len() == 1 { to } else { format!("from {from} to {to}") };
     Some(format!("{threads} threads give {gain} the speed of one.{}", doubt(&[least.0, most.0])))
@@ -43,27 +43,27 @@ pub fn write(survey: &Survey, document: &mut Document) {
         .paragraph("The speed-up is the throughput of all threads over that of one. Ideally it equals their number.");
     let axis = Axis::new("speed-up over one thread", "×");
     if counts.len() == 1 {
-        let charted = Load::charted(&Vec::from_iter(all.iter().map(|(each, _)| *each)));
-        for (load, entries) in grouped(all.into_iter(), |(each, _)| Load::of(&each.case)) {
-            if charted.contains(&load) {
+        let charted = CallSize::charted(&Vec::from_iter(all.iter().map(|(each, _)| *each)));
+        for (call_size, entries) in grouped(all.into_iter(), |(each, _)| CallSize::of(&each.case)) {
+            if charted.contains(&call_size) {
                 let names = |case: &Case| survey.chart_names(case);
-                document.chart(bars(survey, format!("Speed-up{load}"), axis.clone(), &entries, names));
+                document.chart(bars(survey, format!("Speed-up{call_size}"), axis.clone(), &entries, names));
             }
         }
         return;
     }
     let charts = grouped(all.into_iter(), |(Measurement { case, .. }, _)| {
         let sharing = if case.split { ", one message split" } else { "" };
-        format!("{}{}{sharing}", survey.chart_names(case).0, Load::of(&Case { threads: 1, ..case.clone() }))
+        format!("{}{}{sharing}", survey.chart_names(case).0, CallSize::of(&Case { threads: 1, ..case.clone() }))
     });
     for (name, entries) in charts.iter().take(MOST_CHARTED) {
         let mut plot = Plot::new(name, Axis::count("threads").tight(), axis.clone());
-        for (entrant, entries) in
+        for (owner, entries) in
             grouped(entries.iter(), |(each, _)| each.case.implementation.clone() + &survey.in_run(each))
         {
             let points =
-                entries.iter().map(|(each, gain)| (f64::from(each.case.threads), Reading::graded(*gain, each.grade)));
-            plot.series(&entrant, Style::LineAndPoints, points.chain([(1.0, 1.0.into())]));
+                entries.iter().map(|(each, gain)| (f64::from(each.case.threads), Datum::graded(*gain, each.grade)));
+            plot.series(&owner, Style::LineAndPoints, points.chain([(1.0, 1.0.into())]));
         }
         plot.series("ideal", Style::DashedLine, [1, most].map(|threads| (f64::from(threads), f64::from(threads))));
         document.chart(plot);

@@ -2,15 +2,15 @@
 
 use ciphergauge_analysis::{
     advice::{
-        Advice, Choice, Counsel, Figure, Subject,
-        handshake::{CERTIFICATES, Cost, Exchange, Handshakes},
-        password::{PasswordAdvice, Setting},
+        Advice, CallCost, Choice, MessageAdvice, Subject,
+        handshake::{CERTIFICATES, Exchange, HandshakeCost, Handshakes},
+        password::{PasswordAdvice, PasswordChoice},
         signing::{Signer, SigningAdvice},
     },
     model::Prediction,
 };
 use ciphergauge_catalog::PublicKeyScheme;
-use ciphergauge_report::{counsel_cautions, counsel_caveats, counsel_document, counsel_reasons, spelling};
+use ciphergauge_report::{advice_cautions, advice_caveats, advice_document, advice_reasons, spelling};
 use serde_json::{Value, json};
 
 use crate::cli::{output::Format, records::Answer};
@@ -25,9 +25,9 @@ const PASSWORD_COLUMNS: &str = "algorithm implementation spelling ns/value ns/lo
 
 type Fields = Vec<(&'static str, Value)>;
 
-pub fn print(subject: &Subject, counsel: &Counsel, rate: Option<f64>, format: Format) -> anyhow::Result<()> {
-    let (choices, more, unfit, columns) = match counsel {
-        Counsel::Messages(advice, handshakes) => {
+pub fn print(subject: &Subject, advice: &Advice, rate: Option<f64>, format: Format) -> anyhow::Result<()> {
+    let (choices, more, unfit, columns) = match advice {
+        Advice::Messages(advice, handshakes) => {
             let (choices, mut more) =
                 advice.as_deref().map_or_else(|| (Vec::new(), vec![("calls", json!([]))]), of_messages);
             if subject.has_handshakes() {
@@ -35,18 +35,18 @@ pub fn print(subject: &Subject, counsel: &Counsel, rate: Option<f64>, format: Fo
             }
             (choices, more, advice.as_ref().map_or(&[][..], |advice| &advice.unfit), MESSAGE_COLUMNS)
         }
-        Counsel::Signing(advice) => {
+        Advice::Signing(advice) => {
             let (choices, more) = of_signing(advice, rate);
             (choices, more, &advice.unfit[..], SIGNING_COLUMNS)
         }
-        Counsel::Password(advice) => {
+        Advice::Password(advice) => {
             let (choices, more) = of_passwords(advice, rate);
             (choices, more, &advice.unfit[..], PASSWORD_COLUMNS)
         }
     };
     let with_reason = |(choice, reason)| joined([choice, json!({"reason": reason})]);
     let mut fields = vec![
-        ("choices", choices.into_iter().zip(counsel_reasons(counsel)).map(with_reason).collect()),
+        ("choices", choices.into_iter().zip(advice_reasons(advice)).map(with_reason).collect()),
         ("job", subject.name().into()),
     ];
     fields.extend(more);
@@ -55,13 +55,13 @@ pub fn print(subject: &Subject, counsel: &Counsel, rate: Option<f64>, format: Fo
             "left_out",
             unfit.iter().map(|(algorithm, reason)| json!({"algorithm": algorithm, "reason": reason})).collect(),
         ),
-        ("caveats", json!(counsel_caveats(counsel))),
+        ("caveats", json!(advice_caveats(advice))),
     ]);
-    let answer = Answer { fields: &fields, columns, cautions: &counsel_cautions(counsel, rate) };
-    answer.print(format, || counsel_document(counsel, rate))
+    let answer = Answer { fields: &fields, columns, cautions: &advice_cautions(advice, rate) };
+    answer.print(format, || advice_document(advice, rate))
 }
 
-fn of_messages(advice: &Advice) -> (Vec<Value>, Fields) {
+fn of_messages(advice: &MessageAdvice) -> (Vec<Value>, Fields) {
     let choice = |choice: &Choice| {
         let own = json!({
             "bytes_per_second": 1e9 * advice.workload.mean_bytes() / choice.call.ns.value,
@@ -94,20 +94,20 @@ fn of_signing(advice: &SigningAdvice, rate: Option<f64>) -> (Vec<Value>, Fields)
 }
 
 fn of_passwords(advice: &PasswordAdvice, rate: Option<f64>) -> (Vec<Value>, Fields) {
-    let choice = |setting: &Setting| {
-        let Setting { kdf, figure, outcome, .. } = setting;
+    let choice = |setting: &PasswordChoice| {
+        let PasswordChoice { kdf, cost, outcome, .. } = setting;
         let own = json!({
             "algorithm": kdf.to_string(),
-            "implementation": figure.implementation,
+            "implementation": cost.implementation,
             "parameters": Value::from_iter(kdf.parameters()),
             "spelling": spelling(setting),
             "memory_bytes": kdf.memory_bytes(),
-            "logins_per_second": 1e9 / figure.call.ns.value,
+            "logins_per_second": 1e9 / cost.call.ns.value,
             "outcome": outcome.name(),
             "confirmed": advice.confirms(setting),
             "meets_minimum": kdf.meets_published_minimum(),
         });
-        joined([own, costs(figure.call, rate)])
+        joined([own, costs(cost.call, rate)])
     };
     let goal =
         vec![("target_ns", json!(advice.goal.target_ns)), ("most_memory_bytes", json!(advice.goal.memory_bytes))];
@@ -115,8 +115,8 @@ fn of_passwords(advice: &PasswordAdvice, rate: Option<f64>) -> (Vec<Value>, Fiel
 }
 
 fn of_handshakes(handshakes: &Handshakes, rate: Option<f64>) -> Vec<Value> {
-    let part = |part: &Figure| json!({"algorithm": part.algorithm, "operation": part.operation.name(), "implementation": part.implementation, "ns": part.call.ns});
-    let record = |Exchange { group, .. }: &Exchange, key: Option<PublicKeyScheme>, cost: &Cost| {
+    let part = |part: &CallCost| json!({"algorithm": part.algorithm, "operation": part.operation.name(), "implementation": part.implementation, "ns": part.call.ns});
+    let record = |Exchange { group, .. }: &Exchange, key: Option<PublicKeyScheme>, cost: &HandshakeCost| {
         let signature_bytes = key.and_then(PublicKeyScheme::signature_bytes);
         let own = json!({
             "implementation": cost.implementation(),

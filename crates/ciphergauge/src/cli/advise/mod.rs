@@ -6,7 +6,7 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::ensure;
 use ciphergauge_analysis::{
-    advice::{Job, Origin, Subject, Workload, parse_share, tuning::Goal},
+    advice::{Origin, Subject, UseCase, Workload, parse_share, tuning::Goal},
     prediction::Rate,
 };
 use ciphergauge_import::{DecimalMark, read_results};
@@ -101,7 +101,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     }
     let written = arguments.output.as_ref().map_or(Ok(()), |path| WholeFile::write(path, results.to_json()));
     match subject.advise(&results, origin) {
-        Ok(counsel) => answer::print(&subject, &counsel, arguments.calls_per_second(), arguments.format)?,
+        Ok(advice) => answer::print(&subject, &advice, arguments.calls_per_second(), arguments.format)?,
         Err(error) if status == Status::Done => return Err(error.into()),
         Err(_) => {}
     }
@@ -111,7 +111,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 
 impl Arguments {
     fn subject(&self) -> anyhow::Result<Subject> {
-        let of_messages = Job::ALL.map(Job::name);
+        let of_messages = UseCase::ALL.map(UseCase::name);
         let flags: [(&str, bool, &[&str]); 5] = [
             ("--mix", self.mix.is_some(), &of_messages),
             ("--writes", self.writes.is_some(), &of_messages),
@@ -120,7 +120,7 @@ impl Arguments {
             ("--memory", self.memory.is_some(), &["password"]),
         ];
         let job = self.job.name();
-        ensure!(job != Job::Hash.name() || self.writes.is_none(), "a hash has no direction; leave out --writes");
+        ensure!(job != UseCase::Hash.name() || self.writes.is_none(), "a hash has no direction; leave out --writes");
         for (flag, is_given, jobs) in flags {
             ensure!(
                 !is_given || jobs.contains(&job),

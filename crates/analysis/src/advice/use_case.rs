@@ -1,4 +1,4 @@
-//! The jobs that work on messages: what each does with cryptography, and which algorithms are fit for it.
+//! The use cases that work on messages: what each does with cryptography, and which algorithms are fit for it.
 
 use ciphergauge_catalog::{AeadCipher, Algorithm, Class, Operation, Standing};
 
@@ -8,7 +8,7 @@ use crate::prediction::{Mix, Rate};
 const LEAST_DIGEST_BYTES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Job {
+pub enum UseCase {
     Tls,
     Vpn,
     Disk,
@@ -16,19 +16,19 @@ pub enum Job {
     Hash,
 }
 
-/// One kind of call that a job makes.
+/// One kind of call that a use case makes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Call {
     pub operation: Operation,
     pub bytes: u64,
-    /// Of all the job's calls.
+    /// Of all the use case's calls.
     pub share: f64,
 }
 
-/// A job with its traffic.
+/// A use case with its traffic.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
-    pub job: Job,
+    pub use_case: UseCase,
     /// The messages that are encrypted or hashed, and those that are decrypted.
     pub written: Mix,
     pub read: Mix,
@@ -38,7 +38,7 @@ pub struct Workload {
     pub rate: Option<Rate>,
 }
 
-impl Job {
+impl UseCase {
     pub const ALL: [Self; 5] = [Self::Tls, Self::Vpn, Self::Disk, Self::Backup, Self::Hash];
 
     pub fn name(self) -> &'static str {
@@ -62,7 +62,7 @@ impl Job {
             Self::Backup => both_ways(Mix::single(1 << 20), 0.9),
             Self::Hash => both_ways(Mix::counted("files", &[(4 << 10, 4.0), (256 << 10, 1.0)]), 1.0),
         };
-        Workload { job: self, written, read, writes, rate: None }
+        Workload { use_case: self, written, read, writes, rate: None }
     }
 
     /// The algorithms that are measured for it.
@@ -77,12 +77,12 @@ impl Job {
         }
     }
 
-    /// Whether an algorithm is of the kind that the job uses, fit for it or not.
+    /// Whether an algorithm is of the kind that the use case uses, fit for it or not.
     pub(super) fn concerns(self, algorithm: &Algorithm) -> bool {
         if self == Self::Hash { algorithm.class() == Class::Hash } else { algorithm.class().encrypts() }
     }
 
-    /// Why an algorithm that concerns the job must not be chosen, however fast it is.
+    /// Why an algorithm that concerns the use case must not be chosen, however fast it is.
     pub(super) fn objection(self, algorithm: &Algorithm) -> Option<String> {
         let (standing, reason) = algorithm.standing_and_reason();
         let is_negotiable = self.algorithms().contains(&algorithm.to_string().as_str());
@@ -130,15 +130,15 @@ impl Workload {
         })
     }
 
-    /// The same job with these sizes in both directions.
+    /// The same use case with these sizes in both directions.
     pub fn with_mix(self, mix: Mix) -> Self {
         Self { written: mix.clone(), read: mix, ..self }
     }
 
     /// The shares sum to 1.
     pub fn calls(&self) -> Vec<Call> {
-        let directions = match self.job {
-            Job::Hash => vec![(Operation::Digest, &self.written, 1.0)],
+        let directions = match self.use_case {
+            UseCase::Hash => vec![(Operation::Digest, &self.written, 1.0)],
             _ => vec![
                 (Operation::Encrypt, &self.written, self.writes),
                 (Operation::Decrypt, &self.read, 1.0 - self.writes),

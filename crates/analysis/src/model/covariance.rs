@@ -1,6 +1,6 @@
-//! How alike the costs of two sizes are expected to be: the covariance of a curve.
+//! The covariance kernel of a curve's Gaussian process: how alike the costs of two sizes are expected to be.
 //!
-//! The amplitudes are only a start. A curve scales its intervals by the errors that it makes on sizes left out.
+//! The amplitudes are only priors. A curve scales its intervals by the errors that it makes on sizes left out.
 
 use ciphergauge_catalog::{Algorithm, HashFunction, Operation};
 
@@ -10,14 +10,14 @@ use crate::line::Line;
 // Standard deviations, as shares of the cost.
 /// The slow bend away from a line.
 const BEND: f64 = 0.03;
-/// The per-byte cost's dependence on the route through the code. OpenSSL's ChaCha20-Poly1305 with AVX-512 takes a
+/// The per-byte cost's dependence on the path through the code. OpenSSL's ChaCha20-Poly1305 with AVX-512 takes a
 /// fifth longer over an odd number of blocks, however many.
-const ROUTE: f64 = 0.08;
+const CODE_PATH: f64 = 0.08;
 /// One step, as a share of a message of [`TYPICAL_BYTES`].
 const STEP: f64 = 0.05;
 const TYPICAL_BYTES: f64 = 256.0;
 /// The distance over which bends and steps change their form, in natural logarithms of the size.
-const PERSISTENCE: f64 = 8.0;
+const LENGTH_SCALE: f64 = 8.0;
 
 /// The widest block that no library splits.
 const GRAIN: u64 = 16;
@@ -71,7 +71,7 @@ impl Blocks {
 
 /// What the covariance needs to know of a size.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct Features {
     /// The trend's cost. A curve models the cost as a multiple of it.
     pub scale: f64,
     /// The part of that which does not grow with size.
@@ -86,11 +86,11 @@ pub(super) struct Place {
     phase: u64,
     begun_blocks: u64,
     is_whole_blocks: bool,
-    route: u64,
+    code_path: u64,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Likeness {
+pub(super) struct CovarianceKernel {
     fixed: f64,
     per_byte: f64,
     caches: Vec<f64>,
@@ -98,7 +98,7 @@ pub(super) struct Likeness {
     stride: Option<u64>,
 }
 
-impl Likeness {
+impl CovarianceKernel {
     /// `floor` is a small cost above zero.
     pub fn new(trend: &Line, floor: f64, series: &Series, stride: Option<u64>) -> Self {
         Self {
@@ -110,14 +110,14 @@ impl Likeness {
         }
     }
 
-    pub fn place(&self, bytes: f64) -> Place {
+    pub fn features(&self, bytes: f64) -> Features {
         let blocks = self.blocks.unwrap_or(Blocks::UNKNOWN);
         let (processed, grain) = (blocks.processed(bytes.round() as u64), blocks.grain());
         let scale = self.fixed + self.per_byte * processed as f64;
         // Input and output share a cache, so it is full at half its size.
         let overflow = |cache: &f64| 2.0 / (1.0 + (cache / (2.0 * bytes + 1.0)).powi(3));
         let remainder = processed % self.stride.unwrap_or(blocks.bytes);
-        Place {
+        Features {
             scale,
             fixed_share: self.fixed / scale,
             position: (bytes + GRAIN as f64).ln() + self.caches.iter().map(overflow).sum::<f64>(),
@@ -127,28 +127,28 @@ impl Likeness {
             phase: remainder / grain,
             begun_blocks: remainder.div_ceil(blocks.bytes),
             is_whole_blocks: processed.is_multiple_of(blocks.bytes),
-            route: processed / (4 * GRAIN) % 2,
+            code_path: processed / (4 * GRAIN) % 2,
         }
     }
 
     /// The covariance of the two costs, each over its `scale`.
-    pub fn between(&self, a: &Place, b: &Place) -> f64 {
+    pub fn covariance(&self, a: &Features, b: &Features) -> f64 {
         let growing = (1.0 - a.fixed_share) * (1.0 - b.fixed_share);
-        let persistence = (-(a.position - b.position).abs() / PERSISTENCE).exp();
+        let correlation = (-(a.position - b.position).abs() / LENGTH_SCALE).exp();
         // The line itself is free to move by as much as its own height.
-        let smooth = a.fixed_share * b.fixed_share + growing + BEND.powi(2) * persistence;
+        let smooth = a.fixed_share * b.fixed_share + growing + BEND.powi(2) * correlation;
         let Some(blocks) = self.blocks else { return smooth };
         let grain = blocks.grain() as f64;
-        let route = when(blocks.padding.is_none() && a.route == b.route, ROUTE.powi(2) * growing);
+        let code_path = when(blocks.padding.is_none() && a.code_path == b.code_path, CODE_PATH.powi(2) * growing);
         let nearby = 0.3 * (-(a.bytes - b.bytes).abs() / TYPICAL_BYTES).exp()
             + when(a.grains == b.grains && (a.tail > 0) == (b.tail > 0), 0.05);
         let step = STEP * (self.fixed + TYPICAL_BYTES * self.per_byte) + grain * self.per_byte / 4.0;
-        smooth + route + step.powi(2) / (a.scale * b.scale) * (nearby + persistence * self.remainders(a, b, blocks))
+        smooth + code_path + step.powi(2) / (a.scale * b.scale) * (nearby + correlation * self.remainders(a, b, blocks))
     }
 
     /// What two sizes share through their remainders, in squared steps. The weights were fitted to sweeps of AES-GCM,
     /// AES-CBC, ChaCha20-Poly1305 and SHA-256 in OpenSSL and RustCrypto.
-    fn remainders(&self, a: &Place, b: &Place, blocks: Blocks) -> f64 {
+    fn remainders(&self, a: &Features, b: &Features, blocks: Blocks) -> f64 {
         let grain = blocks.grain() as f64;
         let apart = a.phase.abs_diff(b.phase) as f64 * grain / self.stride.unwrap_or(blocks.bytes) as f64;
         (-2.0 * apart).exp()

@@ -10,7 +10,7 @@ use crate::model::Prediction;
 
 /// The cost of one operation in one implementation.
 #[derive(Clone, Debug)]
-pub struct Figure {
+pub struct CallCost {
     pub algorithm: String,
     pub implementation: String,
     pub operation: Operation,
@@ -19,14 +19,14 @@ pub struct Figure {
     pub doubts: BTreeSet<Doubt>,
 }
 
-pub(super) struct Figures {
+pub(super) struct CallCosts {
     pub machine: Option<Machine>,
     /// By algorithm, implementation and operation, with one for each.
-    pub all: Vec<Figure>,
+    pub all: Vec<CallCost>,
 }
 
-impl Figures {
-    /// Where a case was measured twice, the surer figure serves.
+impl CallCosts {
+    /// Where a case was measured twice, the measurement with the narrower interval is taken.
     pub fn of(results: &Results, operations: &[Operation]) -> Result<Self, NoAdvice> {
         let width = |each: &Measurement| each.ns.relative_width().unwrap_or(f64::INFINITY);
         let (mut surest, mut machines) = (BTreeMap::<_, &Measurement>::new(), BTreeSet::new());
@@ -44,12 +44,12 @@ impl Figures {
         }
         Ok(Self {
             machine: results.machines.iter().find(|machine| machines.contains(&machine.id)).cloned(),
-            all: surest.into_iter().map(|((_, _, operation), each)| Figure::new(each, operation)).collect(),
+            all: surest.into_iter().map(|((_, _, operation), each)| CallCost::new(each, operation)).collect(),
         })
     }
 }
 
-impl Figure {
+impl CallCost {
     fn new(measurement: &Measurement, operation: Operation) -> Self {
         let doubt = match measurement.grade {
             Grade::Noisy => Some(Doubt::Noisy),

@@ -2,7 +2,7 @@
 
 use ciphergauge_results::Estimate;
 
-use super::{Model, Series, Shape, Unfit, first_size};
+use super::{FitError, Model, Series, Shape, first_size};
 use crate::{line::Line, relations::ratio};
 
 #[derive(Clone, Debug)]
@@ -23,8 +23,8 @@ pub struct ThreadTerm {
 
 impl Fit {
     /// `fit` is [`Model::fit`] or [`Model::fit_line`].
-    pub fn new(series: &Series, fit: impl Fn(&Series) -> Result<Model, Unfit>) -> Result<Self, Unfit> {
-        Ok(Self { model: fit(series)?, line: series.line().ok_or(Unfit::OutOfRange)?, series: series.clone() })
+    pub fn new(series: &Series, fit: impl Fn(&Series) -> Result<Model, FitError>) -> Result<Self, FitError> {
+        Ok(Self { model: fit(series)?, line: series.line().ok_or(FitError::OutOfRange)?, series: series.clone() })
     }
 
     /// The best rate at a size that was measured, all threads together.
@@ -48,7 +48,7 @@ impl Fit {
         let is_fast = |bytes: u64| self.model.ns(bytes) <= half_speed_ns_per_byte * bytes as f64;
         let (smallest, largest) = self.model.range;
         if is_fast(smallest) || !is_fast(largest) {
-            // A curve knows nothing outside the sizes measured, so there the line answers.
+            // A curve is not valid outside the sizes measured, so the line is used there.
             let has_fixed_cost = line.intercept.low.unwrap_or(line.intercept.value) >= slope;
             return has_fixed_cost.then(|| (line.intercept.value / slope).round() as u64);
         }

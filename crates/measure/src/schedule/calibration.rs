@@ -2,7 +2,7 @@
 
 use ciphergauge_analysis::summary::WITNESSED_NS;
 
-use super::{Lost, Rig};
+use super::{Failed, Rig};
 
 /// Long enough for the clock's cost to vanish, and short enough to fit between most disturbances.
 const BATCH_NS: f64 = 100e3;
@@ -18,16 +18,16 @@ const MOST_WARM_UP_PERIODS: usize = 10;
 const LEAST_ACCOUNTED: f64 = 0.9;
 /// Far longer than any hand-over, even on a crowded core.
 const LONG_AUDIT_NS: f64 = 300e6;
-const AUDIT_STRIKES: usize = 3;
+const AUDIT_ATTEMPTS: usize = 3;
 
-/// A guess at one key generation, which only has to be long.
+/// The assumed time of one slow key generation. Any value that counts as a long call would do.
 const SLOW_CALL_NS: f64 = 100e6;
-/// The calls of a random cost are averaged for this long, to find their pace.
+/// The calls of a random cost are averaged for this long, to find their mean time.
 const RANDOM_PILOT_NS: f64 = 10e6;
 
 /// How a call's time varies on a quiet core. A random one is timed call by call.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Cost {
+pub(crate) enum Variability {
     #[default]
     Steady,
     Random,
@@ -37,27 +37,27 @@ pub(crate) enum Cost {
 /// What a worker asks of the scheduler.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Hints {
-    pub cost: Cost,
+    pub variability: Variability,
     /// A longer batch than usual, so that it holds a garbage collection or dwarfs the start of threads.
     pub batch_ns: Option<f64>,
     /// The period by which a runtime that compiles as it goes is warmed.
     pub warm_up_ns: f64,
-    /// Whether its times are to be held against the parent's own clock.
+    /// Whether its times are to be checked against the parent's own clock.
     pub needs_audit: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Pace {
+pub(crate) struct Calibration {
     /// Untimed calls before the batch.
     pub warm: u64,
     pub calls: u64,
     call_ns: f64,
-    pub cost: Cost,
+    pub variability: Variability,
 }
 
-impl Pace {
-    /// Warms a case in a fresh process. The first process also finds the pace, which the later ones keep.
-    pub fn settle(rig: &mut impl Rig, case: usize, hints: Hints, known: Option<Self>) -> Result<Self, Lost> {
+impl Calibration {
+    /// Warms a case in a fresh process. The first process also calibrates it, and the later ones keep that.
+    pub fn settle(rig: &mut impl Rig, case: usize, hints: Hints, known: Option<Self>) -> Result<Self, Failed> {
         let batch_ns = hints.batch_ns.unwrap_or(BATCH_NS);
         let mut best_ns = f64::INFINITY;
         for _ in 0..if hints.warm_up_ns > 0.0 { MOST_WARM_UP_PERIODS } else { 0 } {
@@ -65,35 +65,35 @@ impl Pace {
             while rig.now_ns() < ends_ns {
                 best_ns = best_ns.min(Self::find(rig, case, batch_ns)?.call_ns);
             }
-            if best_ns > before_ns * (1.0 - SETTLED) || hints.cost == Cost::SlowAndRandom {
+            if best_ns > before_ns * (1.0 - SETTLED) || hints.variability == Variability::SlowAndRandom {
                 break;
             }
         }
         if let Some(known) = known {
             return Ok(known);
         }
-        let pace = match hints.cost {
-            Cost::Steady => Self::find(rig, case, batch_ns)?,
-            Cost::Random => Self::find_random(rig, case)?,
-            cost @ Cost::SlowAndRandom => Self { warm: 0, calls: 1, call_ns: SLOW_CALL_NS, cost },
+        let calibration = match hints.variability {
+            Variability::Steady => Self::find(rig, case, batch_ns)?,
+            Variability::Random => Self::find_random(rig, case)?,
+            variability @ Variability::SlowAndRandom => Self { warm: 0, calls: 1, call_ns: SLOW_CALL_NS, variability },
         };
         if hints.needs_audit {
-            pace.audit(rig, case)?;
+            calibration.audit(rig, case)?;
         }
-        Ok(pace)
+        Ok(calibration)
     }
 
     /// A hand-over costs the same however many calls are made, so in a long enough batch an honest worker accounts for
     /// nearly all of the time that passed.
-    fn audit(&self, rig: &mut impl Rig, case: usize) -> Result<(), Lost> {
-        let (mut calls, mut strikes) = (self.calls, 0);
-        while strikes < AUDIT_STRIKES {
+    fn audit(&self, rig: &mut impl Rig, case: usize) -> Result<(), Failed> {
+        let (mut calls, mut failures) = (self.calls, 0);
+        while failures < AUDIT_ATTEMPTS {
             let began_ns = rig.now_ns();
             let reported_ns = rig.time(case, 0, calls, Some((calls as f64 * self.call_ns).max(LONG_AUDIT_NS)))?.ns;
             let passed_ns = rig.now_ns() - began_ns;
             match passed_ns {
                 _ if reported_ns >= LEAST_ACCOUNTED * passed_ns => return Ok(()),
-                LONG_AUDIT_NS.. => strikes += 1,
+                LONG_AUDIT_NS.. => failures += 1,
                 _ => calls *= 4,
             }
         }
@@ -103,7 +103,7 @@ impl Pace {
         ))
     }
 
-    fn find(rig: &mut impl Rig, case: usize, batch_ns: f64) -> Result<Self, Lost> {
+    fn find(rig: &mut impl Rig, case: usize, batch_ns: f64) -> Result<Self, Failed> {
         let (mut calls, mut expected_ns) = (1, None);
         loop {
             let mut ns = rig.time(case, 0, calls, expected_ns)?.ns;
@@ -117,7 +117,7 @@ impl Pace {
                 let call_ns = ns / calls as f64;
                 let calls = (batch_ns / call_ns).round().max(1.0) as u64;
                 let warm = if call_ns < SELF_WARMING_NS { calls.div_ceil(TIMED_PER_WARM_CALL) } else { 0 };
-                return Ok(Self { warm, calls, call_ns, cost: Cost::Steady });
+                return Ok(Self { warm, calls, call_ns, variability: Variability::Steady });
             }
             if calls as f64 > MOST_CALLS_PER_NS * batch_ns {
                 return Err(rig.reject(case, "the worker's time does not grow with the number of calls"));
@@ -126,9 +126,9 @@ impl Pace {
         }
     }
 
-    fn find_random(rig: &mut impl Rig, case: usize) -> Result<Self, Lost> {
+    fn find_random(rig: &mut impl Rig, case: usize) -> Result<Self, Failed> {
         let call_ns = Self::find(rig, case, RANDOM_PILOT_NS)?.call_ns;
-        Ok(Self { warm: (call_ns < WITNESSED_NS).into(), calls: 1, call_ns, cost: Cost::Random })
+        Ok(Self { warm: (call_ns < WITNESSED_NS).into(), calls: 1, call_ns, variability: Variability::Random })
     }
 
     pub fn sample_ns(&self) -> f64 {

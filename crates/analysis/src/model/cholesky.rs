@@ -1,14 +1,14 @@
 //! The Cholesky factor of a covariance matrix, which is all the linear algebra that a curve needs.
 
-/// The rows of a lower triangle `L`, with `L × Lᵀ` the matrix.
+/// The rows of a lower triangular matrix `L`, with `L × Lᵀ` the matrix.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Triangle(Vec<Vec<f64>>);
+pub(super) struct Cholesky(Vec<Vec<f64>>);
 
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-impl Triangle {
+impl Cholesky {
     /// Adds a row and column to the matrix: its covariances with the earlier ones, and its own variance.
     /// `None` if the matrix would not be positive definite.
     pub fn push(&mut self, covariances: Vec<f64>, variance: f64) -> Option<()> {
