@@ -4,6 +4,8 @@
 
 pub mod advice;
 pub mod comparison;
+mod errors;
+mod groups;
 pub mod line;
 pub mod load;
 pub mod model;
@@ -13,3 +15,6 @@ pub mod random_cost;
 pub mod relations;
 pub mod statistics;
 pub mod summary;
+
+pub use errors::BadValue;
+pub use groups::{distinct, grouped};

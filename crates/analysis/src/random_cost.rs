@@ -3,6 +3,7 @@
 //! The figure is a mean. Nothing may favour short calls, so a sample is chosen by its brackets alone: a long call is
 //! likelier to be preempted, and dropping those would lower the mean.
 
+use ciphergauge_catalog::setting::{BUDGET, RUNS};
 use ciphergauge_results::{Case, Estimate, Grade, Measurement, ProcessSummary, Quartiles};
 
 use crate::{
@@ -41,10 +42,10 @@ pub fn summarise(case: Case, samples: &[Sample], conditions: Conditions) -> Meas
         () if was_crowded => (Grade::Noisy, Some("Other work kept taking the core. Stop it, or run on a free core.")),
         () if used.len() < ENOUGH_CALLS / 3 || (samples.len() < ENOUGH_CALLS && !is_beyond_brackets) => (
             Grade::Noisy,
-            Some("There were too few calls to be sure of their mean. Allow more with --budget or --runs."),
+            Some(&*format!("There were too few calls to be sure of their mean. Allow more with {BUDGET} or {RUNS}.")),
         ),
         () if was_busy => {
-            (Grade::Noisy, Some("The core was seldom quiet. A longer --budget waits out more busy spells."))
+            (Grade::Noisy, Some(&*format!("The core was seldom quiet. A longer {BUDGET} waits out more busy spells.")))
         }
         () if wall_ns > WITNESSED_NS || used[0].brackets.is_none() || processes.len() < LEAST_PROCESSES => {
             (Grade::Unwitnessed, Some("The witnesses cannot vouch for all of these calls."))

@@ -1,5 +1,6 @@
 //! Summarises a case's samples as estimates, intervals and a grade. `docs/method.md` gives the reasons.
 
+use ciphergauge_catalog::setting::{BUDGET, RUNS};
 use ciphergauge_results::{Case, Estimate, Grade, Measurement, ProcessSummary, Trace};
 
 use crate::{
@@ -146,14 +147,14 @@ pub fn summarise(case: Case, samples: &[Sample], calls: u64, conditions: Conditi
         as_run_ns: Some(widened(mean_as_run(samples), drift).scaled(1.0 / calls as f64)),
         samples: Some(samples.len() as u64),
         quiet_samples: Some(samples.iter().filter(|sample| sample.is_quiet(conditions.level)).count() as u64),
-        notes: note.into_iter().map(String::from).collect(),
+        notes: note.into_iter().collect(),
         processes: processes.iter().map(summary).collect(),
         trace: Some(trace(samples, calls, conditions, Sample::is_quiet)),
         ..Measurement::new(case, ns, grade)
     }
 }
 
-fn grade(samples: &[Sample], quiet: &[Vec<Sample>]) -> (Grade, Option<&'static str>) {
+fn grade(samples: &[Sample], quiet: &[Vec<Sample>]) -> (Grade, Option<String>) {
     let times = sorted(samples.iter().map(|sample| sample.ns));
     let processes = samples.chunk_by(|a, b| a.process == b.process).count();
     let is_long = quiet.first().map_or(times[0], |first| median(first.iter().map(|sample| sample.ns))) > WITNESSED_NS;
@@ -175,11 +176,11 @@ fn grade(samples: &[Sample], quiet: &[Vec<Sample>]) -> (Grade, Option<&'static s
             (Grade::Noisy, "Other work kept taking the core. Stop it, or run on a free core.")
         }
         _ if !is_long && (processes < LEAST_PROCESSES || samples.len() < 2 * LEAST_QUIET_SAMPLES) => {
-            (Grade::Noisy, "There were too few samples to be sure. Allow more with --budget or --runs.")
+            (Grade::Noisy, &*format!("There were too few samples to be sure. Allow more with {BUDGET} or {RUNS}."))
         }
-        _ => (Grade::Noisy, "The core was seldom quiet. A longer --budget waits out more busy spells."),
+        _ => (Grade::Noisy, &*format!("The core was seldom quiet. A longer {BUDGET} waits out more busy spells.")),
     };
-    (grade, Some(note))
+    (grade, Some(note.into()))
 }
 
 fn cost_when_quiet(processes: &[Vec<Sample>], grade: Grade, conditions: Conditions) -> Estimate {

@@ -61,7 +61,7 @@ pub fn cpu() -> Cpu {
     let features = detected!(is_aarch64_feature_detected: "neon", "aes", "pmull", "sha2", "sha3", "sm4", "sve", "sve2");
     #[cfg(not(target_arch = "aarch64"))]
     let features = Vec::new();
-    let (name, model) = system::cpu_name_and_model();
+    let (name, model) = system::cpu_name_and_model(system::fastest_core());
     // Arm keeps maker 0 for software, and QEMU's default CPU uses it.
     let is_emulated =
         system::runs_foreign_code() || model.as_ref().is_some_and(|it| it.starts_with("MIDR 0x0000000000"));

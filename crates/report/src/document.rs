@@ -107,6 +107,17 @@ impl Table {
         }
     }
 
+    /// From rows that give each cell with its column. Columns that are empty throughout are left out.
+    pub fn of<'a, R: IntoIterator<Item = (&'a str, Align, Cell)>>(rows: impl IntoIterator<Item = R>) -> Self {
+        let mut table = Self::default();
+        for row in rows {
+            let cells: Vec<Cell>;
+            (table.columns, cells) = row.into_iter().map(|(name, align, cell)| ((name.into(), align), cell)).unzip();
+            table.rows.push(cells);
+        }
+        table.without_empty_columns()
+    }
+
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl Into<Cell>>) {
         self.rows.push(cells.into_iter().map(Into::into).collect());
     }
@@ -128,8 +139,30 @@ impl Cell {
     }
 }
 
-impl<T: Into<String>> From<T> for Cell {
-    fn from(text: T) -> Self {
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
         Self::toned(text, Tone::Plain)
     }
+}
+
+impl<T: AsRef<str> + ?Sized> From<&T> for Cell {
+    fn from(text: &T) -> Self {
+        Self::toned(text.as_ref(), Tone::Plain)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Cell {
+    fn from(text: Option<T>) -> Self {
+        text.map(T::into).unwrap_or_default()
+    }
+}
+
+/// A cell in a column of words, for [`Table::of`].
+pub fn left(heading: &str, cell: impl Into<Cell>) -> (&str, Align, Cell) {
+    (heading, Align::Left, cell.into())
+}
+
+/// A cell in a column of figures.
+pub fn right(heading: &str, cell: impl Into<Cell>) -> (&str, Align, Cell) {
+    (heading, Align::Right, cell.into())
 }

@@ -8,25 +8,26 @@ mod descriptions;
 mod document;
 pub mod figures;
 mod file_format;
-mod groups;
 mod html;
 mod latex;
+mod lists;
 mod load;
 mod markdown;
 mod models;
 mod names;
-mod notes;
 mod reasons;
 mod run_table;
 mod spreadsheet;
 mod survey;
 mod svg;
 mod terminal;
+mod text;
 
 pub use chart::{Axis, Bars, Chart, Datum, Plot, Style};
+use ciphergauge_analysis::{distinct, grouped};
 pub use comparison::{ComparisonView, comparison_csv, comparison_document, describe_ruling};
 pub use descriptions::{describe_operation, describe_run};
-pub use document::{Align, Block, Cell, Document, Table, Tone};
+pub use document::{Align, Block, Cell, Document, Table, Tone, left, right};
 pub use file_format::{FileFormat, NeitherReportNorResults, UnknownExtension};
 pub use models::{
     advice_cautions, advice_caveats, advice_document, advice_reasons, call_cautions, call_document, fit_cautions,
@@ -36,4 +37,4 @@ pub use reasons::{by_reason, reason_line};
 pub use run_table::run_document;
 pub use spreadsheet::{csv, results_csv};
 pub use survey::{Section, report_text, results_or_report, survey_document};
-pub use terminal::printable;
+pub use text::printable;

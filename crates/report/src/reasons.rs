@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ciphergauge_catalog::format_size;
 use ciphergauge_results::{Results, Unmeasured};
 
-use crate::groups::grouped;
+use crate::grouped;
 
 /// One line for each reason, with the implementations and algorithms that it holds for.
 pub fn by_reason<'a>(entries: impl Iterator<Item = &'a Unmeasured>) -> Vec<String> {

@@ -6,17 +6,20 @@ use ciphergauge_catalog::format_size;
 use ciphergauge_results::{Grade, Measurement, Results};
 
 use crate::{
-    Align::{Left, Right},
-    Cell, Document, Table, Tone,
+    Align, Cell, Document, Table, Tone,
     descriptions::{describe_footprint, describe_operation, describe_run, describe_standing},
     figures::{counted, number, plus_or_minus, time},
-    groups::grouped,
-    notes::Notes,
+    grouped, left,
+    lists::applicable,
+    names::Notes,
     reasons::{by_reason, skipped_by_reason},
+    right,
 };
 
 /// A ratio whose interval is wider than this is marked as rough.
 const ROUGH: f64 = 0.15;
+/// Those that come before the figures.
+pub(crate) const NAME_COLUMNS: usize = 4;
 
 pub fn run_document(results: &Results) -> Document {
     let mut document = Document::default();
@@ -36,7 +39,7 @@ pub fn run_document(results: &Results) -> Document {
         if let Some(footprint) = describe_footprint(&algorithm).filter(|_| described.insert(algorithm.clone())) {
             document.paragraph(footprint);
         }
-        document.table(table(&rows, names_machines, &mut notes));
+        document.table(Table::of(self::rows(&rows, names_machines, &mut notes)));
     }
     if !results.measurements.is_empty() {
         document.list(notes.lines().chain(legend(results)));
@@ -57,56 +60,41 @@ fn mark(low: Option<f64>, high: Option<f64>) -> &'static str {
     if low.zip(high).is_none_or(|(low, high)| high > low * (1.0 + ROUGH).powi(2)) { "~" } else { "" }
 }
 
-pub(crate) fn table(rows: &[&Measurement], names_machines: bool, notes: &mut Notes) -> Table {
-    let mut table = Table::new([
-        ("size", Right),
-        ("threads", Right),
-        ("machine", Left),
-        ("implementation", Left),
-        ("MB/s", Right),
-        ("calls/s", Right),
-        ("time", Right),
-        ("quartiles", Right),
-        ("cycles/B", Right),
-        ("cycles", Right),
-        ("95%", Right),
-        ("coeff.", Right),
-        ("speed-up", Right),
-        ("efficiency", Right),
-        ("saved", Right),
-        ("grade", Left),
-    ]);
+pub(crate) fn rows(
+    rows: &[&Measurement],
+    names_machines: bool,
+    notes: &mut Notes,
+) -> Vec<[(&'static str, Align, Cell); 16]> {
     let has_threads = rows.iter().any(|row| row.case.threads > 1);
-    let text = |text: Option<String>| Cell::from(text.unwrap_or_default());
-    for row in rows {
+    Vec::from_iter(rows.iter().map(|row| {
         let (case, cycles) = (&row.case, row.cycles.map(|cycles| cycles.value));
         let bytes = case.bytes.filter(|bytes| *bytes > 0 && row.bytes_per_second.is_some());
         let bytes = bytes.or(case.operation.ends_with("-per-byte").then_some(1));
         let messages = f64::from(case.messages_per_call());
-        let (coefficient_mark, scaling_mark) = (
-            mark(row.coefficient_low, row.coefficient_high),
-            row.scaling.map_or("", |scaling| mark(scaling.speed_up.low, scaling.speed_up.high)),
-        );
-        table.row([
-            text(case.bytes.map(format_size)),
-            text(has_threads.then(|| format!("{}{}", case.threads, if case.split { " split" } else { "" }))),
-            text(names_machines.then(|| case.machine.clone())),
-            case.implementation.as_str().into(),
-            text(bytes.and(row.bytes_per_second).map(|rate| number(rate / 1e6))),
-            text(bytes.is_none().then(|| number(messages * 1e9 / row.ns.value))),
-            time(row.ns.value).into(),
-            text(row.quartiles_ns.map(|each| [each.first, each.median, each.third].map(time).join(" / "))),
-            text(cycles.zip(bytes).map(|(cycles, bytes)| number(cycles / bytes as f64 / messages))),
-            text(cycles.filter(|_| bytes.is_none()).map(number)),
-            text(row.cost().relative_width().map(plus_or_minus)),
-            text(row.coefficient.map(|coefficient| format!("{coefficient_mark}{}", number(coefficient)))),
-            text(row.scaling.map(|scaling| format!("{scaling_mark}{:.2}×", scaling.speed_up.value))),
-            text(row.scaling.map(|scaling| format!("{scaling_mark}{:.0}%", 100.0 * scaling.efficiency))),
-            text(row.scaling.map(|scaling| format!("{scaling_mark}{:.1}%", scaling.time_saved_percent))),
-            Cell::toned(format!("{}{}", row.grade.name(), notes.marks(&row.notes)), tone_of(row.grade)),
-        ]);
-    }
-    table.without_empty_columns()
+        let coefficient_mark = mark(row.coefficient_low, row.coefficient_high);
+        let scaling_mark = row.scaling.map_or("", |scaling| mark(scaling.speed_up.low, scaling.speed_up.high));
+        [
+            right("size", case.bytes.map(format_size)),
+            right(
+                "threads",
+                has_threads.then(|| format!("{}{}", case.threads, if case.split { " split" } else { "" })),
+            ),
+            left("machine", names_machines.then_some(&case.machine)),
+            left("implementation", &case.implementation),
+            right("MB/s", bytes.and(row.bytes_per_second).map(|rate| number(rate / 1e6))),
+            right("calls/s", bytes.is_none().then(|| number(messages * 1e9 / row.ns.value))),
+            right("time", time(row.ns.value)),
+            right("quartiles", row.quartiles_ns.map(|ns| [ns.first, ns.median, ns.third].map(time).join(" / "))),
+            right("cycles/B", cycles.zip(bytes).map(|(cycles, bytes)| number(cycles / bytes as f64 / messages))),
+            right("cycles", cycles.filter(|_| bytes.is_none()).map(number)),
+            right("95%", row.cost().relative_width().map(plus_or_minus)),
+            right("coeff.", row.coefficient.map(|coefficient| format!("{coefficient_mark}{}", number(coefficient)))),
+            right("speed-up", row.scaling.map(|scaling| format!("{scaling_mark}{:.2}×", scaling.speed_up.value))),
+            right("efficiency", row.scaling.map(|scaling| format!("{scaling_mark}{:.0}%", 100.0 * scaling.efficiency))),
+            right("saved", row.scaling.map(|scaling| format!("{scaling_mark}{:.1}%", scaling.time_saved_percent))),
+            left("grade", Cell::toned(format!("{}{}", row.grade.name(), notes.marks(&row.notes)), tone_of(row.grade))),
+        ]
+    }))
 }
 
 fn tone_of(grade: Grade) -> Tone {
@@ -119,7 +107,7 @@ fn tone_of(grade: Grade) -> Tone {
 
 pub(crate) fn legend(results: &Results) -> Vec<String> {
     let any = |test: fn(&Measurement) -> bool| results.measurements.iter().any(test);
-    let lines = [
+    applicable([
         (
             any(|each| each.cycles.is_some()),
             "95% is the interval in cycles. MB/s (10^6 bytes) and time also move with the clock, by 10% or more.",
@@ -132,6 +120,5 @@ pub(crate) fn legend(results: &Results) -> Vec<String> {
             any(|each| each.coefficient.is_some()),
             "coeff. is the encryption time coefficient: the time over that of copying the message. ~ marks a rough ratio.",
         ),
-    ];
-    lines.into_iter().filter(|(applies, _)| *applies).map(|(_, line)| line.into()).collect()
+    ])
 }

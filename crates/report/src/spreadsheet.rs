@@ -1,48 +1,80 @@
 //! CSV, for spreadsheets and scripts: one row for each case, with full precision.
 
-use ciphergauge_results::{Case, Estimate, Footprint, Level, Measurement, Results, Unmeasured};
+use ciphergauge_results::{Case, Level, Measurement, Percentile, Results, Unmeasured};
 
-use crate::{Block, Document, load::LEVEL_COLUMNS};
+use crate::{Block, Document};
 
-const CASE_COLUMNS: [&str; 10] = [
-    "machine",
-    "algorithm",
-    "implementation",
-    "operation",
-    "operation_version",
-    "fresh_key",
-    "in_place",
-    "bytes",
-    "threads",
-    "split",
+type Column<T> = (&'static str, fn(&T) -> String);
+
+const CASE_COLUMNS: [Column<Case>; 10] = [
+    ("machine", |case| case.machine.clone()),
+    ("algorithm", |case| case.algorithm.clone()),
+    ("implementation", |case| case.implementation.clone()),
+    ("operation", |case| case.operation.clone()),
+    ("operation_version", |case| optional(case.operation_version)),
+    ("fresh_key", |case| case.fresh_key.to_string()),
+    ("in_place", |case| case.in_place.to_string()),
+    ("bytes", |case| optional(case.bytes)),
+    ("threads", |case| case.threads.to_string()),
+    ("split", |case| case.split.to_string()),
 ];
-const FIGURE_COLUMNS: [&str; 25] = [
-    "ns",
-    "ns_low",
-    "ns_high",
-    "cycles",
-    "cycles_low",
-    "cycles_high",
-    "as_run_ns",
-    "as_run_ns_low",
-    "as_run_ns_high",
-    "bytes_per_second",
-    "coefficient",
-    "speed_up",
-    "efficiency",
-    "time_saved_percent",
-    "samples",
-    "standing",
-    "operations_per_second",
-    "first_quartile_ns",
-    "median_ns",
-    "third_quartile_ns",
-    "public_key_bytes",
-    "private_key_bytes",
-    "signature_bytes",
-    "ciphertext_bytes",
-    "memory_bytes",
+const FIGURE_COLUMNS: [Column<Measurement>; 25] = [
+    ("ns", |row| row.ns.value.to_string()),
+    ("ns_low", |row| optional(row.ns.low)),
+    ("ns_high", |row| optional(row.ns.high)),
+    ("cycles", |row| optional(row.cycles.map(|cycles| cycles.value))),
+    ("cycles_low", |row| optional(row.cycles.and_then(|cycles| cycles.low))),
+    ("cycles_high", |row| optional(row.cycles.and_then(|cycles| cycles.high))),
+    ("as_run_ns", |row| optional(row.as_run_ns.map(|ns| ns.value))),
+    ("as_run_ns_low", |row| optional(row.as_run_ns.and_then(|ns| ns.low))),
+    ("as_run_ns_high", |row| optional(row.as_run_ns.and_then(|ns| ns.high))),
+    ("bytes_per_second", |row| optional(row.bytes_per_second)),
+    ("coefficient", |row| optional(row.coefficient)),
+    ("speed_up", |row| optional(row.scaling.map(|scaling| scaling.speed_up.value))),
+    ("efficiency", |row| optional(row.scaling.map(|scaling| scaling.efficiency))),
+    ("time_saved_percent", |row| optional(row.scaling.map(|scaling| scaling.time_saved_percent))),
+    ("samples", |row| optional(row.samples)),
+    ("standing", |row| optional(row.standing.map(|standing| standing.name()))),
+    ("operations_per_second", |row| optional(row.operations_per_second)),
+    ("first_quartile_ns", |row| optional(row.quartiles_ns.map(|ns| ns.first))),
+    ("median_ns", |row| optional(row.quartiles_ns.map(|ns| ns.median))),
+    ("third_quartile_ns", |row| optional(row.quartiles_ns.map(|ns| ns.third))),
+    ("public_key_bytes", |row| optional(row.footprint.public_key_bytes)),
+    ("private_key_bytes", |row| optional(row.footprint.private_key_bytes)),
+    ("signature_bytes", |row| optional(row.footprint.signature_bytes)),
+    ("ciphertext_bytes", |row| optional(row.footprint.ciphertext_bytes)),
+    ("memory_bytes", |row| optional(row.footprint.memory_bytes)),
 ];
+const LEVEL_COLUMNS: [Column<Level>; 24] = [
+    ("users", |level| level.users.to_string()),
+    ("cores", |level| level.cores.to_string()),
+    ("arrivals", |level| level.arrivals.name().into()),
+    ("rate", |level| optional(level.rate)),
+    ("seconds", |level| level.seconds.to_string()),
+    ("requests", |level| level.requests.to_string()),
+    ("requests_per_second", |level| level.requests_per_second.to_string()),
+    ("requests_per_second_low", |level| optional(level.requests_per_second_low)),
+    ("requests_per_second_high", |level| optional(level.requests_per_second_high)),
+    ("mean_ns", |level| level.mean_ns.to_string()),
+    ("mean_ns_low", |level| optional(level.mean_ns_low)),
+    ("mean_ns_high", |level| optional(level.mean_ns_high)),
+    ("p50_ns", |level| level.p50_ns.to_string()),
+    ("p99_ns", |level| level.p99_ns.to_string()),
+    ("p999_ns", |level| level.p999_ns.to_string()),
+    ("max_ns", |level| level.max_ns.to_string()),
+    ("too_few_for", |level| names(&level.too_few_for)),
+    ("stalled_at", |level| names(&level.stalled_at)),
+    ("saturated", |level| level.saturated.to_string()),
+    ("unserved", |level| level.unserved.to_string()),
+    ("utilisation", |level| level.utilisation.to_string()),
+    ("capacity_per_second", |level| optional(level.capacity_per_second)),
+    ("lost_share", |level| level.lost_share.to_string()),
+    ("overhead_ns", |level| level.overhead_ns.to_string()),
+];
+
+fn names(percentiles: &[Percentile]) -> String {
+    percentiles.iter().map(|percentile| percentile.name()).collect::<Vec<_>>().join(" ")
+}
 
 /// Rows of any cells. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -95,62 +127,23 @@ impl Document {
 /// So is a level of load, whose columns follow the others where there are any.
 pub fn results_csv(results: &Results) -> String {
     let level_columns = if results.levels.is_empty() { &[][..] } else { &LEVEL_COLUMNS };
-    let header = [&CASE_COLUMNS[..], &FIGURE_COLUMNS, &["grade", "notes"]].concat();
-    let header: Vec<String> =
-        header.into_iter().chain(level_columns.iter().map(|(name, _)| *name)).map(String::from).collect();
-    let measured = |each: &Measurement| {
-        [case_cells(&each.case), figure_cells(each), vec![each.grade.name().into(), each.notes.join(" ")]].concat()
+    let header = CASE_COLUMNS.map(|(name, _)| name).into_iter().chain(FIGURE_COLUMNS.map(|(name, _)| name));
+    let header = header.chain(["grade", "notes"]).chain(level_columns.iter().map(|(name, _)| *name));
+    let row = |case: &Case, figures: Option<&Measurement>, grade: &str, notes: String, level: Option<&Level>| {
+        let words = vec![grade.into(), notes];
+        [cells(&CASE_COLUMNS, Some(case)), cells(&FIGURE_COLUMNS, figures), words, cells(level_columns, level)].concat()
     };
-    let without_figures = |case: &Case, grade: &str, notes: String| {
-        [case_cells(case), vec![String::new(); FIGURE_COLUMNS.len()], vec![grade.into(), notes]].concat()
-    };
-    let loaded = |each: &Level| {
-        let cells = level_columns.iter().map(|(_, cell)| cell(each)).collect();
-        [without_figures(&each.case, each.grade.name(), each.notes.join(" ")), cells].concat()
-    };
-    let failed = |each: &Unmeasured| without_figures(&each.case, "failed", each.reason.clone());
-    let mut rows: Vec<Vec<String>> = (results.measurements.iter().map(measured))
-        .chain(results.levels.iter().map(loaded))
-        .chain(results.failures.iter().map(failed))
-        .collect();
-    rows.iter_mut().for_each(|row| row.resize(header.len(), String::new()));
-    csv([header].into_iter().chain(rows))
+    let measured = |each: &Measurement| row(&each.case, Some(each), each.grade.name(), each.notes.join(" "), None);
+    let loaded = |each: &Level| row(&each.case, None, each.grade.name(), each.notes.join(" "), Some(each));
+    let failed = |each: &Unmeasured| row(&each.case, None, "failed", each.reason.clone(), None);
+    let rows = results.measurements.iter().map(measured).chain(results.levels.iter().map(loaded));
+    csv([header.map(String::from).collect()].into_iter().chain(rows).chain(results.failures.iter().map(failed)))
+}
+
+fn cells<T>(columns: &[Column<T>], source: Option<&T>) -> Vec<String> {
+    columns.iter().map(|(_, cell)| source.map(cell).unwrap_or_default()).collect()
 }
 
 pub(crate) fn optional(value: Option<impl ToString>) -> String {
     value.map_or_else(String::new, |value| value.to_string())
-}
-
-fn case_cells(case: &Case) -> Vec<String> {
-    vec![
-        case.machine.clone(),
-        case.algorithm.clone(),
-        case.implementation.clone(),
-        case.operation.clone(),
-        optional(case.operation_version),
-        case.fresh_key.to_string(),
-        case.in_place.to_string(),
-        optional(case.bytes),
-        case.threads.to_string(),
-        case.split.to_string(),
-    ]
-}
-
-fn figure_cells(measurement: &Measurement) -> Vec<String> {
-    let ends = |estimate: Option<Estimate>| {
-        estimate.map_or([None; 3], |estimate| [Some(estimate.value), estimate.low, estimate.high])
-    };
-    let estimates = [Some(measurement.ns), measurement.cycles, measurement.as_run_ns].into_iter().flat_map(ends);
-    let scaling = measurement
-        .scaling
-        .map_or([None; 3], |each| [each.speed_up.value, each.efficiency, each.time_saved_percent].map(Some));
-    let numbers = estimates.chain([measurement.bytes_per_second, measurement.coefficient]).chain(scaling).map(optional);
-    let quartiles = measurement.quartiles_ns.map_or([None; 3], |each| [each.first, each.median, each.third].map(Some));
-    let Footprint { public_key_bytes, private_key_bytes, signature_bytes, ciphertext_bytes, memory_bytes } =
-        measurement.footprint;
-    numbers
-        .chain([optional(measurement.samples), optional(measurement.standing.map(|standing| standing.name()))])
-        .chain([measurement.operations_per_second].into_iter().chain(quartiles).map(optional))
-        .chain([public_key_bytes, private_key_bytes, signature_bytes, ciphertext_bytes, memory_bytes].map(optional))
-        .collect()
 }

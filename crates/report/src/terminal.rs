@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::{Align, Block, Cell, Document, Table, Tone};
+use crate::{Align, Block, Cell, Document, Table, Tone, printable, text::wrapped};
 
 impl Document {
     /// Prose is wrapped to `width` columns; tables are as wide as they need to be.
@@ -31,29 +31,8 @@ impl Document {
     }
 }
 
-/// Shows control characters as escapes, so that a label cannot move the cursor or change a colour.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
-}
-
 fn styled(text: &str, style: Style) -> String {
     format!("{style}{text}{style:#}")
-}
-
-pub(crate) fn wrapped(text: &str, marker: &str, width: usize) -> String {
-    let (mut lines, mut used) = (marker.to_owned(), 0);
-    for word in printable(text).split(' ') {
-        if used > 0 && marker.len() + used + 1 + word.width() > width {
-            lines += &format!("\n{:1$}", "", marker.len());
-            used = 0;
-        } else if used > 0 {
-            lines.push(' ');
-            used += 1;
-        }
-        lines += word;
-        used += word.width();
-    }
-    lines + "\n"
 }
 
 fn aligned(table: &Table) -> String {

@@ -29,11 +29,12 @@ impl Estimate {
 
     /// The same estimate in another unit. `factor` is positive.
     pub fn scaled(&self, factor: f64) -> Self {
-        Self {
-            value: self.value * factor,
-            low: self.low.map(|low| low * factor),
-            high: self.high.map(|high| high * factor),
-        }
+        self.map(|each| each * factor)
+    }
+
+    /// Applies an increasing function to the value and to both ends.
+    pub fn map(&self, function: impl Fn(f64) -> f64 + Copy) -> Self {
+        Self { value: function(self.value), low: self.low.map(function), high: self.high.map(function) }
     }
 }
 

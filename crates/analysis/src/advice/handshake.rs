@@ -167,15 +167,9 @@ impl Parts<'_> {
             let Prediction { ns, cycles, as_run_ns, .. } = other.call;
             let call =
                 Prediction { ns: widen(ns), cycles: cycles.map(widen), as_run_ns: as_run_ns.map(widen), ..other.call };
-            let mut doubts = other.doubts;
-            doubts.insert(Doubt::StandIn(operation, format!("{} {}", other.algorithm, other.operation)));
-            Some(CallCost {
-                algorithm: scheme.to_string(),
-                implementation: other.implementation,
-                operation,
-                call,
-                doubts,
-            })
+            let mut cost = CallCost { algorithm: scheme.to_string(), operation, call, ..other };
+            cost.doubts.insert(Doubt::StandIn(operation, format!("{} {}", other.algorithm, other.operation)));
+            Some(cost)
         })
     }
 }

@@ -6,7 +6,7 @@ use ciphergauge_catalog::{Algorithm, Kdf, Operation, Standing};
 use ciphergauge_results::{Machine, Results};
 
 use super::{
-    CallCost, Doubt, NoAdvice, Origin,
+    CallCost, Doubt, NoAdvice,
     call_costs::CallCosts,
     tuning::{Goal, TOLERANCE},
 };
@@ -14,6 +14,12 @@ use super::{
 pub(super) const NAME: &str = "password";
 /// In the order of preference.
 pub(super) const ALGORITHMS: &[&str] = &["argon2id", "scrypt", "pbkdf2-sha256"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    MeasuredNow,
+    File,
+}
 
 #[derive(Clone, Debug)]
 pub struct PasswordAdvice {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ciphergauge_catalog::{Algorithm, MlDsaSet, Operation, PublicKeyScheme, Standing};
 use ciphergauge_results::{Estimate, Machine, Results};
 
-use super::{Choice, NoAdvice, call_costs::CallCosts, cheapest_first};
+use super::{Choice, NoAdvice, call_costs::CallCosts, ranking::cheapest_first};
 
 pub(super) const NAME: &str = "signing";
 pub(super) const ALGORITHMS: &[&str] =

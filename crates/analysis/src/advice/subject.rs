@@ -5,12 +5,13 @@ use std::str::FromStr;
 use ciphergauge_results::Results;
 
 use super::{
-    MessageAdvice, NoAdvice, UseCase, Workload, advise,
+    MessageAdvice, NoAdvice, Origin, UseCase, Workload, advise,
     handshake::Handshakes,
     password::{self, PasswordAdvice},
     signing::{self, SigningAdvice},
     tuning::Goal,
 };
+use crate::BadValue;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
@@ -20,12 +21,6 @@ pub enum Subject {
         signs: f64,
     },
     Password(Goal),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    MeasuredNow,
-    File,
 }
 
 #[derive(Clone, Debug)]
@@ -90,18 +85,18 @@ impl Subject {
 }
 
 impl FromStr for Subject {
-    type Err = String;
+    type Err = BadValue;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, BadValue> {
         let found = Self::all().into_iter().find(|subject| subject.name().eq_ignore_ascii_case(text.trim()));
-        let names = || Vec::from_iter(Self::all().iter().map(Self::name)).join(", ");
-        found.ok_or_else(|| format!("'{text}' is not a job; choose from {}", names()))
+        found
+            .ok_or_else(|| BadValue::UseCase { text: text.into(), known: Self::all().iter().map(Self::name).collect() })
     }
 }
 
 /// A share of the calls, written as a percentage.
-pub fn parse_share(text: &str) -> Result<f64, String> {
+pub fn parse_share(text: &str) -> Result<f64, BadValue> {
     let percent = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
     let percent = percent.filter(|percent| (0.0..=100.0).contains(percent));
-    percent.map(|percent| percent / 100.0).ok_or_else(|| "give a percentage from 0% to 100%, with its sign".into())
+    percent.map(|percent| percent / 100.0).ok_or(BadValue::Share)
 }

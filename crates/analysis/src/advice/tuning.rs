@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use ciphergauge_catalog::{Kdf, parse_size};
 
+use crate::BadValue;
+
 /// A time this near to the target is on it.
 pub const TOLERANCE: f64 = 0.1;
 /// A confirmed time further off than this is corrected, which leaves room for the next measurement's own error.
@@ -50,9 +52,9 @@ impl Goal {
     /// Argon2's least.
     pub const LEAST_MEMORY_BYTES: u64 = 8 << 10;
 
-    pub fn parse_memory(text: &str) -> Result<u64, String> {
+    pub fn parse_memory(text: &str) -> Result<u64, BadValue> {
         let bytes = parse_size(text).ok().filter(|bytes| *bytes >= Self::LEAST_MEMORY_BYTES);
-        bytes.ok_or_else(|| format!("'{text}' is not a memory of 8 KiB or more; write it with its unit, as in 64M"))
+        bytes.ok_or_else(|| BadValue::Memory(text.into()))
     }
 
     /// The same, but for what is given.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use ciphergauge_results::{Case, Estimate};
 use serde::Serialize;
 
-use super::{Comparison, Unit, Verdict};
+use super::{Cause, Comparison, Unit, Verdict};
 
 /// Sizes closer together than this cannot tell the two costs apart.
 const LEAST_SIZE_RATIO: u64 = 4;
@@ -17,24 +17,6 @@ const MOST_OF_IT: f64 = 0.8;
 /// A long message takes more calls and other paths than a short one, so this much of a change in one cost can pass for
 /// a change in the other. From OpenSSL 1.1.1 to 3.0, GCM gained 620 cycles at 16 B, 690 at 1420 B and 750 at 16 KiB.
 const SPILL: f64 = 0.3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Cause {
-    Fixed,
-    PerByte,
-    Both,
-}
-
-impl Cause {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Fixed => "fixed",
-            Self::PerByte => "per-byte",
-            Self::Both => "both",
-        }
-    }
-}
 
 /// One of the two costs, before and after.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -1,19 +1,20 @@
 //! What else differs between the two sides, besides the code under test.
 
-use std::collections::HashSet;
-
+use ciphergauge_catalog::setting::INPUT;
 use ciphergauge_results::{Case, Directory, Grade, Machine, Run};
 
-use super::{Unit, matching::Match, unit};
+use super::{Unit, matching::Match, verdict::unit};
+use crate::distinct;
 
 /// Each warning once, in the order met.
 pub(super) fn cautions(old: &Directory, new: &Directory, matches: &[Match]) -> Vec<String> {
+    let other_data = format!("The two sides were given different data with {INPUT}.");
     let of_pair = |pair: &Match| {
         let (old_run, new_run) = (old.run_of(pair.old).map(|(_, run)| run), new.run_of(pair.new).map(|(_, run)| run));
         let input = |run: Option<&Run>| run.and_then(|run| run.input.clone());
         let is_interrupted = [old_run, new_run].into_iter().flatten().any(|run| run.interrupted);
         let general = [
-            (input(old_run) != input(new_run), "The two sides were given different data with --input."),
+            (input(old_run) != input(new_run), other_data.as_str()),
             (is_interrupted, "A run was interrupted, so it may lack cases or samples."),
             (
                 pair.old.is_repeated || pair.new.is_repeated,
@@ -23,8 +24,7 @@ pub(super) fn cautions(old: &Directory, new: &Directory, matches: &[Match]) -> V
         let general = general.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned());
         [machines(old, new, pair), operations(pair), grades(pair)].into_iter().flatten().chain(general)
     };
-    let mut said = HashSet::new();
-    matches.iter().flat_map(of_pair).filter(|warning| said.insert(warning.clone())).collect()
+    distinct(matches.iter().flat_map(of_pair))
 }
 
 fn machines(old: &Directory, new: &Directory, pair: &Match) -> Option<String> {
@@ -71,10 +71,8 @@ fn operations(pair: &Match) -> Option<String> {
 
 fn grades(pair: &Match) -> Option<String> {
     let (old, new) = (pair.old.grade, pair.new.grade);
-    let consequence = match [Grade::Imported, Grade::Noisy, Grade::Unwitnessed]
-        .into_iter()
-        .find(|it| [old, new].contains(it))?
-    {
+    let doubtful = [Grade::Imported, Grade::Noisy, Grade::Unwitnessed];
+    let consequence = match doubtful.into_iter().find(|it| [old, new].contains(it))? {
         Grade::Imported => {
             "Another tool's figures have no interval, so they get a ratio but no verdict. For a verdict, measure both \
              sides with ciphergauge."

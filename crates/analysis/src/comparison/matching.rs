@@ -8,7 +8,7 @@ use std::{
 use ciphergauge_results::{Case, Estimate, Grade, Measurement, Results};
 
 use super::Rivals;
-use crate::statistics::median;
+use crate::{grouped, statistics::median};
 
 /// A case's one measurement, or its repeats taken together.
 pub(super) struct Pooled {
@@ -39,10 +39,8 @@ impl Match<'_> {
 
 /// One for each case, in the order first met.
 pub(super) fn pooled_cases(results: &Results, covers: impl Fn(&str) -> bool) -> Vec<Pooled> {
-    let measurements = || results.measurements.iter().filter(|each| covers(&each.case.implementation));
-    let mut repeats: HashMap<&Case, Vec<&Measurement>> = HashMap::new();
-    measurements().for_each(|each| repeats.entry(&each.case).or_default().push(each));
-    measurements().filter_map(|each| repeats.remove(&each.case)).map(pooled).collect()
+    let measurements = results.measurements.iter().filter(|each| covers(&each.case.implementation));
+    grouped(measurements, |&each| &each.case).into_iter().map(|(_, repeats)| pooled(repeats)).collect()
 }
 
 /// The median of the best-graded repeats, with an interval that spans all of theirs.
@@ -70,7 +68,7 @@ fn pooled(mut repeats: Vec<&Measurement>) -> Pooled {
 /// By algorithm, in the old side's order, then by operation, implementation and size.
 pub(super) fn matches<'a>(old: &'a [Pooled], new: &'a [Pooled], rivals: &Rivals) -> Vec<Match<'a>> {
     let mut found = Vec::new();
-    let implementations = [old, new].map(|figures| grouped(figures, |case| &case.implementation));
+    let implementations = [old, new].map(|figures| sorted_groups(figures, |case| &case.implementation));
     for (old_name, new_name) in &rivals.pairs {
         let mut sites: BTreeMap<_, [Vec<&Pooled>; 2]> = BTreeMap::new();
         for (side, name) in [old_name, new_name].into_iter().enumerate() {
@@ -93,7 +91,7 @@ pub(super) fn matches<'a>(old: &'a [Pooled], new: &'a [Pooled], rivals: &Rivals)
 
 /// If each side has one machine, those two are compared. Otherwise only machines of the same name are.
 fn by_machine<'a>(old: &[&'a Pooled], new: &[&'a Pooled]) -> Vec<Match<'a>> {
-    let [old, mut new] = [old, new].map(|figures| grouped(figures.iter().copied(), |case| &case.machine));
+    let [old, mut new] = [old, new].map(|figures| sorted_groups(figures.iter().copied(), |case| &case.machine));
     if old.len() == 1 && new.len() == 1 {
         return by_operation(old.into_values().flatten().collect(), new.into_values().flatten().collect());
     }
@@ -111,7 +109,7 @@ fn by_operation<'a>(mut old: Vec<&'a Pooled>, mut new: Vec<&'a Pooled>) -> Vec<M
     ];
     let mut found: Vec<Match> = Vec::new();
     for key in keys {
-        let [old_kinds, new_kinds] = [&old, &new].map(|figures| grouped(figures.iter().copied(), key));
+        let [old_kinds, new_kinds] = [&old, &new].map(|figures| sorted_groups(figures.iter().copied(), key));
         let pair = |figure: &Pooled| {
             let kind = key(&figure.case);
             match (&old_kinds.get(&kind)?[..], &new_kinds.get(&kind)?[..]) {
@@ -126,7 +124,7 @@ fn by_operation<'a>(mut old: Vec<&'a Pooled>, mut new: Vec<&'a Pooled>) -> Vec<M
     found
 }
 
-fn grouped<'a, K: Ord>(
+fn sorted_groups<'a, K: Ord>(
     figures: impl IntoIterator<Item = &'a Pooled>,
     key: impl Fn(&'a Case) -> K,
 ) -> BTreeMap<K, Vec<&'a Pooled>> {

@@ -5,7 +5,7 @@
 
 use ciphergauge_results::{Estimate, Grade, Measurement, ProcessSummary};
 
-use super::{Unit, cost, matching::Match};
+use super::{Unit, matching::Match, verdict::cost};
 use crate::{
     statistics::{Location, student_t, trimmed_mean},
     summary::{DOUBTFUL_FLOOR, LEAST_PROCESSES},

@@ -1,4 +1,4 @@
-use ciphergauge_results::{ProcessSummary, Run};
+use ciphergauge_results::{Case, Estimate, Grade, Library, Machine, Measurement, ProcessSummary, Results, Run};
 
 use super::*;
 use crate::statistics::trimmed_mean;

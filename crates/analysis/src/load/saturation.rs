@@ -1,9 +1,9 @@
 //! Where more load stops giving more throughput.
 
-use std::collections::HashMap;
-
 use ciphergauge_results::{Arrivals, Case, Level};
 use serde::Serialize;
+
+use crate::grouped;
 
 /// Throughput within this share of the most counts as the most: the clock's drift alone can make the difference.
 const PLATEAU: f64 = 0.1;
@@ -32,15 +32,9 @@ pub struct Saturation {
 
 /// In the order in which each is first met.
 pub fn series(levels: &[Level]) -> Vec<LevelSeries<'_>> {
-    let (mut all, mut places) = (Vec::<LevelSeries<'_>>::new(), HashMap::new());
-    for level in levels {
-        let key = (&level.case, &level.run, level.arrivals, level.rate.map(|_| level.users));
-        let place = *places.entry(key).or_insert_with(|| {
-            all.push(LevelSeries { levels: Vec::new() });
-            all.len() - 1
-        });
-        all[place].levels.push(level);
-    }
+    let groups =
+        grouped(levels.iter(), |&level| (&level.case, &level.run, level.arrivals, level.rate.map(|_| level.users)));
+    let mut all = Vec::from_iter(groups.into_iter().map(|(_, levels)| LevelSeries { levels }));
     all.iter_mut().for_each(|each| each.levels.sort_by(|a, b| LevelSeries::load(a).total_cmp(&LevelSeries::load(b))));
     all
 }

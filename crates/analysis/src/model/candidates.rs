@@ -3,7 +3,7 @@
 use ciphergauge_results::Estimate;
 
 use super::{
-    FitError, Model, Series,
+    FitError, Series,
     covariance::{Blocks, CovarianceKernel},
     curve::Curve,
     observations::{Observation, Observations},
@@ -58,8 +58,8 @@ pub struct Score {
 pub(super) enum Shape {
     Line(Line),
     WeightedLine(Line),
-    /// The line takes one thread's cost to that of all.
-    Threads(Box<Model>, Line),
+    /// One thread's model, and the line that takes its cost to that of all.
+    Threads(Box<(Shape, Observations)>, Line),
     Curve(Box<Curve>),
 }
 
@@ -68,8 +68,22 @@ impl Shape {
     pub fn cost(&self, bytes: u64) -> f64 {
         match self {
             Self::Line(line) | Self::WeightedLine(line) => line.at(bytes as f64),
-            Self::Threads(single, line) => line.at(single.cost(bytes)),
+            Self::Threads(single, line) => line.at(single.0.bounded_cost(bytes, &single.1)),
             Self::Curve(curve) => curve.cost(bytes as f64),
+        }
+    }
+
+    /// Above zero. A shorter message costs no more than the smallest measured, and no less for each byte.
+    /// A longer one costs no less than the largest.
+    pub fn bounded_cost(&self, bytes: u64, observations: &Observations) -> f64 {
+        let fitted = |bytes| self.cost(bytes).max(observations.floor / 1e3);
+        let (smallest, largest) = observations.range;
+        match bytes {
+            _ if bytes < smallest => {
+                fitted(bytes).clamp(fitted(smallest) * bytes as f64 / smallest as f64, fitted(smallest))
+            }
+            _ if bytes > largest => fitted(bytes).max(fitted(largest)),
+            _ => fitted(bytes),
         }
     }
 
@@ -79,7 +93,7 @@ impl Shape {
         match self {
             Self::Line(line) => line.predict(bytes as f64),
             Self::WeightedLine(line) => line.predict_weighted(bytes as f64, weight()),
-            Self::Threads(single, line) => line.predict_weighted(single.cost(bytes), weight()),
+            Self::Threads(single, line) => line.predict_weighted(single.0.bounded_cost(bytes, &single.1), weight()),
             Self::Curve(curve) => curve.predict(bytes as f64),
         }
     }
@@ -164,9 +178,9 @@ pub(super) fn all(series: &Series, observations: &Observations) -> Result<Vec<Ca
 
 fn threads(series: &Series, observations: &Observations) -> Option<Candidate> {
     let single = Series { points: series.single_thread.clone(), single_thread: Vec::new(), ..series.clone() };
-    let is_alike = |single: &Model| single.observations.clock.is_some() == observations.clock.is_some();
-    let single = Box::new(Model::fit(&single).ok().filter(is_alike)?);
-    let point = |each: &Observation| observations.weighted(each, single.cost(each.bytes as u64));
+    let observed = Observations::of(&single).ok().filter(|it| it.clock.is_some() == observations.clock.is_some())?;
+    let single = Box::new((choose(&all(&single, &observed).ok()?).shape.clone(), observed));
+    let point = |each: &Observation| observations.weighted(each, single.0.bounded_cost(each.bytes as u64, &single.1));
     Candidate::of_line(Kind::Threads, |line| Shape::Threads(single.clone(), line), point, observations)
 }
 

@@ -30,7 +30,8 @@ impl Fit {
     /// The best rate at a size that was measured, all threads together.
     pub fn peak_bytes_per_second(&self) -> f64 {
         let rate = |bytes: u64| Some(bytes as f64 * 1e9 / self.model.ns(bytes)).filter(|rate| rate.is_finite());
-        let sizes = self.model.observations.all.iter().map(|each| each.bytes as u64).chain([self.model.range.1]);
+        let sizes =
+            self.model.observations.all.iter().map(|each| each.bytes as u64).chain([self.model.observations.range.1]);
         sizes.filter_map(rate).fold(0.0, f64::max) * self.series.messages_per_call()
     }
 
@@ -46,7 +47,7 @@ impl Fit {
         let peak_ns_per_byte = 1e9 * self.series.messages_per_call() / self.peak_bytes_per_second();
         let half_speed_ns_per_byte = 2.0 * peak_ns_per_byte.min(slope * self.model.cost_ns());
         let is_fast = |bytes: u64| self.model.ns(bytes) <= half_speed_ns_per_byte * bytes as f64;
-        let (smallest, largest) = self.model.range;
+        let (smallest, largest) = self.model.observations.range;
         if is_fast(smallest) || !is_fast(largest) {
             // A curve is not valid outside the sizes measured, so the line is used there.
             let has_fixed_cost = line.intercept.low.unwrap_or(line.intercept.value) >= slope;
@@ -60,7 +61,7 @@ impl Fit {
 
     /// Roe's ratio: the bits of a long message that are encrypted in the time of one key change with its one block.
     pub fn key_change_ratio(&self) -> Option<Estimate> {
-        let largest = self.model.range.1;
+        let largest = self.model.observations.range.1;
         let long = Some(self.model.predict(largest).ns).filter(|ns| ns.value > 0.0 && ns.low != Some(0.0))?;
         Some(ratio(self.series.rekey_ns?, long).scaled(8.0 * largest as f64))
     }

@@ -13,6 +13,7 @@ pub use candidates::{Kind, Score};
 use ciphergauge_results::Estimate;
 use curve::Curve;
 pub use fit::{Fit, ThreadTerm};
+pub use observations::FitError;
 use observations::Observations;
 pub use series::{Point, Series};
 
@@ -20,6 +21,7 @@ use crate::{
     line::Line,
     relations::ratio,
     statistics::{mean, median, standard_deviation},
+    summary::widened,
 };
 
 /// How far a whole run's cycles move from one run to the next, which no error within one run shows.
@@ -28,17 +30,6 @@ const BETWEEN_RUNS: f64 = 0.015;
 const DOUBT_PER_DOUBLING: f64 = 0.02;
 /// What a byte may cost, at most, once the message no longer fits the caches that it was measured in: 4 GB/s.
 const MEMORY_NS_PER_BYTE: f64 = 0.25;
-
-/// Why a series has no model. It continues a sentence that the series' name begins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum FitError {
-    #[error("has only one size, and a model needs at least two")]
-    OneSize,
-    #[error("has no time above zero, so the clock was too coarse for it")]
-    NoTime,
-    #[error("has numbers too large or too small to calculate with")]
-    OutOfRange,
-}
 
 /// The cost of one call. Intervals are 95% prediction intervals. Nothing is negative.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +56,6 @@ pub struct Model {
     /// The others that were tried.
     alternatives: Vec<Candidate>,
     observations: Observations,
-    range: (u64, u64),
     /// The size at which the buffers overflow a cache that held those of the largest size measured.
     next_overflow: Option<u64>,
     /// The time on a quiet core over the time as run.
@@ -81,30 +71,21 @@ impl Model {
         let mut alternatives = candidates::all(series, &observations)?;
         let chosen = candidates::choose(&alternatives).clone();
         alternatives.retain(|other| other.score.kind != chosen.score.kind);
-        Ok(Self { alternatives, ..Self::new(series, chosen, observations) })
+        Ok(Self::new(series, chosen, alternatives, observations))
     }
 
     /// The papers' line, by ordinary least squares. Where it falls below zero, it predicts zero.
     pub fn fit_line(series: &Series) -> Result<Self, FitError> {
         let observations = Observations::of(series)?;
         let chosen = candidates::line(series, &observations)?;
-        Ok(Self { papers_line: series.line(), ..Self::new(series, chosen, observations) })
+        Ok(Self { papers_line: series.line(), ..Self::new(series, chosen, Vec::new(), observations) })
     }
 
-    fn new(series: &Series, chosen: Candidate, observations: Observations) -> Self {
-        let range = series.range();
+    fn new(series: &Series, chosen: Candidate, alternatives: Vec<Candidate>, observations: Observations) -> Self {
         // Leaving the first level costs little, and input and output share a cache.
         let overflows = series.caches.iter().filter(|cache| cache.level > 1).map(|cache| cache.bytes / 2);
-        let next_overflow = overflows.filter(|bytes| *bytes >= range.1).min();
-        Self {
-            chosen,
-            alternatives: Vec::new(),
-            observations,
-            range,
-            next_overflow,
-            quiet_share: quiet_share(series),
-            papers_line: None,
-        }
+        let next_overflow = overflows.filter(|bytes| *bytes >= observations.range.1).min();
+        Self { chosen, alternatives, observations, next_overflow, quiet_share: quiet_share(series), papers_line: None }
     }
 
     pub fn score(&self) -> Score {
@@ -128,21 +109,20 @@ impl Model {
 
     pub fn predict(&self, bytes: u64) -> Prediction {
         let cost = match self.papers_line {
-            Some(_) => not_negative(self.chosen.shape.predict(bytes, &self.observations)),
+            Some(_) => self.chosen.shape.predict(bytes, &self.observations).map(|cost| cost.max(0.0)),
             None => self.estimate(bytes),
         };
         let clock = self.observations.clock;
         let ns = match self.papers_line {
-            Some(line) => not_negative(line.predict(bytes as f64)),
+            Some(line) => line.predict(bytes as f64).map(|cost| cost.max(0.0)),
             None => cost.scaled(self.cost_ns()),
         };
-        let drift = 1.0 + clock.map_or(0.0, |clock| clock.drift);
-        let ns = Estimate { low: ns.low.map(|low| low / drift), high: ns.high.map(|high| high * drift), ..ns };
+        let ns = widened(ns, clock.map_or(0.0, |clock| clock.drift));
         Prediction {
             ns,
             cycles: clock.map(|_| cost),
             as_run_ns: self.quiet_share.filter(|_| ns.value > 0.0).map(|share| ratio(ns, share)),
-            is_extrapolated: !(self.range.0..=self.range.1).contains(&bytes),
+            is_extrapolated: !(self.observations.range.0..=self.observations.range.1).contains(&bytes),
         }
     }
 
@@ -183,18 +163,8 @@ impl Model {
         self.observations.clock.map_or(1.0, |clock| clock.cycle_ns)
     }
 
-    /// Above zero. A shorter message costs no more than the smallest measured, and no less for each byte.
-    /// A longer one costs no less than the largest.
     fn cost(&self, bytes: u64) -> f64 {
-        let fitted = |bytes| self.chosen.shape.cost(bytes).max(self.observations.floor / 1e3);
-        let (smallest, largest) = self.range;
-        match bytes {
-            _ if bytes < smallest => {
-                fitted(bytes).clamp(fitted(smallest) * bytes as f64 / smallest as f64, fitted(smallest))
-            }
-            _ if bytes > largest => fitted(bytes).max(fitted(largest)),
-            _ => fitted(bytes),
-        }
+        self.chosen.shape.bounded_cost(bytes, &self.observations)
     }
 
     fn estimate(&self, bytes: u64) -> Estimate {
@@ -206,7 +176,7 @@ impl Model {
         };
         let Some(high) = fitted.high else { return Estimate::bare(value) };
         let arm = high - fitted.value + (fitted.value - value).abs();
-        let (smallest, largest) = self.range;
+        let (smallest, largest) = self.observations.range;
         let doublings = (bytes as f64 / largest as f64).log2().max(0.0);
         let between_runs = if self.observations.are_measured() { BETWEEN_RUNS } else { 0.0 };
         // The papers' line went through every point, so its interval already holds their scatter.
@@ -229,11 +199,6 @@ pub(crate) fn first_size(mut below: u64, mut above: u64, holds: impl Fn(u64) -> 
         *(if holds(between) { &mut above } else { &mut below }) = between;
     }
     above
-}
-
-fn not_negative(estimate: Estimate) -> Estimate {
-    let Estimate { value, low, high } = estimate;
-    Estimate { value: value.max(0.0), low: low.map(|low| low.max(0.0)), high: high.map(|high| high.max(0.0)) }
 }
 
 /// The quiet time over the time as run. Other load varies, so the interval spans the slowdowns seen at all sizes.

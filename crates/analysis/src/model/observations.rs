@@ -2,7 +2,7 @@
 
 use ciphergauge_results::Estimate;
 
-use super::{FitError, Point, Series};
+use super::{Point, Series};
 use crate::{
     line::Line,
     statistics::{median, quantile, sorted},
@@ -19,6 +19,17 @@ const IMPORTED_ERROR: f64 = 0.05;
 const LEAST_ERROR: f64 = 0.001;
 /// How far a line usually misses a sound point. A point whose own error is larger weighs less.
 const LINE_MISFIT: f64 = 0.03;
+
+/// Why a series has no model. It continues a sentence that the series' name begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FitError {
+    #[error("has only one size, and a model needs at least two")]
+    OneSize,
+    #[error("has no time above zero, so the clock was too coarse for it")]
+    NoTime,
+    #[error("has numbers too large or too small to calculate with")]
+    OutOfRange,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Observation {
@@ -39,6 +50,8 @@ impl Observation {
 pub(super) struct Observations {
     /// Smallest first; at least two.
     pub all: Vec<Observation>,
+    /// The smallest and the largest size, before pooling.
+    pub range: (u64, u64),
     /// The least cost above zero. Errors are shares of a cost or of this, whichever is more.
     pub floor: f64,
     /// The standard deviation between the points that were pooled, as a share.
@@ -85,7 +98,7 @@ impl Observations {
         let floor =
             all.iter().map(|each| each.cost).filter(|cost| *cost > 0.0).reduce(f64::min).ok_or(FitError::NoTime)?;
         let most = if series.case.is_some() { MOST_MEASURED_SIZES } else { MOST_TABLE_SIZES };
-        Self { all, floor, scatter: 0.0, is_thinned: sizes > most, clock }.pooled()
+        Self { all, range: series.range(), floor, scatter: 0.0, is_thinned: sizes > most, clock }.pooled()
     }
 
     /// Whether they come from results, which say what was timed and how well, rather than from a table.

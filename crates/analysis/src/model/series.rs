@@ -6,7 +6,7 @@ use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_import::{Source, Table};
 use ciphergauge_results::{Cache, Case, Estimate, Grade, Measurement, Results};
 
-use crate::{line::Line, relations::single_thread_of};
+use crate::{grouped, line::Line, relations::single_thread_of};
 
 /// The times of one case at several sizes, or one column of a table.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,34 +60,28 @@ impl Series {
         let is_sized = |case: &Case| {
             case.bytes.is_some() && case.operation.parse().ok().is_none_or(|known: Operation| known.is_sized())
         };
-        let (mut all, mut places, directory) = (Vec::<Self>::new(), HashMap::new(), results.directory());
-        for measurement in results.measurements.iter().filter(|each| is_sized(&each.case)) {
-            let place = *places.entry(Case { bytes: None, ..measurement.case.clone() }).or_insert_with_key(|case| {
-                let machine = directory.machine(&case.machine);
-                all.push(Self {
-                    name: case.algorithm.clone(),
-                    case: Some(case.clone()),
-                    caches: machine.map(|machine| machine.caches.clone()).unwrap_or_default(),
-                    rekey_ns: rekeys.get(&key_owner(case)).copied().filter(|_| !case.split),
-                    ..Self::default()
-                });
-                all.len() - 1
-            });
-            all[place].points.push(measurement.into());
-        }
-        let mut singles: HashMap<Case, Vec<Point>> = HashMap::new();
-        let baselines = results.runs.iter().flat_map(|run| &run.baselines);
-        for measurement in results.measurements.iter().chain(baselines).filter(|each| each.case.threads == 1) {
-            singles.entry(Case { bytes: None, ..measurement.case.clone() }).or_default().push(measurement.into());
-        }
-        for series in &mut all {
-            let threaded = series.case.as_ref().filter(|case| case.threads > 1);
-            series.single_thread =
-                threaded.and_then(|case| singles.get(&single_thread_of(case))).cloned().unwrap_or_default();
-            series.single_thread.sort_by_key(|point| point.bytes);
-            series.points.sort_by_key(|point| point.bytes);
-        }
-        all
+        let by_size = |measurements: Vec<&Measurement>| {
+            let mut points = Vec::from_iter(measurements.into_iter().map(Point::from));
+            points.sort_by_key(|point| point.bytes);
+            points
+        };
+        let key = |each: &&Measurement| Case { bytes: None, ..each.case.clone() };
+        let with_baselines = results.measurements.iter().chain(results.runs.iter().flat_map(|run| &run.baselines));
+        let singles = HashMap::<_, _>::from_iter(grouped(with_baselines.filter(|each| each.case.threads == 1), key));
+        let directory = results.directory();
+        let series = |(case, measurements): (Case, _)| {
+            let single = singles.get(&single_thread_of(&case)).filter(|_| case.threads > 1);
+            Self {
+                name: case.algorithm.clone(),
+                labels: Vec::new(),
+                points: by_size(measurements),
+                caches: directory.machine(&case.machine).map(|machine| machine.caches.clone()).unwrap_or_default(),
+                rekey_ns: rekeys.get(&key_owner(&case)).copied().filter(|_| !case.split),
+                single_thread: by_size(single.cloned().unwrap_or_default()),
+                case: Some(case),
+            }
+        };
+        grouped(results.measurements.iter().filter(|each| is_sized(&each.case)), key).into_iter().map(series).collect()
     }
 
     pub fn from_table(table: &Table) -> Vec<Self> {

@@ -1,10 +1,11 @@
 //! The sizes at which one series overtakes another.
 
-use std::collections::HashMap;
-
 use ciphergauge_results::Case;
 
-use crate::model::{Fit, first_size};
+use crate::{
+    grouped,
+    model::{Fit, first_size},
+};
 
 /// Powers of two and their halfway points are tried, from here on: whole blocks, so that small steps make no crossings.
 const SMALLEST_BYTES: u64 = 16;
@@ -38,12 +39,9 @@ pub fn crossings(fits: &[Fit], every_pair: bool) -> Vec<Crossing> {
     if !every_pair && fits.len() > 2 && fits[0].series.case.is_none() {
         return Vec::new();
     }
-    let mut kinds: HashMap<Option<Case>, Vec<usize>> = HashMap::new();
-    for (place, fit) in fits.iter().enumerate() {
-        kinds.entry(shared(fit)).or_default().push(place);
-    }
     let mut pairs = Vec::new();
-    for places in kinds.values().filter(|places| places.len() <= MOST_CROSSED_SERIES) {
+    let kinds = grouped(0..fits.len(), |place| shared(&fits[*place]));
+    for (_, places) in kinds.iter().filter(|(_, places)| places.len() <= MOST_CROSSED_SERIES) {
         pairs.extend(places.iter().flat_map(|a| places.iter().filter(move |b| a < *b).map(move |b| [*a, *b])));
     }
     pairs.sort_unstable();

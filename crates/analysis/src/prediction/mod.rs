@@ -5,7 +5,10 @@ mod crossings;
 mod rate;
 
 pub use calls::{CallForecast, is_sizeless, sizeless_series};
-use ciphergauge_catalog::Operation;
+use ciphergauge_catalog::{
+    Operation,
+    setting::{FRESH_KEY, MEASURED_MHZ, OP, PER_KEY},
+};
 use ciphergauge_import::SizeShare;
 use ciphergauge_results::Estimate;
 pub use crossings::{Crossing, MOST_CROSSED_SERIES, crossings};
@@ -67,11 +70,11 @@ pub struct Question {
 /// Why a series cannot answer. It continues a sentence that the series' name begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unanswered {
-    #[error("has no time for a key change, which --per-key needs; measure it with `run --op encrypt,rekey`")]
+    #[error("has no time for a key change, which {PER_KEY} needs; measure it with `run {OP} encrypt,rekey`")]
     NoRekey,
-    #[error("already sets up a key for each message; leave out --per-key, or measure without --fresh-key")]
+    #[error("already sets up a key for each message; leave out {PER_KEY}, or measure without {FRESH_KEY}")]
     KeyAlreadyCounted,
-    #[error("does not say at what frequency it was measured; give --measured-mhz")]
+    #[error("does not say at what frequency it was measured; give {MEASURED_MHZ}")]
     NoFrequency,
     #[error("cannot carry a rate of bytes in empty messages; give a size above zero, or a rate such as 50000/s")]
     EmptyMessages,
@@ -164,11 +167,8 @@ impl Prediction {
             let total = |end: fn(Estimate) -> Option<f64>| -> Option<f64> {
                 parts.iter().map(|(part, weight)| Some(end(of(part)?)? * weight)).sum()
             };
-            Some(Estimate {
-                value: total(|each| Some(each.value))?,
-                low: total(|each| each.low),
-                high: total(|each| each.high),
-            })
+            let (low, high) = (total(|each| each.low), total(|each| each.high));
+            Some(Estimate { value: total(|each| Some(each.value))?, low, high })
         };
         Self {
             ns: sum(|part| Some(part.ns)).expect("every part has a time"),

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::BadValue;
+
 /// Per second.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rate {
@@ -14,20 +16,19 @@ const MESSAGES: &str =
 
 impl Rate {
     /// For calls that have no size.
-    pub fn parse_calls(text: &str) -> Result<f64, String> {
+    pub fn parse_calls(text: &str) -> Result<f64, BadValue> {
         match text.parse() {
             Ok(Self::Messages(rate)) => Ok(rate),
-            _ => Err(format!("'{text}' is not a number of calls a second, above zero; write it as in 5000/s")),
+            _ => Err(BadValue::Calls(text.into())),
         }
     }
 }
 
 impl FromStr for Rate {
-    type Err = String;
+    type Err = BadValue;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let refusal =
-            || format!("'{text}' is not a rate above zero; write it as in 10Gbit/s, 500MB/s, 2GiB/s or 50000/s");
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        let refusal = || BadValue::Rate(text.into());
         let compact = text.replace([' ', '_'], "");
         let suffix = |end: &str| {
             let (rest, found) = compact.split_at_checked(compact.len().checked_sub(end.len())?)?;
@@ -47,9 +48,7 @@ impl FromStr for Rate {
             match lower.strip_prefix(prefix) {
                 Some("b") if unit.ends_with('B') => return Ok(Self::Bytes(amount)),
                 Some("b") if unit == lower && suffix("bps").is_none() => {
-                    return Err(format!(
-                        "'{text}' could mean bits or bytes; write bit/s or B/s, as in 10Gbit/s or 10GB/s"
-                    ));
+                    return Err(BadValue::BitsOrBytes(text.into()));
                 }
                 Some("b" | "bit" | "bits") => return Ok(Self::Bytes(amount / 8.0)),
                 Some("byte" | "bytes") => return Ok(Self::Bytes(amount)),
@@ -87,7 +86,7 @@ mod tests {
             assert_eq!(text.parse(), Ok(rate), "{text}");
         }
         for text in ["", "10G", "10gb/s", "0/s", "-5/s", "fast/s", "1e999/s", "5 furlongs/s", "1é", "1,5GB/s"] {
-            assert!(text.parse::<Rate>().unwrap_err().contains("10Gbit/s"), "{text}");
+            assert!(text.parse::<Rate>().unwrap_err().to_string().contains("10Gbit/s"), "{text}");
         }
     }
 }

@@ -210,8 +210,8 @@ fn subject(job: &Name, signs: Option<Name>, target: Option<Name>, memory: Option
     })
 }
 
-fn parsed<T>(text: Option<Name>, parse: fn(&str) -> Result<T, String>) -> anyhow::Result<Option<T>> {
-    text.map(|Name(text)| parse(&text)).transpose().map_err(anyhow::Error::msg)
+fn parsed<T, E: ToString>(text: Option<Name>, parse: fn(&str) -> Result<T, E>) -> anyhow::Result<Option<T>> {
+    text.map(|Name(text)| parse(&text).map_err(|error| error.to_string())).transpose().map_err(anyhow::Error::msg)
 }
 
 fn texts(names: impl IntoIterator<Item = Name>) -> Vec<String> {

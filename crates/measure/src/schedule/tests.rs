@@ -111,7 +111,7 @@ impl Invented {
         let summary = |record: Record| {
             let calls = record.calibration.filter(|_| !record.has_failed && !record.samples.is_empty())?.calls;
             let case = Case { threads: 1, ..Case::default() };
-            Some(match self.cost {
+            Some(match self.variability {
                 Variability::Steady => summarise(case, &record.samples, calls, conditions),
                 _ => ciphergauge_analysis::random_cost::summarise(case, &record.samples, conditions),
             })
@@ -157,7 +157,7 @@ impl Rig for Invented {
             self.prepared[case] = Some((self.jitter(self.layout_spread), 0));
         }
         Ok(Hints {
-            cost: self.cost,
+            variability: self.variability,
             needs_audit: self.misreport != 1.0,
             batch_ns: None,
             warm_up_ns: if self.cold_calls > 0 { 50e6 } else { 0.0 },
@@ -182,8 +182,11 @@ impl Rig for Invented {
             self.costs[case] * layout * cold * busy * self.jitter(0.001) / (self.gigahertz)(self.now / SECOND);
         self.now += 12e3 + warm as f64 * call_ns;
         let mut tries = || (1..).find(|_| self.random.u8(..4) == 0).unwrap() as f64;
-        let luck =
-            if self.cost == Variability::Steady { calls as f64 } else { (0..calls).map(|_| tries() / 4.0).sum() };
+        let luck = if self.variability == Variability::Steady {
+            calls as f64
+        } else {
+            (0..calls).map(|_| tries() / 4.0).sum()
+        };
         let cpu_ns = luck * call_ns + interrupt;
         let switches = self.rival_slice_ns.map_or(0.0, |slice| ((self.now % slice + cpu_ns) / slice).floor());
         let ns = cpu_ns + switches * self.rival_slice_ns.unwrap_or(0.0);
@@ -241,7 +244,7 @@ fn a_run_that_is_busy_throughout_is_noisy_and_its_interval_still_covers() {
         let measurement = machine.measure(1.0);
         assert_eq!((measurement.grade, measurement.quiet_samples), (Grade::Noisy, Some(0)));
         assert!(covers(measurement.cycles.unwrap(), 9000.0));
-        assert!(measurement.notes[0].contains("--budget"));
+        assert!(measurement.notes[0].contains("`budget`"));
         assert!((1.0..1.01).contains(&(machine.now / SECOND)), "it waits for the whole budget and no longer");
     }
 }
@@ -394,14 +397,14 @@ fn a_random_cost_gets_its_mean_and_quartiles_despite_busy_spells() {
 
 #[test]
 fn the_interval_of_a_random_cost_covers_its_mean() {
-    for (cost, cycles, budget) in [
+    for (variability, cycles, budget) in [
         (Variability::Random, 1.2e6, 0.3),
         (Variability::SlowAndRandom, 3e8, 16.0),
         (Variability::SlowAndRandom, 3e9, 4.0),
     ] {
-        let mut machine = Invented { cost, ..Invented::new(&[cycles]) };
+        let mut machine = Invented { variability, ..Invented::new(&[cycles]) };
         let covered = (0..200).filter(|_| covers(machine.measure(budget).cycles.unwrap(), cycles)).count();
-        assert!(covered >= 184, "{cost:?} in {budget} s: {covered} of 200");
+        assert!(covered >= 184, "{variability:?} in {budget} s: {covered} of 200");
     }
 }
 

@@ -1,5 +1,6 @@
 //! A child process with a private reply channel, deadlines on every read and write, and an end no later than its parent's.
 
+mod channel;
 #[cfg(target_os = "linux")]
 mod lifeline;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -9,17 +10,12 @@ mod os;
 use std::{
     io::{self, Read, Write},
     process::{Command, ExitStatus},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, atomic::AtomicBool},
     time::{Duration, Instant},
 };
 
-/// The environment variable that names the file to which a child writes its replies.
-pub const REPLIES_VARIABLE: &str = "CIPHERGAUGE_REPLIES";
-const KEPT_LOG_BYTES: usize = 2048;
-const CANCEL_POLL_MS: u128 = 250;
+pub use channel::REPLIES_VARIABLE;
+use channel::WaitLimit;
 
 /// Reads give the child's replies and writes go to its standard input. Either fails with `TimedOut` after the deadline,
 /// and with `ConnectionAborted` once `cancel` is set. Dropping it kills the child and all that the child started.
@@ -84,30 +80,4 @@ impl Drop for Child {
     fn drop(&mut self) {
         self.process.kill();
     }
-}
-
-/// How long a read or a write may wait.
-struct WaitLimit {
-    deadline: Instant,
-    cancel: Arc<AtomicBool>,
-}
-
-impl WaitLimit {
-    /// Waking to look at the flag would preempt a long call, so a wait is cut short only by a signal or, for a flag
-    /// set by another thread, now and then.
-    fn next_wait_ms(&self) -> io::Result<u16> {
-        if self.cancel.load(Ordering::Relaxed) {
-            return Err(io::ErrorKind::ConnectionAborted.into());
-        }
-        Ok(self.deadline.saturating_duration_since(Instant::now()).as_millis().min(CANCEL_POLL_MS) as u16 + 1)
-    }
-
-    fn check_deadline(&self) -> io::Result<()> {
-        if Instant::now() < self.deadline { Ok(()) } else { Err(io::ErrorKind::TimedOut.into()) }
-    }
-}
-
-fn keep_end(log: &mut Vec<u8>, printed: &[u8]) {
-    log.extend_from_slice(printed);
-    log.drain(..log.len().saturating_sub(KEPT_LOG_BYTES));
 }

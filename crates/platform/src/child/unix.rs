@@ -9,7 +9,7 @@ use std::{
     process::{Child, ChildStdin, Command, ExitStatus, Stdio},
 };
 
-use super::{REPLIES_VARIABLE, WaitLimit, keep_end};
+use super::channel::{REPLIES_VARIABLE, WaitLimit, keep_end};
 use crate::scheduling::{pin_thread, stop_preempting_on_wake};
 
 const REPLIES_DESCRIPTOR: RawFd = 3;

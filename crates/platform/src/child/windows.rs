@@ -24,7 +24,7 @@ use windows_sys::{
     core::BOOL,
 };
 
-use super::{REPLIES_VARIABLE, WaitLimit, keep_end};
+use super::channel::{REPLIES_VARIABLE, WaitLimit, keep_end};
 use crate::scheduling::pin_thread;
 
 const PIPE_BYTES: u32 = 1 << 20;

@@ -127,8 +127,8 @@ pub fn core_rank(core: usize) -> u32 {
 
 /// The name of an Arm core's design, and the register that identifies it.
 #[cfg(not(target_arch = "x86_64"))]
-pub fn cpu_name_and_model() -> (Option<String>, Option<String>) {
-    let register = core_file(super::fastest_core(), MIDR);
+pub fn cpu_name_and_model(core: usize) -> (Option<String>, Option<String>) {
+    let register = core_file(core, MIDR);
     (register.as_deref().and_then(super::arm::name), register.map(|register| format!("MIDR {register}")))
 }
 

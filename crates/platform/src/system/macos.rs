@@ -70,7 +70,7 @@ pub fn data_caches(_core: usize) -> Vec<(u32, u64)> {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-pub fn cpu_name_and_model() -> (Option<String>, Option<String>) {
+pub fn cpu_name_and_model(_core: usize) -> (Option<String>, Option<String>) {
     (text(c"machdep.cpu.brand_string"), number(c"hw.cpufamily").map(|family| format!("family {family:#x}")))
 }
 

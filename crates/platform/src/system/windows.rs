@@ -101,7 +101,7 @@ pub fn data_caches(core: usize) -> Vec<(u32, u64)> {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-pub fn cpu_name_and_model() -> (Option<String>, Option<String>) {
+pub fn cpu_name_and_model(_core: usize) -> (Option<String>, Option<String>) {
     (None, std::env::var("PROCESSOR_IDENTIFIER").ok())
 }
 

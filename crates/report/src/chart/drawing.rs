@@ -77,7 +77,7 @@ impl Drawing {
 
     /// Adds lines of text at the bottom.
     pub fn write(&mut self, text: &str, ink: Ink, is_bold: bool, width: f64) {
-        for line in crate::terminal::wrapped(text, "", (width / CHARACTER_WIDTH) as usize).lines() {
+        for line in crate::text::wrapped(text, "", (width / CHARACTER_WIDTH) as usize).lines() {
             let at = (0.0, self.height + LINE_HEIGHT / 2.0);
             self.add(ink, Shape::Text { at, text: line.into(), anchor: Anchor::Start, is_bold });
             self.height += LINE_HEIGHT;

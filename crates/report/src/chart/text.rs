@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Bars, Chart, Plot, Style};
-use crate::{printable, terminal::wrapped};
+use crate::{printable, text::wrapped};
 
 const WIDEST: usize = 88;
 const PLOT_ROWS: usize = 13;

@@ -3,24 +3,24 @@
 mod naming;
 mod rows;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ciphergauge_analysis::comparison::{
     Attribution, Cause, Comparison, Findings, NOISE_FLOOR, Ruling, Shift, Side, Unit, Verdict,
 };
-use ciphergauge_catalog::{Operation, format_size};
-use ciphergauge_results::{Case, Estimate, Grade, Library};
+use ciphergauge_catalog::{Operation, format_size, setting::SIZES};
+use ciphergauge_results::{Case, Grade, Library};
 use naming::{Naming, old_to_new, operations};
 pub use rows::comparison_csv;
 
 use crate::{
-    Align::{Left, Right},
     Axis, Bars, Cell, Datum, Document, Table, Tone, describe_operation,
     descriptions::describe_standing,
+    distinct,
     figures::{counted, number, time},
-    groups::grouped,
+    grouped, left,
     reasons::by_reason,
-    spreadsheet::optional,
+    right,
 };
 
 /// How much a comparison's document holds. Each adds to the one before.
@@ -85,10 +85,8 @@ pub fn comparison_document(
 
 fn chart(comparisons: &[Comparison], naming: Naming) -> Bars {
     let mut bars = Bars::new("Change from old to new", Axis::new("Extra time for one call", "%"));
-    let percent = |ratio: f64| 100.0 * (ratio - 1.0);
     for Comparison { algorithm, bytes, old, new, ratio, verdict, .. } in comparisons {
-        let change =
-            Estimate { value: percent(ratio.value), low: ratio.low.map(percent), high: ratio.high.map(percent) };
+        let change = ratio.map(|ratio| 100.0 * (ratio - 1.0));
         bars.bar(
             &naming.label([algorithm.clone(), operations(old, new)], old, new),
             &bytes.map_or_else(|| "one call".into(), format_size),
@@ -130,9 +128,7 @@ fn describe_side(role: &str, title: &str, side: &Side) -> String {
         None => library.name.clone(),
     };
     let machines = side.machines.iter().filter_map(|machine| machine.cpu.clone());
-    let facts =
-        grouped(side.libraries.iter().map(library).chain(machines), String::clone).into_iter().map(|(fact, _)| fact);
-    let mut facts: Vec<String> = facts.collect();
+    let mut facts = distinct(side.libraries.iter().map(library).chain(machines));
     // Rows name their implementations only where there are several.
     let is_news =
         |name: &&str| *name != role && !facts.iter().any(|fact| fact.to_lowercase().starts_with(&name.to_lowercase()));
@@ -145,44 +141,29 @@ fn describe_side(role: &str, title: &str, side: &Side) -> String {
 }
 
 fn table(rows: &[&Comparison], naming: Naming) -> Table {
-    let mut table = Table::new([
-        ("machine", Left),
-        ("implementation", Left),
-        ("threads", Left),
-        ("size", Right),
-        ("old", Right),
-        ("new", Right),
-        ("ratio", Right),
-        ("95%", Right),
-        ("verdict", Left),
-        ("cause", Left),
-        ("grade", Left),
-    ]);
-    for row in rows {
-        let interval = row.ratio.low.zip(row.ratio.high);
+    Table::of(rows.iter().map(|row| {
+        let [machine, implementation, threads] = naming.of(&row.old, &row.new);
         let is_quiet = (row.old_grade, row.new_grade) == (Grade::Quiet, Grade::Quiet);
-        let figures = [
-            optional(row.bytes.map(format_size)),
-            amount(row.old_cost, row.unit),
-            amount(row.new_cost, row.unit),
-            format!("{:.3}", row.ratio.value),
-            // Rounded outwards, so that it never looks narrower than it is.
-            optional(interval.map(|(low, high)| match ((low * 1e3).floor() / 1e3, (high * 1e3).ceil() / 1e3) {
-                (low, 1e4..) => format!("{low:.3} or more"),
-                (low, high) => format!("{low:.3} to {high:.3}"),
-            })),
-        ];
-        let judgements = [
-            Cell::toned(row.verdict.name(), tone_of(row.verdict)),
-            row.cause.map_or("", Cause::name).into(),
-            Cell::toned(
-                optional((!is_quiet).then(|| old_to_new(row.old_grade.name(), row.new_grade.name()))),
-                Tone::Doubtful,
-            ),
-        ];
-        table.row(naming.of(&row.old, &row.new).into_iter().chain(figures).map(Cell::from).chain(judgements));
-    }
-    table.without_empty_columns()
+        let grades = (!is_quiet).then(|| old_to_new(row.old_grade.name(), row.new_grade.name()));
+        // Rounded outwards, so that it never looks narrower than it is.
+        let interval = |(low, high): (f64, f64)| match ((low * 1e3).floor() / 1e3, (high * 1e3).ceil() / 1e3) {
+            (low, 1e4..) => format!("{low:.3} or more"),
+            (low, high) => format!("{low:.3} to {high:.3}"),
+        };
+        [
+            left("machine", machine),
+            left("implementation", implementation),
+            left("threads", threads),
+            right("size", row.bytes.map(format_size)),
+            right("old", amount(row.old_cost, row.unit)),
+            right("new", amount(row.new_cost, row.unit)),
+            right("ratio", format!("{:.3}", row.ratio.value)),
+            right("95%", row.ratio.low.zip(row.ratio.high).map(interval)),
+            left("verdict", Cell::toned(row.verdict.name(), tone_of(row.verdict))),
+            left("cause", row.cause.map(Cause::name)),
+            left("grade", Cell::toned(grades.unwrap_or_default(), Tone::Doubtful)),
+        ]
+    }))
 }
 
 fn amount(cost: f64, unit: Unit) -> String {
@@ -213,8 +194,9 @@ fn attributions(
         let found = of_cases.get(&(&old, &new));
         let has_message = new.operation.parse().is_ok_and(Operation::is_sized);
         let Some(Attribution { unit, fixed, per_byte, .. }) = found else {
-            let hint = "To tell fixed cost from per-byte cost, measure a small and a large size: --sizes 16,16K.";
-            return (has_message && rows[0].verdict.is_change()).then(|| vec![hint.to_owned()]);
+            let hint =
+                format!("To tell fixed cost from per-byte cost, measure a small and a large size: {SIZES} 16,16K.");
+            return (has_message && rows[0].verdict.is_change()).then(|| vec![hint]);
         };
         let names = naming.label([], &old, &new);
         let sentence = |what: &str, shift: &Option<Shift>| {
@@ -224,11 +206,8 @@ fn attributions(
         };
         Some([sentence("Fixed cost", fixed), sentence("Per-byte cost", per_byte)].into_iter().flatten().collect())
     };
-    let mut lines = grouped(telling, |row| (without_size(&row.old), without_size(&row.new)))
-        .into_iter()
-        .filter_map(line)
-        .collect::<Vec<Vec<String>>>()
-        .concat();
+    let series = grouped(telling, |row| (without_size(&row.old), without_size(&row.new)));
+    let mut lines = series.into_iter().filter_map(line).collect::<Vec<Vec<String>>>().concat();
     lines.dedup();
     lines
 }
@@ -247,13 +226,9 @@ fn summarise_cases(cases: &[Case]) -> Vec<String> {
     let naming = Naming { implementations: true, machines: cases.iter().any(|case| case.machine != cases[0].machine) };
     let line = |(series, cases): (Case, Vec<&Case>)| {
         let names = naming.label([series.algorithm.clone(), describe_operation(&series)], &series, &series);
-        let sizes: BTreeMap<u64, String> =
-            cases.iter().filter_map(|case| case.bytes).map(|bytes| (bytes, format_size(bytes))).collect();
-        if sizes.is_empty() {
-            names
-        } else {
-            format!("{names}: {}", sizes.into_values().collect::<Vec<_>>().join(", "))
-        }
+        let sizes = BTreeSet::from_iter(cases.iter().filter_map(|case| case.bytes));
+        let sizes = Vec::from_iter(sizes.into_iter().map(format_size)).join(", ");
+        if sizes.is_empty() { names } else { format!("{names}: {sizes}") }
     };
     grouped(cases.iter(), |case| Case { bytes: None, ..(*case).clone() }).into_iter().map(line).collect()
 }

@@ -3,8 +3,8 @@
 use ciphergauge_analysis::load::LevelSeries;
 use ciphergauge_results::{Estimate, Grade, Level, Percentile};
 
-use super::{Group, table::doubt};
-use crate::{Axis, Datum, Document, Plot, Style, groups::grouped};
+use super::{group::Group, table::doubt};
+use crate::{Axis, Datum, Document, Plot, Style, grouped};
 
 const MOST_LATENCY_CHARTS: usize = 8;
 /// Loads that span more than this factor get a logarithmic axis.

@@ -3,17 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ciphergauge_analysis::advice::{Choice, Doubt, MessageAdvice, Workload};
-use ciphergauge_catalog::format_size;
+use ciphergauge_catalog::{format_size, setting::BUDGET};
 use ciphergauge_results::Machine;
 
 use super::{
-    CEILING, CORES, cores_cells, rough_size, some_of,
+    CEILING, CORES, cores_cells, rough_size,
     verdict::{against_the_best, name, reasons, times},
 };
 use crate::{
-    Align::{Left, Right},
     Cell, Document, Table, Tone,
     figures::{number, plus_or_minus, time},
+    left,
+    lists::some_of,
+    right,
 };
 
 /// A workload with more kinds of call than this is described by its mean.
@@ -76,7 +78,7 @@ pub(super) fn describe_doubts<'a>(
         let whose = if names.len() == count { all.into() } else { some_of(&names) };
         match doubt {
             Doubt::Noisy => {
-                format!("The core was seldom quiet for {whose}, which widens the intervals. A longer --budget helps.")
+                format!("The core was seldom quiet for {whose}, which widens the intervals. A longer {BUDGET} helps.")
             }
             Doubt::StandIn(wanted, used) if used.starts_with("stream") => format!(
                 "The results lack {wanted} for {whose}, so {used} stands in for it. That leaves out the cost of starting and ending each message, so short messages may be several times slower than shown."
@@ -115,38 +117,22 @@ pub(super) fn cautions(advice: &MessageAdvice) -> Vec<String> {
 }
 
 fn ranking(advice: &MessageAdvice) -> Table {
-    let mut table = Table::new([
-        ("algorithm", Left),
-        ("implementation", Left),
-        ("MB/s", Right),
-        ("Gbit/s", Right),
-        ("time", Right),
-        ("95%", Right),
-        ("cores", Right),
-        ("as run", Right),
-        ("against the best", Left),
-        ("note", Left),
-    ]);
     let bytes = advice.workload.mean_bytes();
-    for choice in &advice.choices {
-        let (call, ns) = (choice.call, choice.call.ns.value);
-        let cells = [
-            choice.algorithm.clone(),
-            choice.implementation.clone(),
-            number(1e3 * bytes / ns),
-            number(8.0 * bytes / ns),
-            time(ns),
-            call.cost().relative_width().map(plus_or_minus).unwrap_or_default(),
-        ];
-        table.row(
-            cells
-                .into_iter()
-                .chain(cores_cells(call, advice.workload.messages_per_second()))
-                .map(Cell::from)
-                .chain([against_the_best(&advice.choices, choice), note(&choice.doubts)]),
-        );
-    }
-    table.without_empty_columns()
+    Table::of(advice.choices.iter().map(|choice @ Choice { call, .. }| {
+        let [cores, as_run] = cores_cells(*call, advice.workload.messages_per_second());
+        [
+            left("algorithm", &choice.algorithm),
+            left("implementation", &choice.implementation),
+            right("MB/s", number(1e3 * bytes / call.ns.value)),
+            right("Gbit/s", number(8.0 * bytes / call.ns.value)),
+            right("time", time(call.ns.value)),
+            right("95%", call.cost().relative_width().map(plus_or_minus)),
+            right("cores", cores),
+            right("as run", as_run),
+            left("against the best", against_the_best(&advice.choices, choice)),
+            left("note", note(&choice.doubts)),
+        ]
+    }))
 }
 
 pub(super) fn note(doubts: &BTreeSet<Doubt>) -> Cell {

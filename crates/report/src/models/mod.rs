@@ -19,11 +19,14 @@ use ciphergauge_catalog::format_size;
 use ciphergauge_results::Estimate;
 pub use fit::fit_document;
 pub use naming::series_names;
-use naming::some_of;
 pub use prediction::{prediction_cautions, prediction_document};
 pub use spelling::spelling;
 
-use crate::figures::{counted, number};
+use crate::{
+    figures::{counted, number},
+    lists::some_of,
+    spreadsheet::optional,
+};
 
 const CORES: &str = "cores are quiet ones, fully busy. as run allows for the neighbours that the measurements had.";
 const CEILING: &str = "These figures are the ceiling set by cryptography alone. Copying, system calls, the network and storage come on top.";
@@ -62,11 +65,7 @@ fn describe_model(kind: Kind) -> String {
 
 /// Such as `1.20 to 1.35`; empty if there is no interval.
 fn span(estimate: Estimate, format: impl Fn(f64) -> String) -> String {
-    estimate
-        .low
-        .zip(estimate.high)
-        .map(|(low, high)| format!("{} to {}", format(low), format(high)))
-        .unwrap_or_default()
+    optional(estimate.low.zip(estimate.high).map(|(low, high)| format!("{} to {}", format(low), format(high))))
 }
 
 /// The cells of the cores that a rate needs: quiet ones, and as run.

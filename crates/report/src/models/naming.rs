@@ -44,10 +44,3 @@ pub(super) fn standing(series: &Series) -> Cell {
         None => Cell::default(),
     }
 }
-
-/// The first few of `names`, and how many more there are.
-pub(super) fn some_of<T: AsRef<str>>(names: &[T]) -> String {
-    const MOST_NAMED: usize = 4;
-    let named = names.iter().take(MOST_NAMED).map(AsRef::as_ref).collect::<Vec<_>>().join("; ");
-    if names.len() > MOST_NAMED { format!("{named}; and {} more", names.len() - MOST_NAMED) } else { named }
-}

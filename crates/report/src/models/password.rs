@@ -4,17 +4,22 @@ use ciphergauge_analysis::advice::{
     Origin,
     password::{Outcome, PasswordAdvice, PasswordChoice},
 };
-use ciphergauge_catalog::{Kdf, format_size};
+use ciphergauge_catalog::{
+    Kdf, format_size,
+    setting::{BUDGET, MEMORY, TARGET},
+};
 
 use super::{
     CORES, cores_cells,
     messages::{describe_doubts, heading, list_unfit, note},
-    rough_size, some_of, span, spelling,
+    rough_size, span, spelling,
 };
 use crate::{
-    Align::{Left, Right},
     Cell, Document, Table, Tone,
     figures::{number, time},
+    left,
+    lists::some_of,
+    right,
 };
 
 pub(super) const CAVEATS: [&str; 2] = [
@@ -34,10 +39,10 @@ pub(super) fn document(advice: &PasswordAdvice, rate: Option<f64>) -> Document {
     ];
     document.list(legend.into_iter().flatten().chain(CAVEATS.map(String::from)));
     document.cautions(cautions(advice));
-    let mut spellings = Table::new([("function", Left), ("implementation", Left), ("parameters", Left)]);
-    for choice in advice.choices.iter().filter(|choice| choice.outcome.fits()) {
-        spellings.row([choice.kdf.family(), choice.cost.implementation.clone(), spelling(choice)]);
-    }
+    let spellings = Table::of(advice.choices.iter().filter(|choice| choice.outcome.fits()).map(|choice| {
+        let implementation = left("implementation", &choice.cost.implementation);
+        [left("function", choice.kdf.family()), implementation, left("parameters", spelling(choice))]
+    }));
     if !spellings.rows.is_empty() {
         document.heading("In each library's own terms");
         document.table(spellings);
@@ -122,13 +127,13 @@ pub(super) fn cautions(advice: &PasswordAdvice) -> Vec<String> {
     };
     let weak = whose(&|choice| choice.outcome.fits() && !choice.kdf.meets_published_minimum()).map(|names| {
         format!(
-            "Below OWASP's minimum: {names}. That is 19 MiB and 2 passes of Argon2id, 128 MiB of scrypt or 600,000 iterations of PBKDF2-SHA256, with more passes making up for less memory, down to about 8 MiB. Allow a longer --target or more --memory."
+            "Below OWASP's minimum: {names}. That is 19 MiB and 2 passes of Argon2id, 128 MiB of scrypt or 600,000 iterations of PBKDF2-SHA256, with more passes making up for less memory, down to about 8 MiB. Allow a longer {TARGET} or more {MEMORY}."
         )
     });
     let unconfirmed = match advice.origin {
         Origin::File => Some("These are the parameters that the file holds, with the times that they had then. Nothing was tuned or confirmed; `advise password` without a file does that.".into()),
         Origin::MeasuredNow => whose(&|choice| !advice.confirms(choice)).map(|names| {
-            format!("Not confirmed within 10% of the target: {names}. Measure again on a quiet machine, or with a longer --budget.")
+            format!("Not confirmed within 10% of the target: {names}. Measure again on a quiet machine, or with a longer {BUDGET}.")
         }),
     };
     let doubts = describe_doubts(advice.choices.iter().map(|each| (name(each), &each.cost.doubts)), "every choice");
@@ -140,30 +145,26 @@ fn name(choice: &PasswordChoice) -> String {
 }
 
 fn ranking(advice: &PasswordAdvice, rate: Option<f64>) -> Table {
-    let figures = ["memory", "logins/s", "cores", "as run"].map(|heading| (heading, Right));
-    let words = ["target", "minimum", "note"].map(|heading| (heading, Left));
-    let first = [("algorithm", Left), ("implementation", Left), ("time", Right), ("95%", Left)];
-    let mut table = Table::new(first.into_iter().chain(figures).chain(words));
-    for choice @ PasswordChoice { kdf, cost, outcome, .. } in &advice.choices {
+    Table::of(advice.choices.iter().map(|choice @ PasswordChoice { kdf, cost, outcome, .. }| {
         let (ns, [cores, as_run]) = (cost.call.ns, cores_cells(cost.call, rate));
-        let cells = [
-            kdf.to_string(),
-            cost.implementation.clone(),
-            time(ns.value),
-            span(ns, time),
-            if kdf.memory_bytes() > 0 { rough_size(kdf.memory_bytes() as f64) } else { String::new() },
-            number(1e9 / ns.value),
-            cores,
-            as_run,
-        ];
         let target = match outcome {
             _ if advice.confirms(choice) => Cell::toned("confirmed", Tone::Good),
             Outcome::OnTarget | Outcome::Quicker => outcome.name().into(),
             Outcome::Unsure => Cell::toned(outcome.name(), Tone::Doubtful),
             Outcome::TooSlow | Outcome::TooLarge => Cell::toned(outcome.name(), Tone::Bad),
         };
-        let minimum = if kdf.meets_published_minimum() { "met".into() } else { Cell::toned("below", Tone::Bad) };
-        table.row(cells.map(Cell::from).into_iter().chain([target, minimum, note(&cost.doubts)]));
-    }
-    table.without_empty_columns()
+        [
+            left("algorithm", kdf.to_string()),
+            left("implementation", &cost.implementation),
+            right("time", time(ns.value)),
+            left("95%", span(ns, time)),
+            right("memory", (kdf.memory_bytes() > 0).then(|| rough_size(kdf.memory_bytes() as f64))),
+            right("logins/s", number(1e9 / ns.value)),
+            right("cores", cores),
+            right("as run", as_run),
+            left("target", target),
+            left("minimum", if kdf.meets_published_minimum() { "met".into() } else { Cell::toned("below", Tone::Bad) }),
+            left("note", note(&cost.doubts)),
+        ]
+    }))
 }

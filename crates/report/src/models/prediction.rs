@@ -4,14 +4,15 @@ use ciphergauge_analysis::{
     model::{Fit, Kind},
     prediction::{Crossing, Forecast, Mix, Question, Rate},
 };
-use ciphergauge_catalog::format_size;
-use ciphergauge_results::Estimate;
+use ciphergauge_catalog::{format_size, setting::MODEL};
 
 use super::{CEILING, CORES, describe_model, fit_cautions, naming::standing, rough_size, series_names, span};
 use crate::{
-    Align::{Left, Right},
     Cell, Document, Table, Tone,
     figures::{count, counted, fine_time, number, time},
+    left,
+    lists::applicable,
+    right,
 };
 
 /// A line whose error on sizes left out is above this gets a caution.
@@ -41,7 +42,7 @@ pub fn prediction_document(
         }
     }
     let any = |test: fn(&Forecast) -> bool| forecasts.iter().any(test);
-    let legend = [
+    document.list(applicable([
         (
             any(|each| each.call.cycles.is_some()),
             "The interval in time also covers the drift of the clock; the interval in cycles does not need to.",
@@ -52,8 +53,7 @@ pub fn prediction_document(
         ),
         (any(|each| each.cores_as_run.is_some()), CORES),
         (any(|each| each.cores.is_some()), CEILING),
-    ];
-    document.list(legend.into_iter().filter(|(applies, _)| *applies).map(|(_, line)| line.into()));
+    ]));
     document.cautions(prediction_cautions(fits, question, forecasts));
     document
 }
@@ -71,7 +71,7 @@ pub fn prediction_cautions(fits: &[Fit], question: &Question, forecasts: &[Forec
         ),
         (
             any(|each| each.is_cut_at_zero),
-            "The line falls below zero at a size asked for, so zero is shown. Leave out --model line.",
+            &*format!("The line falls below zero at a size asked for, so zero is shown. Leave out {MODEL} line."),
         ),
         (
             any(is_poor_line),
@@ -79,12 +79,7 @@ pub fn prediction_cautions(fits: &[Fit], question: &Question, forecasts: &[Forec
         ),
         (question.target_mhz.is_some(), SCALING),
     ];
-    cautions
-        .into_iter()
-        .filter(|(applies, _)| *applies)
-        .map(|(_, text)| text.into())
-        .chain(fit_cautions(fits))
-        .collect()
+    [applicable(cautions), fit_cautions(fits)].concat()
 }
 
 fn heading(mix: &Mix, question: &Question) -> String {
@@ -105,39 +100,23 @@ fn heading(mix: &Mix, question: &Question) -> String {
 }
 
 fn table<'a>(rows: impl Iterator<Item = (&'a str, &'a Forecast<'a>)>) -> Table {
-    let mut table = Table::new([
-        ("series", Left),
-        ("time", Right),
-        ("95%", Left),
-        ("cycles", Right),
-        ("MB/s", Right),
-        ("cores", Right),
-        ("95%", Left),
-        ("as run", Right),
-        ("model", Left),
-        ("standing", Left),
-        ("note", Left),
-    ]);
-    let value = |estimate: Option<Estimate>| estimate.map(|estimate| number(estimate.value));
-    for (name, forecast) in rows {
-        let Forecast { fit, call, cores, .. } = forecast;
-        let cells = [
-            Some(name.to_owned()),
-            Some(if fit.model.score().kind == Kind::Line { fine_time(call.ns.value) } else { time(call.ns.value) }),
-            Some(span(call.ns, time)),
-            value(call.cycles),
-            forecast.bytes_per_second.map(|rate| number(rate / 1e6)),
-            value(*cores),
-            cores.map(|cores| span(cores, number)),
-            value(forecast.cores_as_run),
-            cores.is_none().then(|| describe_model(fit.model.score().kind)),
-        ];
-        let notes = [(call.is_extrapolated, "extrapolated"), (forecast.is_cut_at_zero, "below zero")];
-        let notes: Vec<&str> = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect();
-        let cells = cells.map(|cell| Cell::from(cell.unwrap_or_default()));
-        table.row(cells.into_iter().chain([standing(&fit.series), Cell::toned(notes.join(", "), Tone::Doubtful)]));
-    }
-    table.without_empty_columns()
+    Table::of(rows.map(|(name, forecast @ Forecast { fit, call, cores, .. })| {
+        let kind = fit.model.score().kind;
+        let notes = applicable([(call.is_extrapolated, "extrapolated"), (forecast.is_cut_at_zero, "below zero")]);
+        [
+            left("series", name),
+            right("time", if kind == Kind::Line { fine_time(call.ns.value) } else { time(call.ns.value) }),
+            left("95%", span(call.ns, time)),
+            right("cycles", call.cycles.map(|cycles| number(cycles.value))),
+            right("MB/s", forecast.bytes_per_second.map(|rate| number(rate / 1e6))),
+            right("cores", cores.map(|cores| number(cores.value))),
+            left("95%", cores.map(|cores| span(cores, number))),
+            right("as run", forecast.cores_as_run.map(|cores| number(cores.value))),
+            left("model", cores.is_none().then(|| describe_model(kind))),
+            left("standing", standing(&fit.series)),
+            left("note", Cell::toned(notes.join(", "), Tone::Doubtful)),
+        ]
+    }))
 }
 
 fn describe_crossing(crossing: &Crossing, names: &[String]) -> String {

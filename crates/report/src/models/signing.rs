@@ -1,18 +1,19 @@
 //! The ranking of signatures, with their sizes and the best that resists a quantum computer.
 
-use ciphergauge_analysis::advice::{Choice, signing::SigningAdvice};
-use ciphergauge_results::Estimate;
+use ciphergauge_analysis::advice::signing::SigningAdvice;
+use ciphergauge_catalog::setting::SIGNS;
 
 use super::{
     CEILING, CORES, cores_cells,
     messages::{doubts_of, heading, list_unfit, note, within_libraries},
-    some_of,
     verdict::{against_the_best, name, reasons_among, source_of_lead, times},
 };
 use crate::{
-    Align::{Left, Right},
-    Cell, Document, Table,
+    Document, Table,
     figures::{count, number, plus_or_minus, time},
+    left,
+    lists::some_of,
+    right,
 };
 
 pub(super) const CAVEATS: [&str; 2] = [
@@ -29,7 +30,7 @@ pub(super) fn document(advice: &SigningAdvice, rate: Option<f64>) -> Document {
         advice.calls.iter().map(|(operation, share)| format!("{}% {operation}", (1e4 * share).round() / 100.0)),
     );
     let legend = [
-        Some(format!("Speeds are for one quiet core. mean is for one call of the mix, which --signs changes: {}.", mix.join(", "))),
+        Some(format!("Speeds are for one quiet core. mean is for one call of the mix, which {SIGNS} changes: {}.", mix.join(", "))),
         Some("key and sig are the bytes of a public key and of a signature. bits is the security level; PQ marks one that holds against a quantum computer.".into()),
         rate.map(|rate| format!("At {} calls a second: {CORES}", number(rate))),
     ];
@@ -83,28 +84,23 @@ pub(super) fn cautions(advice: &SigningAdvice) -> Vec<String> {
 }
 
 fn ranking(advice: &SigningAdvice, rate: Option<f64>) -> Table {
-    let figures =
-        ["sign/s", "verify/s", "mean", "95%", "cores", "as run", "key", "sig"].map(|heading| (heading, Right));
-    let words = ["bits", "against the best", "note"].map(|heading| (heading, Left));
-    let mut table = Table::new([("algorithm", Left), ("implementation", Left)].into_iter().chain(figures).chain(words));
-    let per_second = |ns: Option<Estimate>| ns.map(|ns| number(1e9 / ns.value)).unwrap_or_default();
-    for (choice, signer) in advice.choices.iter().zip(&advice.signers) {
-        let Choice { algorithm, implementation, call, doubts, .. } = choice;
-        let [cores, as_run] = cores_cells(*call, rate);
-        let cells = [
-            algorithm.clone(),
-            implementation.clone(),
-            per_second(signer.sign_ns),
-            per_second(signer.verify_ns),
-            time(call.ns.value),
-            call.cost().relative_width().map(plus_or_minus).unwrap_or_default(),
-            cores,
-            as_run,
-            count(signer.scheme.public_key_bytes() as u64),
-            count(signer.scheme.signature_bytes().unwrap_or(0) as u64),
-            format!("{}{}", signer.security_bits(), if signer.scheme.is_post_quantum() { " PQ" } else { "" }),
-        ];
-        table.row(cells.map(Cell::from).into_iter().chain([against_the_best(&advice.choices, choice), note(doubts)]));
-    }
-    table.without_empty_columns()
+    Table::of(advice.choices.iter().zip(&advice.signers).map(|(choice, signer)| {
+        let [cores, as_run] = cores_cells(choice.call, rate);
+        let post_quantum = if signer.scheme.is_post_quantum() { " PQ" } else { "" };
+        [
+            left("algorithm", &choice.algorithm),
+            left("implementation", &choice.implementation),
+            right("sign/s", signer.sign_ns.map(|ns| number(1e9 / ns.value))),
+            right("verify/s", signer.verify_ns.map(|ns| number(1e9 / ns.value))),
+            right("mean", time(choice.call.ns.value)),
+            right("95%", choice.call.cost().relative_width().map(plus_or_minus)),
+            right("cores", cores),
+            right("as run", as_run),
+            right("key", count(signer.scheme.public_key_bytes() as u64)),
+            right("sig", count(signer.scheme.signature_bytes().unwrap_or(0) as u64)),
+            left("bits", format!("{}{post_quantum}", signer.security_bits())),
+            left("against the best", against_the_best(&advice.choices, choice)),
+            left("note", note(&choice.doubts)),
+        ]
+    }))
 }

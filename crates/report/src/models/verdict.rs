@@ -1,11 +1,10 @@
 //! Advice in sentences: the winner, its margin and the reason.
 
 use ciphergauge_analysis::advice::{Call, Choice, Margin, MessageAdvice};
-use ciphergauge_catalog::format_size;
+use ciphergauge_catalog::{format_size, setting::BUDGET};
 use ciphergauge_results::Estimate;
 
-use super::some_of;
-use crate::{Cell, Tone};
+use crate::{Cell, Tone, lists::some_of};
 
 /// Says where the lead of one choice over another comes from, to follow a comma.
 pub(super) type Explain<'a> = &'a dyn Fn(&Choice, &Choice) -> String;
@@ -28,7 +27,7 @@ fn verdict(choices: &[Choice], explain: Explain<'_>) -> String {
         ),
         ([_], Some(lead)) => format!("Choose {}: it is {lead}.", name(best)),
         _ if tied.iter().any(|choice| best.lead_over(choice).is_undecided()) => format!(
-            "Undecided: {} leads, but the figures are too uncertain to rule out {}. `advise` without a file, or with a longer --budget, measures the job itself.",
+            "Undecided: {} leads, but the figures are too uncertain to rule out {}. `advise` without a file, or with a longer {BUDGET}, measures the job itself.",
             name(best),
             some_of(&tied[1..].iter().copied().map(name).collect::<Vec<_>>())
         ),

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use ciphergauge_catalog::setting::BUDGET;
 use ciphergauge_results::Grade;
 
-use super::{at_most, in_words, names::Survey};
+use super::names::Survey;
 use crate::{
+    distinct,
     figures::{count, counted},
-    groups::grouped,
+    grouped,
+    lists::{at_most, in_words},
     reasons::by_reason,
 };
 
@@ -22,7 +25,7 @@ pub fn lines(survey: &Survey) -> Vec<String> {
             format!("{owner} ({})", in_words(BTreeSet::from_iter(cases.iter().map(|each| &each.case.algorithm))))
         });
         format!(
-            "Noisy: {} of {} had too few quiet samples, in {}. Repeat the run on an idle machine or with a longer --budget.",
+            "Noisy: {} of {} had too few quiet samples, in {}. Repeat the run on an idle machine or with a longer {BUDGET}.",
             count(noisy.len() as u64),
             counted(results.measurements.len() as u64, "measurement"),
             in_words(affected)
@@ -34,11 +37,10 @@ pub fn lines(survey: &Survey) -> Vec<String> {
         let source = if survey.names_machines() { format!(" for {}", run.machine) } else { String::new() };
         run.warnings.iter().map(move |warning| format!("Warning{source}: {warning}"))
     });
-    let warnings = grouped(warnings, String::clone).into_iter().map(|(warning, _)| warning);
     [
         at_most(MOST_OF_A_KIND, failed.collect(), "kinds of failure are in the full table"),
         noise.into_iter().chain(crate::load::caution(results)).chain(interruption).collect(),
-        at_most(MOST_OF_A_KIND, warnings.collect(), "warnings are in the results file"),
+        at_most(MOST_OF_A_KIND, distinct(warnings), "warnings are in the results file"),
     ]
     .concat()
 }

@@ -4,17 +4,18 @@ use std::collections::{BTreeSet, HashSet};
 
 use ciphergauge_analysis::relations::ratio;
 use ciphergauge_catalog::{Algorithm, Class, Operation, Standing};
-use ciphergauge_results::{Case, Estimate, Grade, Measurement};
+use ciphergauge_results::{Case, Estimate, Measurement};
 
 use super::{
-    at_most, in_words, machines,
-    names::{CallSize, Survey, operation, speed_in_words, standing},
+    machines,
+    names::{CallSize, Survey, doubt, operation, speed_in_words, standing},
     threads,
 };
 use crate::{
     Document,
     figures::{counted, number},
-    groups::grouped,
+    grouped,
+    lists::{at_most, in_words},
 };
 
 pub fn write(survey: &Survey, document: &mut Document) {
@@ -155,10 +156,6 @@ fn verdict(first: &Measurement, second: &Measurement, name: fn(&Case) -> String)
         ),
     };
     verdict + doubt(&[first, second])
-}
-
-pub fn doubt(evidence: &[&Measurement]) -> &'static str {
-    if evidence.iter().any(|each| each.grade == Grade::Noisy) { " This rests on a noisy measurement." } else { "" }
 }
 
 fn unsafe_algorithms(all: &[&Measurement]) -> Option<String> {

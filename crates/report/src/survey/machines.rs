@@ -6,16 +6,14 @@ use ciphergauge_analysis::relations::ratio;
 use ciphergauge_results::{Case, Estimate, Grade, Measurement};
 
 use super::{
-    findings::doubt,
-    names::{CallSize, Survey, task},
+    names::{CallSize, Survey, doubt, task},
     speed::speed_bars,
-    tables::{CASE_COLUMNS, case_cells},
+    tables::case_cells,
 };
 use crate::{
-    Align::Right,
     Cell, Document, Table, Tone,
     figures::{counted, number, plus_or_minus, time},
-    groups::grouped,
+    grouped, right,
 };
 
 /// The cases that more than one machine measured.
@@ -101,10 +99,9 @@ pub fn write(survey: &Survey, document: &mut Document) {
         let names = |case: &Case| (format!("{} in {}", task(case), case.implementation), case.machine.clone());
         document.chart(speed_bars(survey, &all, call_size, "", names));
     }
-    let mut table = Table::new(CASE_COLUMNS);
-    table.columns.extend(shared.machines.iter().map(|machine| (format!("time on {machine}"), Right)));
-    table.columns.extend(others.iter().map(|machine| (format!("speed of {machine}"), Right)));
-    for (case, measurements) in shared.cases.iter().enumerate() {
+    let times_on = shared.machines.iter().map(|machine| format!("time on {machine}"));
+    let headings = Vec::from_iter(times_on.chain(others.iter().map(|machine| format!("speed of {machine}"))));
+    document.table(Table::of(shared.cases.iter().enumerate().map(|(case, measurements)| {
         let times = shared.machines.iter().map(|machine| match shared.on(machine, case) {
             Some(each) if each.grade == Grade::Noisy => {
                 Cell::toned(format!("{} noisy", time(each.ns.value)), Tone::Bad)
@@ -117,7 +114,7 @@ pub fn write(survey: &Survey, document: &mut Document) {
             });
             lead.unwrap_or_default().trim_end().into()
         });
-        table.row(case_cells(&measurements[0].case).into_iter().chain(times).chain(leads));
-    }
-    document.table(table.without_empty_columns());
+        let figures = headings.iter().zip(times.chain(leads)).map(|(heading, cell)| right(heading, cell));
+        Vec::from_iter(case_cells(&measurements[0].case).into_iter().chain(figures))
+    })));
 }

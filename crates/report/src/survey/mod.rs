@@ -14,7 +14,7 @@ mod threads;
 use ciphergauge_results::Results;
 use names::Survey;
 
-use crate::{Document, FileFormat, figures::count, load, results_csv};
+use crate::{Document, FileFormat, load, results_csv};
 
 /// In the order of the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,27 +101,4 @@ pub fn survey_document(results: &Results, sections: &[Section]) -> Document {
         }
     }
     document
-}
-
-/// Keeps a list of sentences short enough to be read. `rest` says where the others are.
-fn at_most(most: usize, mut lines: Vec<String>, rest: &str) -> Vec<String> {
-    if lines.len() > most + 1 {
-        let more = lines.split_off(most).len();
-        lines.push(format!("{} more {rest}.", count(more as u64)));
-    }
-    lines
-}
-
-/// Such as `a, b and c`, or `a, b, c, d, e, f and 9 more`.
-fn in_words(names: impl IntoIterator<Item = impl Into<String>>) -> String {
-    const MOST_NAMED: usize = 6;
-    let mut names: Vec<String> = names.into_iter().map(Into::into).collect();
-    if names.len() > MOST_NAMED + 1 {
-        let more = names.split_off(MOST_NAMED).len();
-        names.push(format!("{} more", count(more as u64)));
-    }
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
 }

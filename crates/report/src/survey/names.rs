@@ -7,7 +7,7 @@ use std::{
 };
 
 use ciphergauge_catalog::{Algorithm, Operation, Standing, format_size};
-use ciphergauge_results::{Case, Directory, Estimate, Measurement, Results};
+use ciphergauge_results::{Case, Directory, Estimate, Grade, Measurement, Results};
 
 use crate::{describe_operation, figures::number};
 
@@ -117,6 +117,10 @@ pub fn speed(measurement: &Measurement) -> Estimate {
 
 pub fn speed_in_words(measurement: &Measurement) -> String {
     format!("{} {}", number(speed(measurement).value), CallSize::of(&measurement.case).unit())
+}
+
+pub fn doubt(evidence: &[&Measurement]) -> &'static str {
+    if evidence.iter().any(|each| each.grade == Grade::Noisy) { " This rests on a noisy measurement." } else { "" }
 }
 
 impl CallSize {

@@ -6,7 +6,7 @@ use ciphergauge_catalog::format_size;
 use ciphergauge_results::{Machine, Run};
 
 use super::names::Survey;
-use crate::{Align::Left, Document, Table, descriptions::describe_run, figures::number};
+use crate::{Align::Left, Document, Table, descriptions::describe_run, figures::number, left};
 
 /// Enough of a SHA-256 digest to tell files apart.
 const DIGEST_DIGITS: usize = 16;
@@ -54,22 +54,21 @@ fn facts(machine: &Machine) -> impl Iterator<Item = (&'static str, String)> {
 }
 
 fn libraries(survey: &Survey) -> Table {
-    let headings = ["machine", "implementation", "library", "version", "file", "SHA-256 begins"];
-    let (mut table, mut listed) = (Table::new(headings.map(|heading| (heading, Left))), HashSet::new());
-    for run in &survey.results.runs {
-        let rows = run.libraries.iter().map(|library| {
-            [
-                if survey.names_machines() { run.machine.clone() } else { String::new() },
-                library.implementation.clone(),
-                library.name.clone(),
-                library.version.clone().unwrap_or_default(),
-                library.file.clone().unwrap_or_default(),
-                library.sha256.iter().flat_map(|digest| digest.chars().take(DIGEST_DIGITS)).collect(),
-            ]
-        });
-        rows.filter(|row| listed.insert(row.clone())).for_each(|row| table.row(row));
-    }
-    table.without_empty_columns()
+    let libraries = survey.results.runs.iter().flat_map(|run| run.libraries.iter().map(move |library| (run, library)));
+    let mut table = Table::of(libraries.map(|(run, library)| {
+        let digest = library.sha256.iter().flat_map(|digest| digest.chars().take(DIGEST_DIGITS));
+        [
+            left("machine", survey.names_machines().then_some(&run.machine)),
+            left("implementation", &library.implementation),
+            left("library", &library.name),
+            left("version", library.version.as_ref()),
+            left("file", library.file.as_ref()),
+            left("SHA-256 begins", String::from_iter(digest)),
+        ]
+    }));
+    let mut listed = HashSet::new();
+    table.rows.retain(|row| listed.insert(Vec::from_iter(row.iter().map(|cell| cell.text.clone()))));
+    table
 }
 
 fn circumstances(run: &Run) -> String {

@@ -3,7 +3,7 @@
 use ciphergauge_results::{Grade, Measurement, Trace};
 
 use super::names::{CallSize, Survey, task};
-use crate::{Axis, Document, Plot, Style, figures::count, groups::grouped};
+use crate::{Axis, Document, Plot, Style, figures::count, grouped};
 
 const MOST_RUNS: usize = 4;
 const MOST_CHARTS: usize = 6;

@@ -2,17 +2,16 @@
 
 use ciphergauge_analysis::model::{Model, Point, Series};
 use ciphergauge_catalog::format_size;
-use ciphergauge_results::{Case, Estimate, Grade};
+use ciphergauge_results::{Case, Estimate};
 
 use super::{
     names::{CallSize, Survey},
-    tables::{CASE_COLUMNS, case_cells},
+    tables::case_cells,
 };
 use crate::{
-    Align::{Left, Right},
     Axis, Cell, Datum, Document, Plot, Style, Table, Tone,
     figures::{count, number, time},
-    groups::grouped,
+    grouped, left, right,
 };
 
 const MOST_CHARTED: usize = 40;
@@ -29,15 +28,14 @@ struct Fitted<'a> {
 impl Fitted<'_> {
     /// Any model passes through two sizes, which therefore say nothing of its quality.
     fn can_be_judged(&self) -> bool {
-        self.series.points.chunk_by(|a, b| a.bytes == b.bytes).count() > 2
+        self.series.sizes() > 2
     }
 
     /// By how many per cent the measurement lies above the model.
     fn residual(&self, point: &Point) -> Estimate {
         let prediction = self.model.predict(point.bytes);
         let (measured, modelled) = point.cycles.zip(prediction.cycles).unwrap_or((point.ns, prediction.ns));
-        let percent = |cost: f64| 100.0 * (cost / modelled.value - 1.0);
-        Estimate { value: percent(measured.value), low: measured.low.map(percent), high: measured.high.map(percent) }
+        measured.map(|cost| 100.0 * (cost / modelled.value - 1.0))
     }
 
     fn curve(&self) -> impl Iterator<Item = (f64, f64)> {
@@ -100,28 +98,20 @@ fn plots(name: &str, members: &[&Fitted]) -> [Plot; 2] {
 }
 
 fn lines(survey: &Survey, all: &[Fitted]) -> Table {
-    let figures = ["from", "to", "intercept", "ns/B", "R²", "residual"].map(|heading| (heading, Right));
-    let mut table =
-        Table::new(CASE_COLUMNS.into_iter().chain([("machine", Left)]).chain(figures).chain([("noisy sizes", Right)]));
-    for fitted in all {
-        let (Some(line), points) = (fitted.series.line(), &fitted.series.points) else { continue };
-        let (smallest, largest) = fitted.series.range();
-        let residuals = points.iter().map(|point| fitted.residual(point).value).filter(|percent| percent.is_finite());
-        let worst = residuals.max_by(|a, b| a.abs().total_cmp(&b.abs()));
-        let cells = [
-            survey.names_machines().then(|| fitted.case.machine.clone()),
-            Some(format_size(smallest)),
-            Some(format_size(largest)),
-            Some(time(line.intercept.value)),
-            Some(number(line.slope.value)),
-            line.r_squared.filter(|_| fitted.can_be_judged()).map(|r_squared| format!("{r_squared:.6}")),
-            worst.filter(|_| fitted.can_be_judged()).map(|percent| format!("{percent:+.1}%")),
-        ];
-        let noisy = points.iter().filter(|point| point.grade == Grade::Noisy).count();
-        let noisy = Cell::toned(if noisy > 0 { noisy.to_string() } else { String::new() }, Tone::Bad);
-        table.row(
-            case_cells(fitted.case).into_iter().chain(cells.map(|text| text.unwrap_or_default().into())).chain([noisy]),
-        );
-    }
-    table.without_empty_columns()
+    Table::of(all.iter().filter_map(|fitted| {
+        let (line, (smallest, largest)) = (fitted.series.line()?, fitted.series.range());
+        let residuals = fitted.series.points.iter().map(|point| fitted.residual(point).value);
+        let worst = residuals.filter(|percent| percent.is_finite()).max_by(|a, b| a.abs().total_cmp(&b.abs()));
+        let noisy = Some(fitted.series.noisy_points()).filter(|noisy| *noisy > 0);
+        Some(case_cells(fitted.case).into_iter().chain([
+            left("machine", survey.names_machines().then_some(&fitted.case.machine)),
+            right("from", format_size(smallest)),
+            right("to", format_size(largest)),
+            right("intercept", time(line.intercept.value)),
+            right("ns/B", number(line.slope.value)),
+            right("R²", line.r_squared.filter(|_| fitted.can_be_judged()).map(|square| format!("{square:.6}"))),
+            right("residual", worst.filter(|_| fitted.can_be_judged()).map(|percent| format!("{percent:+.1}%"))),
+            right("noisy sizes", noisy.map(|noisy| Cell::toned(noisy.to_string(), Tone::Bad))),
+        ]))
+    }))
 }

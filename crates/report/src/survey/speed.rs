@@ -3,7 +3,7 @@
 use ciphergauge_results::{Case, Estimate, Measurement};
 
 use super::names::{CallSize, Survey, speed};
-use crate::{Axis, Bars, Datum, Document, groups::grouped};
+use crate::{Axis, Bars, Datum, Document, grouped};
 
 /// Beyond this ratio, the shortest bars would not show on a linear axis.
 const WIDEST_LINEAR_RANGE: f64 = 2000.0;

@@ -5,14 +5,13 @@ use std::collections::BTreeSet;
 use ciphergauge_results::{Case, Estimate, Measurement};
 
 use super::{
-    findings::doubt,
-    names::{CallSize, Survey},
+    names::{CallSize, Survey, doubt},
     speed::bars,
 };
 use crate::{
     Axis, Datum, Document, Plot, Style,
     figures::{count, number},
-    groups::grouped,
+    grouped,
 };
 
 const MOST_CHARTED: usize = 24;
