@@ -11,6 +11,11 @@ use crate::{Attempt, skip};
 
 const LINKS: usize = 1000;
 
+/// Makes the in-process implementation that computes the links of a chain.
+pub type Unroller = fn(&Algorithm, Direction) -> Outcome<Instance>;
+/// A message and its digest.
+pub type Link = (Vec<u8>, Vec<u8>);
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CipherChain {
     /// The first input and the last output, as plaintext and ciphertext.
@@ -27,8 +32,8 @@ impl CipherChain {
     }
 
     /// The whole chain as one message.
-    pub fn unrolled(&self, algorithm: &Algorithm) -> Outcome<KnownAnswer> {
-        let Instance::Cipher(mut cipher) = ciphergauge_rustcrypto::instance(algorithm, self.direction)? else {
+    pub fn unrolled(&self, algorithm: &Algorithm, unroller: Unroller) -> Outcome<KnownAnswer> {
+        let Instance::Cipher(mut cipher) = unroller(algorithm, self.direction)? else {
             return Err(Fault::unsupported("it is not a cipher"));
         };
         cipher.set_key(&self.ends.key)?;
@@ -78,9 +83,8 @@ impl HashRule {
 }
 
 impl HashChain {
-    /// Each link's message and digest.
-    pub fn unrolled(&self, algorithm: &Algorithm) -> Outcome<Vec<(Vec<u8>, Vec<u8>)>> {
-        let Instance::Hash(mut hash) = ciphergauge_rustcrypto::instance(algorithm, Direction::Encrypt)? else {
+    pub fn unrolled(&self, algorithm: &Algorithm, unroller: Unroller) -> Outcome<Vec<Link>> {
+        let Instance::Hash(mut hash) = unroller(algorithm, Direction::Encrypt)? else {
             return Err(Fault::unsupported("it is not a hash"));
         };
         let mut latest = vec![self.seed.clone(); self.rule.joined];

@@ -14,8 +14,8 @@ mod inference;
 
 use std::path::Path;
 
-pub use chains::{CipherChain, HashChain};
-use ciphergauge_catalog::{Algorithm, BlockCipher, Class, KnownAnswer, PublicKeyScheme};
+pub use chains::{CipherChain, HashChain, Link, Unroller};
+use ciphergauge_catalog::{Algorithm, BlockCipher, Class, KnownAnswer, PublicKeyScheme, setting::ALGORITHM};
 use ciphergauge_results::{ReadError, read_text};
 pub use files::{Found, find_files};
 
@@ -100,19 +100,17 @@ pub fn read(path: &Path, algorithm: Option<&Algorithm>) -> Result<Vec<Vector>, R
             *last = Err(Obstacle::Damage("the last case is cut short".into()));
         }
     }
+    let unnamed = format!("the file does not name an algorithm of the catalog; if it is one, say which with {ALGORITHM}");
     let vector = |(place, attempt): (String, Attempt<(Algorithm, Test)>)| match attempt.and_then(fitting) {
         Ok(case) => Ok(Vector { place, case: Ok(case) }),
         Err(Obstacle::Skip(reason)) => Ok(Vector { place, case: Err(reason) }),
-        Err(Obstacle::UnknownAlgorithm) => Ok(Vector { place, case: Err(UNKNOWN_ALGORITHM.into()) }),
+        Err(Obstacle::UnknownAlgorithm) => Ok(Vector { place, case: Err(unnamed.clone()) }),
         Err(Obstacle::Damage(what)) => {
             Err(ReadError::new(path, format!("is damaged at {place}: {what}; restore it from its source")))
         }
     };
     attempts.into_iter().map(vector).collect()
 }
-
-const UNKNOWN_ALGORITHM: &str =
-    "the file does not name an algorithm of the catalog; if it is one, say which with --algorithm";
 
 /// Turns away lengths that the algorithm cannot have, so that an implementation is never blamed for them.
 fn fitting((algorithm, test): (Algorithm, Test)) -> Attempt<(Algorithm, Test)> {

@@ -36,7 +36,7 @@ fn the_algorithm_comes_from_the_name_the_heading_or_the_folder() {
     assert_eq!(outline("CBCVarKey128.rsp", &format!("# AESVS VarKey test data for CBC\n{block}")), ["aes-128-cbc"]);
     assert_eq!(outline("camellia-ofb/cases.txt", block), ["camellia-128-ofb"]);
     assert!(outline("CFB8MMT128.rsp", &format!("# AESVS\n{block}"))[0].contains("full-block"));
-    assert!(outline("cases.txt", block)[0].contains("--algorithm"));
+    assert!(outline("cases.txt", block)[0].contains("`algorithm`"));
     let des = "# VARIABLE KEY - KAT\nKEYs = 8001010101010101\nPLAINTEXT = @\nCIPHERTEXT = @";
     assert_eq!(outline("TECBvarkey.rsp", des), ["des-ede3-ecb"]);
     assert_eq!(outline("SHA512_256ShortMsg.rsp", "Len = 8\nMsg = 00\nMD = @@"), ["sha512-256"]);

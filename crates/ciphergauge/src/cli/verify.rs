@@ -74,7 +74,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
             algorithms.len() <= 1,
             "with vector files, --algorithm names the one algorithm that their cases are of"
         );
-        let files = VectorFiles::read(&arguments.paths, algorithms.first())?;
+        let files = VectorFiles::read(&arguments.paths, algorithms.first(), ciphergauge_rustcrypto::instance)?;
         (files.verify(names, &sources, &host, arguments.slow, &mut progress)?, Some(files))
     };
     drop(meter);

@@ -1,6 +1,7 @@
 //! Vector files: no case that is read can blame an implementation for its lengths.
 
 use ciphergauge_catalog::{Algorithm, Class, KnownAnswer};
+use ciphergauge_rustcrypto::instance;
 use ciphergauge_vectors::Test;
 
 use super::{Reader, examples, in_file};
@@ -44,11 +45,11 @@ fn read(input: &[u8]) -> Result<(), String> {
                 chains
                     .iter()
                     .take(1)
-                    .flat_map(|chain| chain.unrolled(algorithm))
+                    .flat_map(|chain| chain.unrolled(algorithm, instance))
                     .for_each(|all| assert_fits(algorithm, &all));
             }
             Test::HashChains(chains) => {
-                let links = chains.iter().take(1).flat_map(|chain| chain.unrolled(algorithm)).flatten();
+                let links = chains.iter().take(1).flat_map(|chain| chain.unrolled(algorithm, instance)).flatten();
                 links.for_each(|(_, digest)| assert_eq!(digest.len(), algorithm.tag_bytes()));
             }
         }

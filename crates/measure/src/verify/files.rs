@@ -7,9 +7,9 @@ use std::{
     thread,
 };
 
-use ciphergauge_catalog::{Algorithm, Class, Fault, KnownAnswer, Operation};
 use ciphergauge_protocol::Job;
-use ciphergauge_vectors::{HashChain, Test, Vector, find_files};
+use ciphergauge_catalog::{Algorithm, Class, Fault, KnownAnswer, Operation, setting::SLOW};
+use ciphergauge_vectors::{Link, Test, Unroller, Vector, find_files};
 
 use super::Tally;
 use crate::{
@@ -29,6 +29,7 @@ const QUICK_KDF_WORK: f64 = 2e6;
 pub struct VectorFiles {
     files: Vec<VectorFile>,
     arguments: Vec<PathBuf>,
+    unroller: Unroller,
 }
 
 struct VectorFile {
@@ -39,7 +40,7 @@ struct VectorFile {
 
 impl VectorFiles {
     /// Reads files and folders. `algorithm` is the user's word for what their cases are of.
-    pub fn read(arguments: &[PathBuf], algorithm: Option<&Algorithm>) -> Result<Self, PlanError> {
+    pub fn read(arguments: &[PathBuf], algorithm: Option<&Algorithm>, unroller: Unroller) -> Result<Self, PlanError> {
         let unreadable = |error: ciphergauge_results::ReadError| PlanError(error.to_string());
         let mut files = Vec::new();
         for found in find_files(arguments).map_err(unreadable)? {
@@ -61,7 +62,7 @@ impl VectorFiles {
                 "found no vector file; name CAVP .rsp, ACVP .json or Botan .vec files, or a folder of them".into(),
             ));
         }
-        Ok(Self { files, arguments: arguments.into() })
+        Ok(Self { files, arguments: arguments.into(), unroller })
     }
 
     /// The files in which no case ran, each with a reason and whether that is so of everything under its argument.
@@ -102,7 +103,7 @@ impl VectorFiles {
                         );
                         let is_here = !matches!(checker.roster.attendance(member), Err(Trouble::Absent(_)));
                         for (index, file) in self.files.iter().enumerate() {
-                            let tallies = if is_here { file.tallies(&mut checker, member, slow) } else { Vec::new() };
+                            let tallies = is_here.then(|| file.tallies(&mut checker, member, slow, self.unroller));
                             sender.send((index, member, tallies)).expect("the receiver outlives the scope");
                         }
                     }
@@ -113,12 +114,12 @@ impl VectorFiles {
                 progress(tallies.len() as f64 / (members.len() * self.files.len()) as f64, &self.files[index].name);
             }
         });
-        Ok(tallies.into_values().flatten().collect())
+        Ok(tallies.into_values().flatten().flatten().collect())
     }
 }
 
 impl VectorFile {
-    fn tallies(&self, checker: &mut Checker, member: Member, slow: bool) -> Vec<Tally> {
+    fn tallies(&self, checker: &mut Checker, member: Member, slow: bool, unroller: Unroller) -> Vec<Tally> {
         let mut by_algorithm: BTreeMap<String, (Tally, Result<(), Trouble>)> = BTreeMap::new();
         for Vector { place, case } in &self.vectors {
             // Nearly every case of a KDF has parameters of its own, so they are counted together.
@@ -131,7 +132,7 @@ impl VectorFile {
                 (Tally::new(&self.name, name, checker.roster.name(member)), offered)
             });
             let verdict = offered.clone().and_then(|()| match case {
-                Ok((algorithm, test)) => run(&mut checker.roster, member, algorithm, test, slow),
+                Ok((algorithm, test)) => run(KeyUser { roster: &mut checker.roster, member, algorithm }, test, slow, unroller),
                 Err(reason) => Err(Trouble::Absent(reason.clone())),
             });
             match verdict {
@@ -146,11 +147,12 @@ impl VectorFile {
     }
 }
 
-fn run(roster: &mut Roster, member: Member, algorithm: &Algorithm, test: &Test, slow: bool) -> Result<(), Trouble> {
+fn run(user: KeyUser<'_>, test: &Test, slow: bool, unroller: Unroller) -> Result<(), Trouble> {
+    let KeyUser { roster, member, algorithm } = user;
     let expect = |is_right: bool| if is_right { Ok(()) } else { Err(Trouble::Wrong("wrong answer".into())) };
     if let Some(kdf) = algorithm.kdf() {
         if kdf.work() > QUICK_KDF_WORK && !slow {
-            return Err(Trouble::Absent("its parameters take seconds; --slow runs it".into()));
+            return Err(Trouble::Absent(format!("its parameters take seconds; {SLOW} runs it")));
         }
         if ciphergauge_platform::free_memory().is_some_and(|free| kdf.allocated_bytes() > free / MOST_AT_ONCE as u64) {
             return Err(Trouble::Absent("its parameters need more memory than is free here".into()));
@@ -158,12 +160,8 @@ fn run(roster: &mut Roster, member: Member, algorithm: &Algorithm, test: &Test, 
     }
     match test {
         Test::Verification { answer, is_valid, internal } => {
-            match (KeyUser { roster, member, algorithm }).accepts(
-                &answer.pair,
-                &answer.input,
-                &answer.output,
-                *internal,
-            )? {
+            let mut user = KeyUser { roster, member, algorithm };
+            match user.accepts(&answer.pair, &answer.input, &answer.output, *internal)? {
                 true if !is_valid => Err(Trouble::Wrong("wrong answer: it accepted a forged signature".into())),
                 false if *is_valid => Err(Trouble::Wrong("wrong answer: it refused a valid signature".into())),
                 _ => Ok(()),
@@ -178,13 +176,8 @@ fn run(roster: &mut Roster, member: Member, algorithm: &Algorithm, test: &Test, 
             let job = Job { tag_bytes: *tag_bytes, ..job_for(algorithm, Operation::Decrypt, answer) };
             match roster.evaluate(member, &job, &answer.output, 1) {
                 Ok(_) => Err(Trouble::Wrong("wrong answer: it accepted a forged message".into())),
-                Err(trouble) => {
-                    if trouble == Trouble::Refused {
-                        Ok(())
-                    } else {
-                        Err(trouble)
-                    }
-                }
+                Err(Trouble::Refused) => Ok(()),
+                Err(trouble) => Err(trouble),
             }
         }
         Test::Seek(answer, offset) => {
@@ -192,15 +185,15 @@ fn run(roster: &mut Roster, member: Member, algorithm: &Algorithm, test: &Test, 
             expect(roster.evaluate(member, &job, &answer.input, 1)?.bytes == answer.output)
         }
         Test::CipherChains(chains) => chains.iter().try_for_each(|chain| {
-            check_answer(roster, member, algorithm, &chain.unrolled(algorithm).map_err(cannot_unroll)?)
+            check_answer(roster, member, algorithm, &chain.unrolled(algorithm, unroller).map_err(cannot_unroll)?)
         }),
-        Test::HashChains(chains) => {
-            chains.iter().try_for_each(|chain| expect(follows(roster, member, algorithm, chain)?))
-        }
+        Test::HashChains(chains) => chains.iter().try_for_each(|chain| {
+            expect(follows(roster, member, algorithm, chain.unrolled(algorithm, unroller).map_err(cannot_unroll)?)?)
+        }),
         Test::Repeated(answer, bytes) if slow => {
             expect(digest_of_repeats(roster, member, algorithm, answer, *bytes)? == answer.output)
         }
-        Test::Repeated(..) => Err(Trouble::Absent("it hashes gigabytes; --slow runs it".into())),
+        Test::Repeated(..) => Err(Trouble::Absent(format!("it hashes gigabytes; {SLOW} runs it"))),
     }
 }
 
@@ -208,8 +201,8 @@ fn cannot_unroll(fault: Fault) -> Trouble {
     Trouble::Absent(format!("its Monte Carlo chain cannot be built here: {fault}"))
 }
 
-fn follows(roster: &mut Roster, member: Member, algorithm: &Algorithm, chain: &HashChain) -> Result<bool, Trouble> {
-    let (messages, digests): (Vec<_>, Vec<_>) = chain.unrolled(algorithm).map_err(cannot_unroll)?.into_iter().unzip();
+fn follows(roster: &mut Roster, member: Member, algorithm: &Algorithm, links: Vec<Link>) -> Result<bool, Trouble> {
+    let (messages, digests): (Vec<_>, Vec<_>) = links.into_iter().unzip();
     let job = Job::new(algorithm, Operation::Digest);
     let at_once = roster.with_worker(member, |worker| {
         worker.require("feed")?;

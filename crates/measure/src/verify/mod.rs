@@ -2,7 +2,7 @@
 
 mod files;
 
-use ciphergauge_catalog::{Algorithm, Operation};
+use ciphergauge_catalog::{Algorithm, Operation, setting::SLOW};
 pub use files::VectorFiles;
 use serde::Serialize;
 
@@ -102,7 +102,7 @@ fn agreement(checker: &mut Checker, member: Member, algorithm: &Algorithm, slow:
     let light = algorithm.kdf().filter(|_| !slow).map(|kdf| Algorithm::Kdf(kdf.lightened(LIGHT_WORK)));
     for trial in trials(member, light.as_ref().unwrap_or(algorithm)) {
         if trial.is_slow_and_random() && !slow && algorithm.public_key().and_then(|key| key.rsa_bits()) > Some(2048) {
-            tally.count(Err(Trouble::Absent("generating such a key takes seconds; --slow runs it".into())));
+            tally.count(Err(Trouble::Absent(format!("generating such a key takes seconds; {SLOW} runs it"))));
             continue;
         }
         let alone = || Trouble::Absent("no second implementation here to compare with".into());
