@@ -2,7 +2,13 @@
 
 use std::fmt;
 
-use crate::{HashFunction, parse_size};
+use crate::{
+    Class, HashFunction,
+    known_answers::answers,
+    parse_size,
+    row::{Flow, Instructions::General, Name, Row},
+    standing::Standing::*,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kdf {
@@ -26,13 +32,32 @@ impl Kdf {
     pub const SALT_BYTES: usize = 16;
     pub const PASSWORD_BYTES: usize = 16;
 
-    pub fn pbkdf2(hash: HashFunction) -> Self {
-        let iterations = match hash {
-            HashFunction::Sha1 => 1_400_000,
-            HashFunction::Sha384 | HashFunction::Sha512 => 220_000,
-            _ => 600_000,
+    #[inline(always)]
+    pub(crate) fn row(self) -> Row {
+        let row = |name, aliases, output_bytes, standing, answers| {
+            let (name, lengths) = (Name::plain(name), [0, Self::SALT_BYTES, output_bytes, 1]);
+            let (class, flow) = (Class::Kdf, Flow::NO_MESSAGE);
+            Row { name, aliases, class, lengths, standing, instructions: General, flow, answers }
         };
-        Self::Pbkdf2 { hash, iterations }
+        let below = (Legacy, "its parameters are below OWASP's minimum for passwords");
+        let at_best = |reason| if self.meets_published_minimum() { (Recommended, reason) } else { below };
+        let memory_hard = "every guess costs an attacker memory as well as time";
+        match self {
+            Self::Pbkdf2 { hash, .. } => {
+                let standing = match hash.row().digest.standing.0 {
+                    Recommended => at_best("approved by NIST, but it needs no memory, so GPUs guess cheaply"),
+                    Legacy | Broken | Research => (Legacy, "its hash is retired"),
+                };
+                // It does all its work again for each further digest's length of output, which no attacker needs to.
+                row("pbkdf2", &["pbkdf2hmac"], hash.digest_bytes().min(32), standing, answers!("pbkdf2"))
+            }
+            Self::Scrypt { .. } => row("scrypt", &[], 32, at_best(memory_hard), answers!("scrypt")),
+            Self::Argon2id { .. } => row("argon2id", &[], 32, at_best(memory_hard), answers!("argon2")),
+        }
+    }
+
+    pub fn pbkdf2(hash: HashFunction) -> Self {
+        Self::Pbkdf2 { hash, iterations: hash.row().iterations.unwrap_or(1) }
     }
 
     pub fn listed() -> Vec<Self> {
@@ -52,7 +77,7 @@ impl Kdf {
     /// The same function with no more than `work`, or as little as it can do.
     pub fn lightened(self, work: f64) -> Self {
         match self {
-            _ if self.work() <= work => self,
+            light if light.work() <= work => light,
             Self::Pbkdf2 { hash, .. } => Self::Pbkdf2 { hash, iterations: (work as u32).max(1) },
             Self::Scrypt { n, r, p } => {
                 let r = r.min(8);
@@ -92,13 +117,12 @@ impl Kdf {
     pub fn allocated_bytes(self) -> u64 {
         match self {
             Self::Scrypt { r, p, .. } => self.memory_bytes().saturating_add(128 * u64::from(r) * (u64::from(p) + 2)),
-            _ => self.memory_bytes(),
+            Self::Pbkdf2 { .. } | Self::Argon2id { .. } => self.memory_bytes(),
         }
     }
 
-    /// PBKDF2 does all its work again for each further digest's length of output, which no attacker needs to.
     pub fn output_bytes(self) -> usize {
-        if let Self::Pbkdf2 { hash, .. } = self { hash.digest_bytes().min(32) } else { 32 }
+        self.row().lengths[2]
     }
 
     /// Whether it is at least as strong as one of the settings that OWASP gives as the minimum for storing passwords.
@@ -116,9 +140,8 @@ impl Kdf {
 
     pub fn family(self) -> String {
         match self {
-            Self::Pbkdf2 { hash, .. } => format!("pbkdf2-{}", hash.name()),
-            Self::Scrypt { .. } => "scrypt".into(),
-            Self::Argon2id { .. } => "argon2id".into(),
+            Self::Pbkdf2 { hash, .. } => format!("{}-{}", self.row().name, hash.name()),
+            Self::Scrypt { .. } | Self::Argon2id { .. } => self.row().name.to_string(),
         }
     }
 
@@ -180,7 +203,7 @@ impl Kdf {
             Self::Argon2id { memory_kib, lanes, .. } if memory_kib < 8 * lanes => {
                 "m must be at least 8 KiB for each lane; a bare number is KiB"
             }
-            _ => return Ok(self),
+            Self::Pbkdf2 { .. } | Self::Scrypt { .. } | Self::Argon2id { .. } => return Ok(self),
         }
         .into())
     }

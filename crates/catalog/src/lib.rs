@@ -2,38 +2,49 @@
 //!
 //! Internal to ciphergauge: nothing here is a stable interface.
 
+// A default arm would give a new algorithm facts that nobody stated. `clippy.toml` forbids `matches!` for that reason.
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants, clippy::disallowed_macros)]
+
+mod aead;
 mod algorithm;
+mod block;
+mod class;
 mod counter;
 pub mod der;
+mod facts;
+mod hash;
 mod interface;
 mod kdf;
 mod key_interface;
+mod key_row;
 mod known_answers;
-mod listing;
 mod name;
 mod operation;
 mod own;
 mod public_key;
+mod row;
 mod selection;
 pub mod setting;
-mod shape;
 mod size;
 mod standing;
 mod suggestion;
 
-pub use algorithm::{Additive, AeadCipher, Algorithm, BlockCipher, GostSbox, HashFunction, Mode};
+pub use aead::{AeadCipher, Construction};
+pub use algorithm::{Additive, Algorithm};
+pub use block::{BlockCipher, GostSbox, Mode};
+pub use class::Class;
 pub use counter::{advance_chacha20, advance_ctr};
 pub use der::{der_integers, der_sequence};
+pub use hash::HashFunction;
 pub use interface::{Aead, Buffers, Cipher, Direction, Fault, Hash, Instance, Mac, Outcome, separate};
 pub use kdf::Kdf;
 pub use key_interface::{Agreement, Derivation, Kem, KeyHolder, KeyInstance, Keys, Password, Signature, put};
 pub use known_answers::KnownAnswer;
 pub use name::NameError;
-pub use operation::{Operation, UnknownOperation};
+pub use operation::{Operation, UnknownOperation, WORD_BYTES};
 pub use own::OwnAlgorithm;
 pub use public_key::{MlDsaSet, MlKemSet, NistCurve, PublicKeyScheme};
 pub use selection::{select, select_among};
-pub use shape::{Class, WORD_BYTES};
 pub use size::{MAX_MESSAGE_BYTES, SizeError, format_size, parse_size, size_unit};
 pub use standing::Standing;
 pub use suggestion::{did_you_mean, nearest};

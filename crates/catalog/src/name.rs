@@ -1,6 +1,6 @@
 //! Reads algorithm names as people write them: any case, other tools' spellings, and parameters.
 
-use std::{collections::HashMap, str::FromStr, sync::LazyLock};
+use std::{cmp::Reverse, collections::HashMap, str::FromStr, sync::LazyLock};
 
 use crate::{
     Algorithm, BlockCipher, GostSbox, HashFunction, Kdf, Mode, PublicKeyScheme,
@@ -19,48 +19,17 @@ static LISTED: LazyLock<HashMap<String, Algorithm>> = LazyLock::new(|| {
     Algorithm::listed().into_iter().map(|algorithm| (squeezed(&algorithm.to_string()), algorithm)).collect()
 });
 
-/// Other spellings of a name's beginning, squeezed. The first that fits is taken.
-const OTHER_STEMS: &[(&str, &str)] = &[
-    ("pbkdf2hmac", "pbkdf2"),
-    ("ecdsanistp", "ecdsap"),
-    ("ecdsasecp256r1", "ecdsap256"),
-    ("ecdsasecp384r1", "ecdsap384"),
-    ("ecdsaprime256v1", "ecdsap256"),
-    ("ecdhnistp", "ecdhp"),
-    ("ecdhsecp256r1", "ecdhp256"),
-    ("ecdhprime256v1", "ecdhp256"),
-    ("ecdhx25519", "x25519"),
-    ("ecdhep256", "ecdhp256"),
-    ("curve25519", "x25519"),
-    ("3des", "desede3"),
-    ("des3", "desede3"),
-    ("tripledes", "desede3"),
-    ("tdes", "desede3"),
-    ("tdea", "desede3"),
-    ("desede2", "desede"),
-    ("bf", "blowfish"),
-    ("rijndael", "aes"),
-    ("idaes", "aes"),
-    ("gost2814789", "gost28147"),
-    ("gost89", "gost28147"),
-    ("sha2224", "sha224"),
-    ("sha2256", "sha256"),
-    ("sha2384", "sha384"),
-    ("sha2512", "sha512"),
-    ("sha160", "sha1"),
-    ("rmd160", "ripemd160"),
-    ("blake2b512", "blake2b"),
-    ("blake2s256", "blake2s"),
-    ("chachapoly1305", "chacha20poly1305"),
-    ("chachapoly", "chacha20poly1305"),
-    ("chacha20ietfpoly1305", "chacha20poly1305"),
-    ("xchacha20ietfpoly1305", "xchacha20poly1305"),
-    ("additiveoneword", "additiveword"),
-    ("sms4", "sm4"),
-    ("saferk64", "saferk64"),
-    ("safer", "saferk64"),
-    ("hmacsha2256", "hmacsha256"),
-];
+/// Each spelling of a name's beginning with ours, both squeezed. The longest come first.
+static STEMS: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
+    let mut stems = Vec::new();
+    for row in Algorithm::listed().iter().map(Algorithm::row).filter(|row| !row.aliases.is_empty()) {
+        let ours = squeezed(row.name.0.split('#').next().unwrap_or_default());
+        stems.extend(row.aliases.iter().copied().chain([ours.as_str()]).map(|other| (other.to_owned(), ours.clone())));
+    }
+    stems.sort_by_key(|(other, _)| (Reverse(other.len()), other.clone()));
+    stems.dedup();
+    stems
+});
 
 impl FromStr for Algorithm {
     type Err = NameError;
@@ -71,10 +40,8 @@ impl FromStr for Algorithm {
         let base = parts.next().unwrap_or_default();
         let algorithm = without_parameters(base).map_err(invalid)?.ok_or_else(|| unknown(name))?;
         // Password hashes are stored with commas between their parameters, and get pasted so.
-        match parts.flat_map(|part| part.split(',')).try_fold(algorithm, with_parameter).map_err(invalid)? {
-            Self::Kdf(kdf) => kdf.valid().map(Self::Kdf).map_err(invalid),
-            algorithm => Ok(algorithm),
-        }
+        let algorithm = parts.flat_map(|part| part.split(',')).try_fold(algorithm, with_parameter).map_err(invalid)?;
+        algorithm.kdf().map_or(Ok(algorithm), |kdf| kdf.valid().map(Self::Kdf).map_err(invalid))
     }
 }
 
@@ -91,7 +58,8 @@ fn without_parameters(base: &str) -> Result<Option<Algorithm>, String> {
         return Ok(None);
     }
     let mut plain = squeezed(base);
-    if let Some((other, ours)) = OTHER_STEMS.iter().find(|(other, _)| plain.starts_with(other)) {
+    let stem = plain.strip_prefix("hmac").unwrap_or(&plain);
+    if let Some((other, ours)) = STEMS.iter().find(|(other, _)| stem.starts_with(other)) {
         plain = plain.replacen(other, ours, 1);
     }
     for (other, ours) in [("cfb128", "cfb"), ("cfb64", "cfb"), ("ctrbe", "ctr")] {
@@ -103,7 +71,7 @@ fn without_parameters(base: &str) -> Result<Option<Algorithm>, String> {
         return Ok(Some(listed.clone()));
     }
     if let Some(Algorithm::Hash(hash)) = plain.strip_prefix("pbkdf2").and_then(|hash| hash.parse().ok()) {
-        return Ok((hash != HashFunction::Blake3).then(|| Algorithm::Kdf(Kdf::pbkdf2(hash))));
+        return Ok(hash.has_hmac().then(|| Algorithm::Kdf(Kdf::pbkdf2(hash))));
     }
     if plain.starts_with("rsa") {
         return rsa(&plain).map(|scheme| Some(Algorithm::PublicKey(scheme)));
@@ -186,20 +154,16 @@ fn with_parameter(algorithm: Algorithm, parameter: &str) -> Result<Algorithm, St
         let valid = value.parse().ok().filter(|number| (1..=high).contains(number));
         valid.ok_or_else(|| format!("{key} must be a whole number from 1 to {high}"))
     };
-    let (cipher, mode) = match algorithm {
-        Algorithm::Block(cipher, mode) => (cipher, mode),
-        Algorithm::Kdf(kdf) => return kdf.with_parameter(key, value).map(Algorithm::Kdf),
-        Algorithm::PublicKey(scheme) if scheme.hash().is_some() => {
-            let hashes = PublicKeyScheme::SIGNATURE_HASHES;
-            return match value.parse() {
-                Ok(Algorithm::Hash(hash)) if key == "hash" && hashes.contains(&hash) => {
-                    Ok(Algorithm::PublicKey(scheme.with_hash(hash)))
-                }
-                _ => Err(format!("its only parameter is hash={}", hashes.map(HashFunction::name).join("|"))),
-            };
-        }
-        _ => return Err(format!("{algorithm} takes no parameters")),
-    };
+    if let Some(kdf) = algorithm.kdf() {
+        return kdf.with_parameter(key, value).map(Algorithm::Kdf);
+    }
+    if let Some(scheme) = algorithm.public_key().filter(|scheme| scheme.hash().is_some()) {
+        let hashes = PublicKeyScheme::SIGNATURE_HASHES;
+        let hash = hashes.into_iter().find(|hash| key == "hash" && value.parse() == Ok(Algorithm::Hash(*hash)));
+        let rule = || format!("its only parameter is hash={}", hashes.map(HashFunction::name).join("|"));
+        return Ok(Algorithm::PublicKey(scheme.with_hash(hash.ok_or_else(rule)?)));
+    }
+    let Algorithm::Block(cipher, mode) = algorithm else { return Err(format!("{algorithm} takes no parameters")) };
     let cipher = match (cipher, key) {
         (BlockCipher::SaferK64 { .. }, "rounds") => BlockCipher::SaferK64 { rounds: number(13)? },
         (BlockCipher::Rc2 { key_bits, .. }, "effective") => {

@@ -2,6 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
+/// The word of the additive ciphers, and what `seek` encrypts.
+pub const WORD_BYTES: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Operation {
     /// One whole message: start, absorb, finish.
@@ -69,7 +72,11 @@ impl Operation {
 
     /// Whether the user chooses the message size.
     pub fn is_sized(self) -> bool {
-        matches!(self, Self::Digest | Self::Encrypt | Self::Decrypt | Self::Stream)
+        match self {
+            Self::Digest | Self::Encrypt | Self::Decrypt | Self::Stream => true,
+            Self::Rekey | Self::Seek | Self::Derive | Self::Keygen | Self::Sign | Self::Verify => false,
+            Self::Encapsulate | Self::Decapsulate | Self::Agree => false,
+        }
     }
 }
 

@@ -10,7 +10,7 @@ pub struct SizeError(String);
 /// Bytes in a unit: `K` and `KiB` are binary, `KB` is decimal, in any case.
 pub fn size_unit(unit: &str) -> Option<u64> {
     let unit = unit.trim().to_lowercase();
-    if matches!(unit.as_str(), "" | "b" | "byte" | "bytes") {
+    if ["", "b", "byte", "bytes"].contains(&unit.as_str()) {
         return Some(1);
     }
     let power = "kmgt".find(unit.chars().next()?)? as u32 + 1;

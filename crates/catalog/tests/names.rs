@@ -32,8 +32,41 @@ fn common_spellings_are_understood() {
         ("SAFER-K64-CBC:Rounds=8", "safer-k64-cbc:rounds=8"),
         ("rc2-128-ecb:effective=64", "rc2-128-ecb:effective=64"),
         ("gost28147-ecb:sbox=Z", "gost28147-ecb:sbox=z"),
+        ("HMAC-SHA2-512/256", "hmac-sha512-256"),
     ] {
         assert_eq!(canonical(written), name);
+    }
+}
+
+#[test]
+fn every_released_alias_still_reads() {
+    for (name, aliases) in [
+        ("pbkdf2-sha384", "pbkdf2-hmac-sha2-384"),
+        ("ecdsa-p256", "ecdsa-nistp256 ecdsa-secp256r1 ecdsa-prime256v1"),
+        ("ecdsa-p384", "ecdsa-nistp384 ecdsa-secp384r1"),
+        ("ecdh-p256", "ecdh-nistp256 ecdh-secp256r1 ecdh-prime256v1 ecdhe-p256"),
+        ("x25519", "ecdh-x25519 curve25519"),
+        ("des-ede3-cbc", "3des des3 triple-des tdes-cbc tdea"),
+        ("des-ede3-inner-cbc", "3des-inner-cbc"),
+        ("des-ede-ofb", "des-ede2-ofb"),
+        ("blowfish-448-cfb", "bf-448-cfb64"),
+        ("aes-256-xts", "rijndael-256-xts id-aes256-xts"),
+        ("gost28147-ctr", "gost-28147-89-ctr-be gost89-ctr"),
+        ("sha1", "sha-160"),
+        ("sha224", "sha2-224"),
+        ("sha256", "sha2-256"),
+        ("sha512-256", "sha2-512/256"),
+        ("ripemd160", "rmd160"),
+        ("blake2b", "blake2b-512"),
+        ("blake2s", "blake2s-256"),
+        ("chacha20-poly1305", "chacha-poly1305 chachapoly chacha20-ietf-poly1305"),
+        ("xchacha20-poly1305", "xchacha20-ietf-poly1305"),
+        ("additive-word", "additive-one-word"),
+        ("sm4-ecb", "sms4-ecb"),
+        ("safer-k64-ecb", "safer-ecb"),
+        ("hmac-sha256", "hmac-sha2-256"),
+    ] {
+        aliases.split(' ').for_each(|alias| assert_eq!(canonical(alias), name));
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A variant exists only once its library has confirmed the mask, so it can never be the plain library under another name.
 
-use ciphergauge_catalog::{AeadCipher, Algorithm, BlockCipher, Direction, HashFunction, Instance, Outcome};
+use ciphergauge_catalog::{Algorithm, Direction, Instance, Outcome};
 use ciphergauge_protocol::Job;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
@@ -49,18 +49,6 @@ impl Adapter for Masked {
     fn note(&self, job: &Job) -> Option<&'static str> {
         const UNTOUCHED: &str = "Only the AES, carry-less multiplication and SHA instructions are masked, \
             so this algorithm may run the same code as without the mask.";
-        if has_instructions(&job.algorithm) { self.0.note(job) } else { Some(UNTOUCHED) }
+        if job.algorithm.has_instructions() { self.0.note(job) } else { Some(UNTOUCHED) }
     }
-}
-
-fn has_instructions(algorithm: &Algorithm) -> bool {
-    use {AeadCipher::*, HashFunction::*};
-    matches!(
-        algorithm,
-        Algorithm::Block(BlockCipher::Aes { .. }, _)
-            | Algorithm::AesXts { .. }
-            | Algorithm::Aead(AesGcm { .. } | AesCcm { .. } | AesOcb { .. } | AesGcmSiv { .. })
-            | Algorithm::Hash(Sha1 | Sha224 | Sha256)
-            | Algorithm::Hmac(Sha1 | Sha224 | Sha256)
-    )
 }

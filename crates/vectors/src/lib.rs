@@ -100,7 +100,8 @@ pub fn read(path: &Path, algorithm: Option<&Algorithm>) -> Result<Vec<Vector>, R
             *last = Err(Obstacle::Damage("the last case is cut short".into()));
         }
     }
-    let unnamed = format!("the file does not name an algorithm of the catalog; if it is one, say which with {ALGORITHM}");
+    let unnamed =
+        format!("the file does not name an algorithm of the catalog; if it is one, say which with {ALGORITHM}");
     let vector = |(place, attempt): (String, Attempt<(Algorithm, Test)>)| match attempt.and_then(fitting) {
         Ok(case) => Ok(Vector { place, case: Ok(case) }),
         Err(Obstacle::Skip(reason)) => Ok(Vector { place, case: Err(reason) }),

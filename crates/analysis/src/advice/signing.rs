@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ciphergauge_catalog::{Algorithm, MlDsaSet, Operation, PublicKeyScheme, Standing};
+use ciphergauge_catalog::{Algorithm, Operation, PublicKeyScheme, Standing};
 use ciphergauge_results::{Estimate, Machine, Results};
 
 use super::{Choice, NoAdvice, call_costs::CallCosts, ranking::cheapest_first};
@@ -83,15 +83,9 @@ fn sound_scheme(name: &str) -> Result<PublicKeyScheme, String> {
 }
 
 impl Signer {
-    /// Against an ordinary computer, in NIST's steps. ML-DSA's categories 2, 3 and 5 match 128, 192 and 256 bits.
+    /// Against an ordinary computer, in NIST's steps.
     pub fn security_bits(&self) -> usize {
-        let of_key = match self.scheme {
-            PublicKeyScheme::Ecdsa { curve, .. } => 4 * curve.scalar_bytes(),
-            PublicKeyScheme::MlDsa(MlDsaSet::MlDsa65) => 192,
-            PublicKeyScheme::MlDsa(MlDsaSet::MlDsa87) => 256,
-            scheme if scheme.rsa_bits().is_some_and(|bits| bits < 3072) => 112,
-            _ => 128,
-        };
+        let of_key = self.scheme.security_bits();
         self.scheme.hash().map_or(of_key, |hash| of_key.min(4 * hash.digest_bytes()))
     }
 }

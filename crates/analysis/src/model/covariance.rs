@@ -2,7 +2,7 @@
 //!
 //! The amplitudes are only priors. A curve scales its intervals by the errors that it makes on sizes left out.
 
-use ciphergauge_catalog::{Algorithm, HashFunction, Operation};
+use ciphergauge_catalog::{Algorithm, Operation};
 
 use super::Series;
 use crate::line::Line;
@@ -37,16 +37,10 @@ impl Blocks {
 
     /// `None` for a table, where nothing says what was timed.
     pub fn of(series: &Series) -> Option<Self> {
-        use HashFunction::*;
         let is_stream = series.case.as_ref()?.operation == Operation::Stream.name();
         let Some(algorithm) = series.algorithm() else { return Some(Self::UNKNOWN) };
         let padding = match algorithm {
-            Algorithm::Hash(hash) | Algorithm::Hmac(hash) if !is_stream => Some(match hash {
-                Blake2b | Blake2s | Blake3 => 0,
-                Md2 | Sha3_224 | Sha3_256 | Sha3_384 | Sha3_512 => 1,
-                // A one bit, then the length in an eighth of a block.
-                _ => 1 + hash.block_bytes() as u64 / 8,
-            }),
+            Algorithm::Hash(hash) | Algorithm::Hmac(hash) if !is_stream => Some(hash.least_padding_bytes() as u64),
             _ => algorithm.needs_whole_blocks().then_some(0),
         };
         Some(Self { bytes: algorithm.block_bytes() as u64, padding })

@@ -12,10 +12,12 @@ fn every_algorithm_that_is_compiled_in_passes_its_known_answers_and_agrees() {
     let checks = scratch.json("verify --impl builtin,rustcrypto");
     let mut verified: Vec<String> = column(&checks["checks"], "algorithm");
     verified.dedup();
-    let mut listed = column(&scratch.json("list --impl rustcrypto")["entries"], "algorithm");
-    // These hashes are only in builtin, which has no HMAC, or in a library of their own.
-    listed.retain(|name| !["hmac-sha0", "hmac-ripemd0", "blake3"].contains(&name.as_str()));
+    let mut entries = scratch.json("list --impl builtin,rustcrypto")["entries"].take();
+    entries.as_array_mut().unwrap().retain(|entry| entry["available"] == true);
+    let mut listed = column(&entries, "algorithm");
+    listed.dedup();
     assert_eq!(verified, listed);
+    assert!(verified.len() >= 301, "an algorithm has lost its bundled implementation");
     assert!(total(&checks, "failed") == 0 && total(&checks, "passed") > 2000);
 }
 

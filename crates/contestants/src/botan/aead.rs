@@ -1,6 +1,6 @@
 //! Authenticated ciphers. Botan takes and gives the tag at the end of the ciphertext.
 
-use ciphergauge_catalog::{Aead, AeadCipher, Algorithm, Buffers, Direction, Fault, Instance, Outcome};
+use ciphergauge_catalog::{Aead, AeadCipher, Algorithm, Buffers, Construction, Direction, Fault, Instance, Outcome};
 
 use super::{api::Api, cipher::ModeObject, names};
 use crate::common::{Lengths, require_ccm_lengths, require_length};
@@ -8,6 +8,7 @@ use crate::common::{Lengths, require_ccm_lengths, require_length};
 struct Authenticated {
     mode: ModeObject,
     kind: AeadCipher,
+    construction: Construction,
     direction: Direction,
     lengths: Lengths,
     /// Those of the nonce and the tag, which are part of the mode's name.
@@ -22,6 +23,7 @@ pub(super) fn instance(api: &'static Api, kind: AeadCipher, direction: Direction
     Ok(Instance::Aead(Box::new(Authenticated {
         mode: ModeObject::new(api, &names::of_aead(kind, nonce_bytes, tag_bytes)?, direction)?,
         kind,
+        construction: kind.construction(),
         direction,
         lengths: Lengths::of(&algorithm),
         named_lengths: (nonce_bytes, tag_bytes),
@@ -33,7 +35,7 @@ pub(super) fn instance(api: &'static Api, kind: AeadCipher, direction: Direction
 impl Authenticated {
     #[inline]
     fn start_message(&mut self, nonce: &[u8], aad: &[u8], message_bytes: usize, tag: &[u8]) -> Outcome {
-        if matches!(self.kind, AeadCipher::AesCcm { .. }) {
+        if matches!(self.construction, Construction::Ccm(_)) {
             require_ccm_lengths(nonce.len(), message_bytes, tag.len())?;
         }
         if self.named_lengths != (nonce.len(), tag.len()) {
@@ -48,7 +50,7 @@ impl Authenticated {
 
     #[cold]
     fn change_lengths(&mut self, nonce: &[u8], tag: &[u8]) -> Outcome {
-        if matches!(self.kind, AeadCipher::ChaCha20Poly1305 | AeadCipher::XChaCha20Poly1305) {
+        if self.construction == Construction::Dedicated {
             self.lengths.iv(nonce).and_then(|()| self.lengths.tag(tag))?;
         }
         let mode = ModeObject::new(self.mode.api, &names::of_aead(self.kind, nonce.len(), tag.len())?, self.direction);
@@ -63,7 +65,7 @@ impl Aead for Authenticated {
         self.lengths.key(key)?;
         self.key.copy_from_slice(key);
         // Otherwise OCB goes on using what it worked out from the last nonce under the old key.
-        if matches!(self.kind, AeadCipher::AesOcb { .. }) {
+        if matches!(self.construction, Construction::Ocb(_)) {
             self.mode.reset()?;
         }
         self.mode.set_key(key)

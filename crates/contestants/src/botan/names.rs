@@ -1,6 +1,6 @@
 //! Botan's names for the catalog's algorithms.
 
-use ciphergauge_catalog::{AeadCipher, Algorithm, BlockCipher, GostSbox, HashFunction, Mode, Outcome};
+use ciphergauge_catalog::{AeadCipher, Algorithm, BlockCipher, Construction, GostSbox, HashFunction, Mode, Outcome};
 
 use super::NAME;
 use crate::common::lacks;
@@ -37,12 +37,12 @@ pub(super) fn of_mode(algorithm: &Algorithm) -> Outcome<String> {
 }
 
 pub(super) fn of_aead(kind: AeadCipher, nonce_bytes: usize, tag_bytes: usize) -> Outcome<String> {
-    Ok(match kind {
-        AeadCipher::AesGcm { key_bits } => format!("GCM(AES-{key_bits},{tag_bytes})"),
-        AeadCipher::AesCcm { key_bits } => format!("CCM(AES-{key_bits},{tag_bytes},{})", 15 - nonce_bytes),
-        AeadCipher::AesOcb { key_bits } => format!("OCB(AES-{key_bits},{tag_bytes})"),
+    Ok(match (kind.construction(), kind) {
+        (Construction::Gcm(cipher), _) => format!("GCM({},{tag_bytes})", of_block_cipher(cipher)?),
+        (Construction::Ccm(cipher), _) => format!("CCM({},{tag_bytes},{})", of_block_cipher(cipher)?, 15 - nonce_bytes),
+        (Construction::Ocb(cipher), _) => format!("OCB({},{tag_bytes})", of_block_cipher(cipher)?),
         // The length of the nonce chooses between them.
-        AeadCipher::ChaCha20Poly1305 | AeadCipher::XChaCha20Poly1305 => "ChaCha20Poly1305".into(),
+        (_, AeadCipher::ChaCha20Poly1305 | AeadCipher::XChaCha20Poly1305) => "ChaCha20Poly1305".into(),
         _ => return Err(lacks(NAME)),
     })
 }

@@ -2,7 +2,7 @@
 
 use std::{ffi::c_int, ptr::null};
 
-use ciphergauge_catalog::{Aead, AeadCipher, Buffers, Cipher, Outcome};
+use ciphergauge_catalog::{Aead, AeadCipher, Buffers, Cipher, Construction, Outcome};
 
 use super::{api::*, cipher::Context};
 use crate::common::{require_ccm_lengths, require_length};
@@ -11,27 +11,27 @@ const FULL_TAG_BYTES: usize = 16;
 
 pub(super) struct Authenticated {
     context: Context,
-    kind: AeadCipher,
+    construction: Construction,
     /// OCB keeps this from one message to the next.
     ocb_tag_bytes: usize,
 }
 
 impl Authenticated {
     pub fn new(context: Context, kind: AeadCipher) -> Self {
-        Self { context, kind, ocb_tag_bytes: FULL_TAG_BYTES }
+        Self { context, construction: kind.construction(), ocb_tag_bytes: FULL_TAG_BYTES }
     }
 
     #[inline]
     fn start_message(&mut self, nonce: &[u8], aad: &[u8], message_bytes: usize, tag: &[u8]) -> Outcome {
         let (context, api) = (&self.context, self.context.api);
-        match self.kind {
-            AeadCipher::AesGcm { .. } => {
+        match self.construction {
+            Construction::Gcm(_) => {
                 require_length(!nonce.is_empty(), "nonce")?;
                 require_length(matches!(tag.len(), 4 | 8 | 12..=16), "tag")?;
             }
-            AeadCipher::AesCcm { .. } => require_ccm_lengths(nonce.len(), message_bytes, tag.len())?,
-            AeadCipher::AesOcb { .. } if tag.len() == self.ocb_tag_bytes => {}
-            AeadCipher::AesOcb { .. } => {
+            Construction::Ccm(_) => require_ccm_lengths(nonce.len(), message_bytes, tag.len())?,
+            Construction::Ocb(_) if tag.len() == self.ocb_tag_bytes => {}
+            Construction::Ocb(_) => {
                 // SAFETY: the command takes an `int`.
                 let error = unsafe { context.control(GCRYCTL_SET_TAGLEN, &(tag.len() as c_int), size_of::<c_int>()) };
                 api.accepted(error, "tag length")?;
@@ -42,18 +42,18 @@ impl Authenticated {
         // SAFETY: each buffer has the length that is passed, and each command gets what the manual asks for.
         unsafe {
             // A GCM-SIV message leaves its own derived key in the handle.
-            if matches!(self.kind, AeadCipher::AesGcmSiv { .. }) {
+            if matches!(self.construction, Construction::GcmSiv(_)) {
                 api.check(context.control(GCRYCTL_RESET, null::<u8>(), 0))?;
             }
             api.accepted((api.cipher_setiv)(context.handle, nonce.as_ptr(), nonce.len()), "nonce")?;
-            if matches!(self.kind, AeadCipher::AesCcm { .. }) {
+            if matches!(self.construction, Construction::Ccm(_)) {
                 let lengths = [message_bytes, aad.len(), tag.len()].map(|length| length as u64);
                 api.check(context.control(GCRYCTL_SET_CCM_LENGTHS, &lengths, size_of_val(&lengths)))?;
             }
             if !aad.is_empty() {
                 api.check((api.cipher_authenticate)(context.handle, aad.as_ptr(), aad.len()))?;
             }
-            if matches!(self.kind, AeadCipher::AesOcb { .. }) {
+            if matches!(self.construction, Construction::Ocb(_)) {
                 api.check(context.control(GCRYCTL_FINALIZE, null::<u8>(), 0))?;
             }
         }
@@ -79,7 +79,7 @@ impl Aead for Authenticated {
     fn open(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &[u8]) -> Outcome {
         self.start_message(nonce, aad, message.len(), tag)?;
         let Context { api, handle, .. } = self.context;
-        if matches!(self.kind, AeadCipher::AesGcmSiv { .. }) {
+        if matches!(self.construction, Construction::GcmSiv(_)) {
             // SAFETY: the command takes the tag and its length. Decrypting then checks it.
             api.check(unsafe { self.context.control(GCRYCTL_SET_DECRYPTION_TAG, tag.as_ptr(), tag.len()) })?;
             return self.context.process(message);

@@ -5,7 +5,9 @@ use std::{
     ptr::null,
 };
 
-use ciphergauge_catalog::{AeadCipher, Algorithm, BlockCipher, Buffers, Cipher, Direction, GostSbox, Mode, Outcome};
+use ciphergauge_catalog::{
+    AeadCipher, Algorithm, BlockCipher, Buffers, Cipher, Construction, Direction, GostSbox, Mode, Outcome,
+};
 
 use super::{NAME, api::*};
 use crate::{
@@ -23,7 +25,6 @@ pub(super) struct Context {
 }
 
 fn name_and_mode(algorithm: &Algorithm) -> Option<(String, c_int)> {
-    let aes = |key_bits, mode| (format!("AES{key_bits}"), mode);
     Some(match *algorithm {
         Algorithm::Block(cipher, mode) => (
             block_cipher_name(cipher)?,
@@ -35,13 +36,16 @@ fn name_and_mode(algorithm: &Algorithm) -> Option<(String, c_int)> {
                 Mode::Ctr => GCRY_CIPHER_MODE_CTR,
             },
         ),
-        Algorithm::AesXts { key_bits } => aes(key_bits, GCRY_CIPHER_MODE_XTS),
+        Algorithm::AesXts { key_bits } => (format!("AES{key_bits}"), GCRY_CIPHER_MODE_XTS),
         Algorithm::ChaCha20 => ("CHACHA20".into(), GCRY_CIPHER_MODE_STREAM),
-        Algorithm::Aead(AeadCipher::AesGcm { key_bits }) => aes(key_bits, GCRY_CIPHER_MODE_GCM),
-        Algorithm::Aead(AeadCipher::AesCcm { key_bits }) => aes(key_bits, GCRY_CIPHER_MODE_CCM),
-        Algorithm::Aead(AeadCipher::AesOcb { key_bits }) => aes(key_bits, GCRY_CIPHER_MODE_OCB),
-        Algorithm::Aead(AeadCipher::AesGcmSiv { key_bits }) => aes(key_bits, GCRY_CIPHER_MODE_GCM_SIV),
         Algorithm::Aead(AeadCipher::ChaCha20Poly1305) => ("CHACHA20".into(), GCRY_CIPHER_MODE_POLY1305),
+        Algorithm::Aead(aead) => match aead.construction() {
+            Construction::Gcm(cipher) => (block_cipher_name(cipher)?, GCRY_CIPHER_MODE_GCM),
+            Construction::Ccm(cipher) => (block_cipher_name(cipher)?, GCRY_CIPHER_MODE_CCM),
+            Construction::Ocb(cipher) => (block_cipher_name(cipher)?, GCRY_CIPHER_MODE_OCB),
+            Construction::GcmSiv(cipher) => (block_cipher_name(cipher)?, GCRY_CIPHER_MODE_GCM_SIV),
+            Construction::Dedicated => return None,
+        },
         _ => return None,
     })
 }

@@ -1,16 +1,16 @@
 //! Authenticated ciphers.
 
-use ciphergauge_catalog::{Aead, AeadCipher, Buffers, Fault, Instance, Outcome};
+use ciphergauge_catalog::{Aead, AeadCipher, Buffers, Construction, Fault, Instance, Outcome};
 
 use super::context::Context;
 
 pub(super) fn instance(context: Context, kind: AeadCipher) -> Outcome<Instance> {
-    Ok(Instance::Aead(Box::new(EvpAead { context, kind, tag_bytes: None })))
+    Ok(Instance::Aead(Box::new(EvpAead { context, construction: kind.construction(), tag_bytes: None })))
 }
 
 struct EvpAead {
     context: Context,
-    kind: AeadCipher,
+    construction: Construction,
     /// The tag length for which the context is set up.
     tag_bytes: Option<usize>,
 }
@@ -22,7 +22,7 @@ impl EvpAead {
             self.set_lengths(nonce.len(), tag_bytes)?;
         }
         // OpenSSL's GCM-SIV carries one message's associated data into the next, unless the context is made anew.
-        if matches!(self.kind, AeadCipher::AesGcmSiv { .. }) {
+        if matches!(self.construction, Construction::GcmSiv(_)) {
             self.context.reset()?;
         }
         self.context.start(nonce)
@@ -32,9 +32,9 @@ impl EvpAead {
     #[cold]
     fn set_lengths(&mut self, nonce_bytes: usize, tag_bytes: usize) -> Outcome {
         self.tag_bytes = None;
-        match self.kind {
-            AeadCipher::AesGcm { .. } => self.context.set_iv_length(nonce_bytes)?,
-            AeadCipher::AesCcm { .. } | AeadCipher::AesOcb { .. } => {
+        match self.construction {
+            Construction::Gcm(_) => self.context.set_iv_length(nonce_bytes)?,
+            Construction::Ccm(_) | Construction::Ocb(_) => {
                 self.context.set_iv_length(nonce_bytes)?;
                 self.context.set_tag_length(tag_bytes)?;
             }
@@ -47,7 +47,7 @@ impl EvpAead {
 
     #[inline]
     fn authenticate(&mut self, aad: &[u8], message_bytes: usize) -> Outcome {
-        if matches!(self.kind, AeadCipher::AesCcm { .. }) {
+        if matches!(self.construction, Construction::Ccm(_)) {
             self.context.announce_length(message_bytes)?;
         }
         self.context.authenticate(aad)
@@ -71,7 +71,7 @@ impl Aead for EvpAead {
         self.context.expect_tag(tag)?;
         self.authenticate(aad, message.len())?;
         // CCM checks its tag in the update, and has no final call.
-        let finish = !matches!(self.kind, AeadCipher::AesCcm { .. });
+        let finish = !matches!(self.construction, Construction::Ccm(_));
         self.context.transform(message, finish).map_err(|_| Fault::Refused)
     }
 

@@ -7,8 +7,8 @@ use std::{
     thread,
 };
 
-use ciphergauge_protocol::Job;
 use ciphergauge_catalog::{Algorithm, Class, Fault, KnownAnswer, Operation, setting::SLOW};
+use ciphergauge_protocol::Job;
 use ciphergauge_vectors::{Link, Test, Unroller, Vector, find_files};
 
 use super::Tally;
@@ -132,7 +132,9 @@ impl VectorFile {
                 (Tally::new(&self.name, name, checker.roster.name(member)), offered)
             });
             let verdict = offered.clone().and_then(|()| match case {
-                Ok((algorithm, test)) => run(KeyUser { roster: &mut checker.roster, member, algorithm }, test, slow, unroller),
+                Ok((algorithm, test)) => {
+                    run(KeyUser { roster: &mut checker.roster, member, algorithm }, test, slow, unroller)
+                }
                 Err(reason) => Err(Trouble::Absent(reason.clone())),
             });
             match verdict {
