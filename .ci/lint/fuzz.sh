@@ -2,5 +2,4 @@
 # The fuzz targets, with the workspace's versions and without building libFuzzer.
 cp Cargo.lock .fuzz/Cargo.lock
 cargo fmt --manifest-path .fuzz/Cargo.toml --check
-cargo clippy --manifest-path .fuzz/Cargo.toml --target-dir "${CARGO_TARGET_DIR:-target}" --no-default-features -- \
-    --cfg fuzzing -D warnings
+cargo clippy --manifest-path .fuzz/Cargo.toml --target-dir "${CARGO_TARGET_DIR:-target}" --no-default-features -- -D warnings

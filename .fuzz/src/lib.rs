@@ -1,19 +1,9 @@
-//! Fuzzes the properties that the tests check. Each target is named after one of [`properties::READERS`].
-
-// The command is a binary, so its modules are compiled again here, and only their readers are used.
-#[path = "../../crates/ciphergauge/src/properties/mod.rs"]
-mod properties;
-#[allow(dead_code, unused_imports)]
-#[path = "../../crates/ciphergauge/src/studies/mod.rs"]
-mod studies;
-#[allow(dead_code, unused_imports)]
-#[path = "../../crates/ciphergauge/src/web/mod.rs"]
-mod web;
+//! Fuzzes the properties that the tests check. Each target is named after one of [`READERS`].
 
 use std::{fs, path::Path};
 
+use ciphergauge_properties::{READERS, Reader, damaged};
 use fastrand::Rng;
-use properties::{READERS, Reader, damaged};
 
 pub fn reader(name: &str) -> &'static Reader {
     READERS.iter().find(|reader| reader.name == name).expect("a target has a reader's name")

@@ -1,14 +1,10 @@
 //! The `ciphergauge` command.
 
 mod cli;
-mod console;
-#[cfg(test)]
-mod properties;
-mod studies;
-mod web;
 
 use std::process::ExitCode;
 
+use ciphergauge_catalog::setting::{Setting, use_vocabulary};
 use ciphergauge_platform::MemoryGuard;
 use clap::Parser;
 use cli::{Cli, Status};
@@ -17,11 +13,11 @@ use cli::{Cli, Status};
 static MEMORY: MemoryGuard = MemoryGuard::idle();
 
 fn main() -> ExitCode {
-    ciphergauge_catalog::setting::use_vocabulary(ciphergauge_catalog::setting::Setting::flag);
     let arguments: Vec<_> = std::env::args_os().collect();
     let outcome = match &arguments[..] {
         // Workers are started by the hundred, so they skip the parser.
         [_, command, contestant @ ..] if command == "worker" => {
+            use_vocabulary(Setting::flag);
             ciphergauge_worker::serve(ciphergauge_contestants::open(contestant))
                 .map(|()| Status::Done)
                 .map_err(Into::into)

@@ -4,12 +4,7 @@ use ciphergauge_catalog::{Algorithm, Standing};
 use serde::Serialize;
 
 use crate::{
-    check::Checker,
-    client::Host,
-    engine::without_home,
-    plan::{PlanError, Sources},
-    roster::Roster,
-    trial::Data,
+    check::Checker, client::Host, engine::without_home, error::PlanError, plan::Sources, roster::Roster, trial::Data,
 };
 
 #[derive(Clone, Debug, Serialize)]

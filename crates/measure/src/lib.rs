@@ -9,6 +9,9 @@ mod client;
 mod cores;
 mod doctor;
 mod engine;
+mod error;
+mod expansion;
+mod gathering;
 mod level_memory;
 mod load;
 mod machine;
@@ -28,10 +31,13 @@ pub use apply::{Application, Applied, ApplyError, RoundTrip, apply, round_trip};
 pub use availability::{Availability, availability};
 pub use client::{Host, Implementation, own_command};
 pub use doctor::{Acceleration, Clock, Diagnosis, Finding, Noise, Verdict, diagnose};
-pub use engine::run;
+pub use error::{PlanError, reason_lines};
 pub use load::{Load, load, parse_rate};
 pub use machine::this_machine;
-pub use plan::{Plan, PlanError, Selection, ShardChoice, SizeChoice, Sources, parse_duration, without_folders};
+pub use plan::{
+    Arity, Given, Paths, Plan, RunOption, Selection, ShardChoice, Sources, parse_duration, without_folders,
+};
 pub use progress::{Progress, Stage};
 pub use subject::measure_subject;
+pub use sweep::run;
 pub use verify::{Tally, VectorFiles, verify_built_in};

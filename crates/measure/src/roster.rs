@@ -16,7 +16,8 @@ use crate::{
     client::{
         Calls, Host, Implementation, Joins, Launch, Output, Trouble, Worker, can_be_slow, printable, slowest_ns_of,
     },
-    plan::{PlanError, Sources, file_name},
+    error::PlanError,
+    plan::{Sources, file_name},
 };
 
 /// After this many hangs an implementation is given up, since each costs a whole timeout.
@@ -50,14 +51,10 @@ impl Roster {
         let mut all = Implementation::known();
         for (label, launch) in libraries.chain(workers) {
             if label.trim() != label || label.is_empty() || label.contains(|c: char| c == ',' || c.is_control()) {
-                return Err(PlanError(format!(
-                    "{label:?} cannot be a label; use printable text without commas or outer spaces"
-                )));
+                return Err(PlanError::UnprintableLabel(label.clone()));
             }
             if label.eq_ignore_ascii_case("all") || all.iter().any(|known| is_named_by(&known.name, label)) {
-                return Err(PlanError(format!(
-                    "the label '{label}' is already an implementation's name; choose another"
-                )));
+                return Err(PlanError::TakenLabel(label.clone()));
             }
             all.push(Implementation { name: label.clone(), launch, joins: Joins::ByDefault });
         }
@@ -120,10 +117,7 @@ impl Roster {
             if found.is_empty() {
                 let known: Vec<String> = self.members().map(|member| self.name(member).to_owned()).collect();
                 let hint = did_you_mean(&nearest(name, known.iter().cloned()));
-                return Err(PlanError(format!(
-                    "unknown implementation '{name}'{hint}; choose from {}, or all",
-                    known.join(", ")
-                )));
+                return Err(PlanError::UnknownImplementation { name: name.into(), hint, known });
             }
             chosen.extend(found.into_iter().filter(|member| !chosen.contains(member)).collect::<Vec<_>>());
         }
@@ -138,7 +132,7 @@ impl Roster {
         for &member in &chosen {
             let is_asked_for = names.iter().any(|name| name.trim().eq_ignore_ascii_case(self.name(member)));
             if is_asked_for && let Err(Trouble::Absent(reason)) = self.greeting(member) {
-                return Err(PlanError(format!("the implementation '{}' is missing: {reason}", self.name(member))));
+                return Err(PlanError::MissingImplementation { name: self.name(member).into(), reason });
             }
         }
         Ok(chosen)

@@ -7,7 +7,8 @@ use ciphergauge_results::Results;
 use crate::{
     client::Host,
     engine,
-    plan::{Plan, PlanError, Selection},
+    error::PlanError,
+    plan::{Plan, Selection},
     progress::Progress,
     tuning,
 };
@@ -15,10 +16,9 @@ use crate::{
 /// Of a longer histogram, this many sizes are measured, and the rest are modelled.
 const MOST_SIZES: usize = 24;
 
-/// `implementations` are named as for `--impl`; none stands for the default. `base` gives the sources and the budget.
+/// `base` gives the implementations, the sources and the budget.
 pub fn measure_subject(
     subject: &Subject,
-    implementations: &[String],
     base: &Plan,
     host: &Host,
     progress: &mut dyn FnMut(Progress<'_>),
@@ -26,7 +26,7 @@ pub fn measure_subject(
     let names = || subject.algorithms().iter().map(ToString::to_string).collect();
     let select = |algorithms: Vec<String>, operations: &[Operation]| Selection {
         algorithms,
-        implementations: implementations.to_vec(),
+        implementations: base.implementations().to_vec(),
         operations: operations.to_vec(),
         ..Selection::default()
     };
@@ -41,7 +41,7 @@ pub fn measure_subject(
         let calls = handshake::calls().into_iter();
         selections.extend(calls.map(|(scheme, operation)| select(vec![scheme.to_string()], &[operation])));
     }
-    engine::run(&Plan { selections, ..base.clone() }, host, progress)
+    engine::run(&Plan { selections, ..base.clone() }, host, progress, true)
 }
 
 fn sizes(workload: &Workload) -> Vec<(Operation, Vec<u64>)> {

@@ -2,17 +2,19 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use ciphergauge_catalog::{Algorithm, Class, Keys, MAX_MESSAGE_BYTES, Operation};
+use ciphergauge_catalog::{Algorithm, Class, Keys, MAX_MESSAGE_BYTES, Operation, setting::SIZES};
 use ciphergauge_protocol::Job;
 use ciphergauge_results::{Case, Input};
 
 use crate::{
     client::can_be_slow,
-    engine::COPIES_IN_TRANSIT,
-    plan::{PlanError, file_name},
+    error::PlanError,
+    plan::{Plan, file_name},
     roster::Member,
 };
 
+/// While a case is checked, its message also lies in the parent, in a reference's worker and in the pipes' frames.
+pub(crate) const COPIES_IN_TRANSIT: u64 = 5;
 /// As in a TLS 1.2 record.
 const ASSOCIATED_DATA_BYTES: usize = 13;
 
@@ -134,17 +136,27 @@ pub(crate) struct Data {
 }
 
 impl Data {
+    /// No message is longer than `longest`, if that is known.
+    pub fn of(plan: &Plan, longest: Option<u64>) -> Result<Self, PlanError> {
+        let made = || Ok(if plan.zeros { Self::zeros() } else { Self::default() });
+        plan.input.as_deref().map_or_else(made, |path| Self::read(path, longest))
+    }
+
+    /// The bytes that take the place of random ones.
+    pub fn given(&self) -> Option<&[u8]> {
+        self.input.as_ref().map(|_| &self.bytes[..])
+    }
+
     pub fn zeros() -> Self {
         Self { bytes: vec![0], input: Some(Input { file: "zero bytes".into(), bytes: 1 }) }
     }
 
     /// Reads up to `longest` bytes of a user's file, or all of it.
     pub fn read(path: &Path, longest: Option<u64>) -> Result<Self, PlanError> {
-        let problem = |what: String| PlanError(format!("the input '{}' {what}", path.display()));
+        let problem = |what: String| PlanError::Input { path: path.into(), problem: what };
         let unreadable = |error: std::io::Error| problem(format!("cannot be read: {error}; name a readable file"));
-        let too_large = || {
-            problem("is over the limit of 1 GiB for a timed message; time part of it with --sizes, or all of it with `apply`".into())
-        };
+        let remedy = format!("time part of it with {SIZES}, or all of it with `apply`");
+        let too_large = || problem(format!("is over the limit of 1 GiB for a timed message; {remedy}"));
         let (source, length): (Box<dyn Read>, _) = if path == Path::new("-") {
             (Box::new(std::io::stdin()), None)
         } else {
@@ -163,7 +175,7 @@ impl Data {
         let mut bytes = Vec::with_capacity(length.unwrap_or(0).min(wanted) as usize);
         source.take(wanted).read_to_end(&mut bytes).map_err(unreadable)?;
         match bytes.len() as u64 {
-            read if read > most => Err(problem("and its copies are over the limit of free memory; time part of it with --sizes, or all of it with `apply`".into())),
+            read if read > most => Err(problem(format!("and its copies are over the limit of free memory; {remedy}"))),
             0 => Err(problem("is empty; name a file with data in it".into())),
             read if read > MAX_MESSAGE_BYTES => Err(too_large()),
             read => {

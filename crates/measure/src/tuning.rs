@@ -5,7 +5,10 @@
 use std::time::{Duration, Instant};
 
 use ciphergauge_analysis::advice::tuning::{Goal, Timing, quiet_ns};
-use ciphergauge_catalog::{Algorithm, Kdf, Operation, format_size, select};
+use ciphergauge_catalog::{
+    Algorithm, Kdf, Operation, select,
+    setting::{BUDGET, IMPL},
+};
 use ciphergauge_platform as platform;
 use ciphergauge_results::{Grade, Measurement, Results, Run, Unmeasured};
 use ciphergauge_runtimes::time_spent_building;
@@ -14,11 +17,12 @@ use crate::{
     check::Checker,
     client::{Calls, Host, Trouble, slowest_ns_of},
     engine::{self, out_of_budget, without_home},
+    error::{PlanError, reason_lines},
+    gathering,
     machine::this_machine,
-    plan::{Plan, PlanError, Selection},
+    plan::{Plan, Selection},
     progress::{Progress, Stage},
     roster::{Member, Roster},
-    sweep::gathering,
     trial::{Data, Trial},
 };
 
@@ -72,7 +76,7 @@ pub(crate) fn run(
     if affordable < contestants.len() {
         let lost = contestants.len() - affordable;
         searcher.unmeasured.runs.push(Run {
-            warnings: vec![format!("The budget leaves out the {lost} least preferred of {} pairs of function and implementation. Allow more with --budget, or choose with --impl.", contestants.len())],
+            warnings: vec![format!("The budget leaves out the {lost} least preferred of {} pairs of function and implementation. Allow more with {BUDGET}, or choose with {IMPL}.", contestants.len())],
             ..Run::default()
         });
     }
@@ -92,7 +96,7 @@ pub(crate) fn run(
         let budget = needed.min(budget.saturating_sub(elapsed())).max(START.max(5 * target));
         let selections = contestants.iter().map(Contestant::selection).collect();
         let mut forward = |each: Progress<'_>| progress(Progress { done: from + each.done * (to - from), ..each });
-        engine::run(&Plan { selections, budget: Some(budget), ..base.clone() }, host, &mut forward)
+        engine::run(&Plan { selections, budget: Some(budget), ..base.clone() }, host, &mut forward, true)
     };
     let mut results = match found.is_empty() || host.is_cancelled() {
         true => nothing_found(&unmeasured, host)?,
@@ -120,37 +124,24 @@ pub(crate) fn run(
 }
 
 fn check_limits(goal: Goal, target: Duration, budget: Option<Duration>, free: Option<u64>) -> Result<(), PlanError> {
-    let time = humantime::format_duration;
-    Err(PlanError(match (budget, free) {
-        (_, Some(free)) if goal.memory_bytes.saturating_add(SPARE_BYTES) > free => format!(
-            "a memory of {} is over the limit of free memory, {} MiB; choose a smaller --memory",
-            format_size(goal.memory_bytes),
-            free.saturating_sub(SPARE_BYTES) >> 20
-        ),
-        (None, _) if target > LONGEST_WITHOUT_BUDGET => format!(
-            "a target of {} takes about {} for each function and library; allow that with --budget, or choose a shorter --target, as in 250ms",
-            time(target),
-            time(target * USUAL_CALLS)
-        ),
-        (Some(budget), _) if budget < target * LEAST_CALLS => format!(
-            "a budget of {} cannot find and confirm a target of {}; allow at least {} with --budget",
-            time(budget),
-            time(target),
-            time(target * LEAST_CALLS)
-        ),
-        _ => return Ok(()),
-    }))
+    match (budget, free.map(|free| free.saturating_sub(SPARE_BYTES))) {
+        (_, Some(free)) if goal.memory_bytes > free => {
+            Err(PlanError::GoalOverMemory { asked: goal.memory_bytes, free })
+        }
+        (None, _) if target > LONGEST_WITHOUT_BUDGET => {
+            Err(PlanError::TargetNeedsBudget { target, needed: target * USUAL_CALLS })
+        }
+        (Some(budget), _) if budget < target * LEAST_CALLS => {
+            Err(PlanError::TargetOverBudget { budget, target, needed: target * LEAST_CALLS })
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The results of a search that was stopped, or in which every implementation failed.
 fn nothing_found(unmeasured: &Results, host: &Host) -> Result<Results, PlanError> {
     if unmeasured.failures.is_empty() && !host.is_cancelled() {
-        let reason =
-            |each: &Unmeasured| format!("\n  {} in {}: {}", each.case.algorithm, each.case.implementation, each.reason);
-        let reasons: String = unmeasured.skipped.iter().take(20).map(reason).collect();
-        return Err(PlanError(format!(
-            "no password hash could be measured; `ciphergauge list` shows what can{reasons}"
-        )));
+        return Err(PlanError::NothingTuned(reason_lines(&unmeasured.skipped)));
     }
     let machine = this_machine(None);
     let run = Run { machine: machine.id.clone(), tool: "ciphergauge".into(), ..Run::default() };
@@ -234,7 +225,7 @@ impl Searcher {
         let (own, slower): (Vec<_>, Vec<_>) =
             rivals.split_off(TUNED_UNASKED.min(rivals.len())).into_iter().partition(is_users);
         let reason =
-            Trouble::Absent(format!("only the {TUNED_UNASKED} fastest libraries are tuned; name it with --impl"));
+            Trouble::Absent(format!("only the {TUNED_UNASKED} fastest libraries are tuned; name it with {IMPL}"));
         slower.iter().for_each(|each| self.lose(each, &reason));
         [rivals, own].concat()
     }

@@ -110,10 +110,17 @@ fn adopt(known: &mut Machines, machine: &Machine) -> (String, Option<String>) {
 
 fn warn_of_missing_shards(runs: &mut [Run]) {
     let mut plans: BTreeMap<(String, u32), (usize, BTreeSet<u32>)> = BTreeMap::new();
+    // Shards stored before a digest covered the messages lack its second part, but they do record their input.
+    let with_input = runs.iter().filter_map(|run| Some((run.shard.as_ref()?.plan.clone(), run.input.clone()?)));
+    let with_input = Vec::from_iter(with_input.filter(|(plan, _)| plan.contains('-')));
     for (position, run) in runs.iter_mut().enumerate() {
         run.warnings.retain(|warning| !warning.starts_with(MISSING_SHARDS));
         if let Some(shard) = &run.shard {
-            let (_, present) = plans.entry((shard.plan.clone(), shard.count)).or_insert((position, BTreeSet::new()));
+            let is_same = |(plan, input): &&(String, _)| {
+                plan.split('-').next() == Some(&shard.plan) && Some(input) == run.input.as_ref()
+            };
+            let plan = with_input.iter().find(is_same).map_or(&shard.plan, |(plan, _)| plan);
+            let (_, present) = plans.entry((plan.clone(), shard.count)).or_insert((position, BTreeSet::new()));
             present.extend(Some(shard.index).filter(|index| (1..=shard.count).contains(index)));
         }
     }

@@ -1,30 +1,21 @@
 //! `compare`: is the new side slower than the old?
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
-use ciphergauge_analysis::comparison::{Findings, Gate, NOISE_FLOOR, Rivals, Ruling, compare};
+use anyhow::{Context, bail, ensure};
+use ciphergauge_analysis::comparison::{Gate, NOISE_FLOOR};
 use ciphergauge_import::read_results;
-use ciphergauge_measure::{Plan, Selection};
-use ciphergauge_report::{ComparisonView, FileFormat, comparison_csv, comparison_document, describe_ruling};
-use ciphergauge_results::{Case, Results};
-use serde::Serialize;
+use ciphergauge_measure::Plan;
+use ciphergauge_report::describe_ruling;
+use ciphergauge_service::{Finding, Request, Side, Sides};
 
 use super::{
-    Status,
-    implementations::host,
+    answering::{ask, deliver},
     output::{Format, remark, warn_of_failures},
-    output_files::{check_writable, is_stream, report_format, write_and_answer},
-    progress,
-    run::Cases,
+    output_files::{check_writable, is_stream, report_format},
+    plan_flags::PlanFlags,
+    status::Status,
 };
-
-/// Where no message is longer than this, a long one is timed too, to tell the fixed cost from the cost per byte.
-const SHORT_BYTES: u64 = 256;
-const YARDSTICK_BYTES: u64 = 16 << 10;
 
 /// Say whether new is slower than old: two files, or two implementations timed side by side
 #[derive(clap::Args)]
@@ -59,7 +50,7 @@ pub struct Arguments {
     format: Format,
 
     #[command(flatten)]
-    cases: Cases,
+    flags: PlanFlags,
 }
 
 fn parse_percentage(text: &str) -> Result<f64, String> {
@@ -73,168 +64,63 @@ fn parse_percentage(text: &str) -> Result<f64, String> {
     }
 }
 
-struct Compared {
-    findings: Findings,
-    titles: [String; 2],
-    /// What a live comparison measured.
-    results: Option<Results>,
-}
-
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     for output in &arguments.outputs {
         report_format(output)?;
     }
-    let compared =
-        if arguments.cases.implementations.names.is_empty() { stored(&arguments) } else { live(&arguments) }?;
-    let Compared { findings, results, .. } = &compared;
+    let sides = if arguments.flags.implementations.names.is_empty() { stored(&arguments) } else { live(&arguments) }?;
     let limit = arguments.fail_if_slower.or(arguments.strict.then_some(NOISE_FLOOR));
-    let ruling = limit.map(|limit| Gate { limit, is_strict: arguments.strict }.rule(findings));
-    deliver(&compared, ruling, &arguments)?;
+    let answer = ask(Request::Compare(sides, limit.map(|limit| Gate { limit, is_strict: arguments.strict })))?;
+    let Finding::Comparison(compared) = &answer.finding else { unreachable!("a comparison was asked for") };
+    if !answer.is_measured {
+        warn_of_failures(&compared.findings.failures);
+    }
+    let status = deliver(&answer, &arguments.outputs, report_format, arguments.format)?;
 
-    let lone = findings.only_old.len() + findings.only_new.len();
+    let lone = compared.findings.only_old.len() + compared.findings.only_new.len();
     if lone > 0 {
         remark("warning", &format!("Cases on one side only, which were not compared: {lone}."));
     }
-    if let Some(ruling) = ruling.filter(|ruling| !ruling.passed || ruling.undecided > 0) {
+    if let Some(ruling) = compared.gate.filter(|ruling| !ruling.passed || ruling.undecided > 0) {
         let remedy = if ruling.passed { " With --strict, an unsure or undecided case fails." } else { "" };
         remark(if ruling.passed { "warning" } else { "" }, &(describe_ruling(ruling) + remedy));
     }
-    Ok(match results.as_ref().map(Status::of_results) {
-        Some(status) if status != Status::Done => status,
-        _ if !findings.failures.is_empty() || ruling.is_some_and(|ruling| !ruling.passed) => Status::CheckFailed,
-        _ => Status::Done,
-    })
+    Ok(status)
 }
 
-fn stored(arguments: &Arguments) -> anyhow::Result<Compared> {
-    let [old_path, new_path] = &arguments.subjects[..] else {
+fn stored(arguments: &Arguments) -> anyhow::Result<Sides> {
+    let [old, new] = &arguments.subjects[..] else {
         bail!(
             "give two files, as in `compare old.json new.json`, or two implementations to time, as in --impl openssl,rustcrypto"
         );
     };
     ensure!(
-        arguments.cases.plan(&[])? == Plan { selections: vec![Selection::default()], ..Plan::default() },
+        arguments.flags.plan(&[""; 0])? == Plan::default(),
         "flags that say what to measure do not apply to two files; remove them, or add --impl OLD,NEW to measure now"
     );
-    ensure!(
-        !(is_stream(old_path) && is_stream(new_path)),
-        "only one side can be standard input; save the other in a file"
-    );
+    ensure!(!(is_stream(old) && is_stream(new)), "only one side can be standard input; save the other in a file");
     arguments.outputs.iter().try_for_each(|output| check_writable(output, &arguments.subjects))?;
-    let (old, new) = (read_results(&[old_path])?, read_results(&[new_path])?);
-    let rivals = match &arguments.matched[..] {
-        [] => Rivals::found(&old, &new),
-        [old_name, new_name] => Rivals::named(&old, old_name, &new, new_name),
-        _ => bail!("--match takes two implementations, the old file's and the new file's, as in --match openssl,ring"),
-    };
-    let mut findings = compare(&old, &new, &rivals, None);
-    findings.inherit_warnings(&old, &new);
-    findings.warnings.iter().for_each(|warning| remark("warning", warning));
-    warn_of_failures(&findings.failures);
-    if findings.comparisons.is_empty() && findings.failures.is_empty() {
-        let remedy = match rivals.is_empty() {
-            true => "name the two implementations with --match OLD,NEW",
-            false => "measure the same algorithms, operations and sizes on both sides",
-        };
-        bail!("the two files have no case in common; {remedy}\nold has{}\nnew has{}", contents(&old), contents(&new));
-    }
+    let matched = Some(arguments.matched.clone()).filter(|names| !names.is_empty()).map(|names| {
+        let hint = "--match takes two implementations, the old file's and the new file's, as in --match openssl,ring";
+        names.try_into().ok().context(hint)
+    });
     // A folder may name its owner, so it is shown only if the files' names are alike.
-    let is_ambiguous = old_path.file_name() == new_path.file_name();
-    let title = |path: &Path| {
-        let hidden = path.iter().count().saturating_sub(if is_ambiguous { 2 } else { 1 });
-        path.iter().skip(hidden).collect::<PathBuf>().display().to_string()
+    let shown_parts = if old.file_name() == new.file_name() { 2 } else { 1 };
+    let side = |path: &Path| -> anyhow::Result<Side> {
+        let title = PathBuf::from_iter(path.iter().skip(path.iter().count().saturating_sub(shown_parts)));
+        Ok(Side { title: title.display().to_string(), results: read_results(&[path])? })
     };
-    Ok(Compared { findings, titles: [title(old_path), title(new_path)], results: None })
+    Ok(Sides::Stored { old: side(old)?, new: side(new)?, matched: matched.transpose()? })
 }
 
-fn live(arguments: &Arguments) -> anyhow::Result<Compared> {
-    let [old, new] = match &arguments.cases.implementations.names[..] {
-        [old, new] if ![old, new].iter().any(|name| name.trim().eq_ignore_ascii_case("all")) => [old, new],
-        _ => bail!(
-            "--impl takes exactly two implementations, old and new, as in --impl openssl,rustcrypto; `run` ranks more"
-        ),
-    };
-    ensure!(
-        !old.trim().eq_ignore_ascii_case(new.trim()),
-        "--impl names '{old}' twice; to hold a library against itself, give it two labels with --library"
-    );
+fn live(arguments: &Arguments) -> anyhow::Result<Sides> {
     if let Some(file) = arguments.subjects.iter().find(|each| each.is_file() && each.extension().is_some()) {
         bail!(
             "'{}' is a file, but --impl measures now; to choose implementations in files, use --match OLD,NEW",
             file.display()
         );
     }
-    let algorithms: Vec<String> = arguments.subjects.iter().map(|name| name.to_string_lossy().into_owned()).collect();
-    let mut plan = arguments.cases.plan(&algorithms)?;
-    arguments.outputs.iter().try_for_each(|output| arguments.cases.check_output(&plan, output))?;
-    let is_short = |each: &Selection| each.sizes.iter().max().is_some_and(|longest| *longest <= SHORT_BYTES);
-    let yardstick = plan.selections.iter().all(is_short).then_some(YARDSTICK_BYTES);
-    plan.selections.iter_mut().for_each(|selection| selection.sizes.extend(yardstick));
-
-    let results = progress::measure(&plan, &host()?)?;
-    let mut findings = compare(&results, &results, &Rivals::named(&results, old, &results, new), yardstick);
-    findings.warnings.iter().for_each(|warning| remark("warning", warning));
-    findings.warnings.extend(results.warnings().into_iter().map(String::from));
-    if findings.comparisons.is_empty() && Status::of_results(&results) == Status::Done {
-        let reasons: BTreeSet<String> = findings
-            .skipped
-            .iter()
-            .map(|it| format!("\n  {} in {}: {}", it.case.algorithm, it.case.implementation, it.reason))
-            .collect();
-        bail!(
-            "'{old}' and '{new}' have no case in common; `ciphergauge list` shows what each has{}",
-            String::from_iter(reasons)
-        );
-    }
-    Ok(Compared { findings, titles: [old.clone(), new.clone()], results: Some(results) })
-}
-
-/// A line for each thing in which two cases must agree.
-fn contents(results: &Results) -> String {
-    const MOST_NAMED: usize = 12;
-    let line = |what: &str, field: fn(&Case) -> Option<String>| {
-        let mut seen = BTreeSet::new();
-        let values = results.measurements.iter().filter_map(|each| field(&each.case));
-        let named: Vec<String> = values.filter(|value| seen.insert(value.clone())).take(MOST_NAMED + 1).collect();
-        let more = if named.len() > MOST_NAMED { " and more" } else { "" };
-        format!("\n  {what}: {}{more}", named[..named.len().min(MOST_NAMED)].join(", "))
-    };
-    if results.measurements.is_empty() {
-        return " no measurements".into();
-    }
-    [
-        line("machines", |case| Some(case.machine.clone())),
-        line("implementations", |case| Some(case.implementation.clone())),
-        line("algorithms", |case| Some(case.algorithm.clone())),
-        line("operations", |case| Some(case.operation.clone())),
-        line("bytes", |case| Some(case.bytes?.to_string())),
-        line("threads", |case| Some(case.threads.to_string())),
-    ]
-    .concat()
-}
-
-/// A `.json` file holds the results of a live comparison, and otherwise the answer.
-fn deliver(compared: &Compared, ruling: Option<Ruling>, arguments: &Arguments) -> anyhow::Result<()> {
-    #[derive(Serialize)]
-    struct Answer<'a> {
-        #[serde(flatten)]
-        findings: &'a Findings,
-        gate: Option<Ruling>,
-    }
-    let Compared { findings, titles: [old, new], results } = compared;
-    let document = |view| comparison_document(findings, [old, new], ruling, view);
-    let json =
-        || serde_json::to_string_pretty(&Answer { findings, gate: ruling }).expect("plain data serialises") + "\n";
-    let contents = |output: &Path| {
-        Ok(match report_format(output)? {
-            None => results.as_ref().map_or_else(json, Results::to_json),
-            Some(FileFormat::Csv) => comparison_csv(findings),
-            Some(FileFormat::Markdown) => document(ComparisonView::Summary).to_markdown(),
-            Some(format) => document(ComparisonView::Page).render(format),
-        })
-    };
-    let has_nothing = findings.comparisons.is_empty() && findings.failures.is_empty();
-    let view = if arguments.format == Format::Markdown { ComparisonView::Summary } else { ComparisonView::Tables };
-    let answer = || arguments.format.print(|| document(view), json, || comparison_csv(findings));
-    write_and_answer(&arguments.outputs, has_nothing, contents, answer)
+    let plan = arguments.flags.plan(&arguments.subjects)?;
+    arguments.outputs.iter().try_for_each(|output| arguments.flags.check_output(&plan, output))?;
+    Ok(Sides::Live(plan))
 }

@@ -2,13 +2,14 @@
 
 use ciphergauge_analysis::model::{Fit, Kind, Model, Score};
 use ciphergauge_report::{fit_cautions, fit_document};
+use ciphergauge_service::Records;
 use serde_json::{Value, json};
 
 use super::{
     Status,
     figures_file::FiguresFile,
     output::Format,
-    records::{Answer, SERIES_COLUMNS, about},
+    records::{SERIES_COLUMNS, about},
 };
 
 const COLUMNS: &str = "line/intercept_ns line/intercept_ns_low line/intercept_ns_high line/ns_per_byte line/ns_per_byte_low \
@@ -31,12 +32,12 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let fits = arguments.figures.fits(Model::fit)?;
-    let answer = Answer {
-        fields: &[("models", fits.iter().map(record).collect())],
-        columns: &format!("{SERIES_COLUMNS} {COLUMNS}"),
-        cautions: &fit_cautions(&fits),
+    let records = Records {
+        fields: vec![("models", fits.iter().map(record).collect())],
+        columns: format!("{SERIES_COLUMNS} {COLUMNS}"),
+        cautions: fit_cautions(&fits),
     };
-    answer.print(arguments.format, || fit_document(&fits))?;
+    arguments.format.records(&records, || fit_document(&fits))?;
     Ok(Status::Done)
 }
 

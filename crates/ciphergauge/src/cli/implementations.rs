@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::bail;
-use ciphergauge_measure::{Host, Sources, parse_duration};
+use ciphergauge_measure::{Host, Plan, Sources, parse_duration};
 use ciphergauge_platform::{Signal, on_signal, raise_on};
 
 use super::Status;
@@ -41,6 +41,11 @@ fn labelled(text: &str) -> Result<(String, String), String> {
 impl Implementations {
     pub fn sources(&self) -> anyhow::Result<Sources> {
         self.added_to(Sources::default())
+    }
+
+    /// The usual cases, in these implementations.
+    pub fn plan(&self) -> anyhow::Result<Plan> {
+        Ok(Plan::using(&self.names, self.sources()?))
     }
 
     /// The flags win over what a plan file says.

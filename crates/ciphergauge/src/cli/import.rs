@@ -7,9 +7,9 @@ use ciphergauge_results::Results;
 
 use super::{
     Status,
+    answering::deliver,
     output::{Format, warn_about},
     output_files::check_writable,
-    run::deliver,
 };
 
 /// Read other tools' output, or merge results files
@@ -41,6 +41,5 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         check_writable(output, arguments.files.iter().filter(|_| !is_results))?;
     }
     warn_about(&results);
-    deliver(&results, arguments.output.as_deref(), arguments.format)?;
-    Ok(Status::Done)
+    deliver(&results.into(), arguments.output.as_slice(), |_| Ok(None), arguments.format)
 }

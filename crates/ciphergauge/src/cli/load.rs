@@ -2,18 +2,17 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use ciphergauge_analysis::load::{LevelSeries, series};
 use ciphergauge_catalog::{Operation, parse_size};
 use ciphergauge_measure::{Load, Plan, Selection, parse_duration, parse_rate};
-use ciphergauge_report::{results_csv, results_or_report, run_document};
-use ciphergauge_results::{Results, WholeFile};
+use ciphergauge_results::WholeFile;
+use ciphergauge_service::Request;
 
 use super::{
-    Status,
-    implementations::{Implementations, host},
-    output::{self, Format},
-    output_files::{ended_empty, report_format, write_and_answer},
-    progress::Meter,
+    answering::{ask, deliver},
+    implementations::Implementations,
+    output::Format,
+    output_files::report_format,
+    status::Status,
 };
 
 /// Measure requests per second and latency under concurrent users
@@ -86,43 +85,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         report_format(path)?;
         WholeFile::probe(path)?;
     }
-    let results = arguments.measure()?;
-    write_and_answer(
-        &arguments.output,
-        ended_empty(&results),
-        |path| Ok(results_or_report(&results, report_format(path)?)),
-        || arguments.format.print(|| run_document(&results), || json(&results), || results_csv(&results)),
-    )?;
-    Ok(Status::of_results(&results))
-}
-
-impl Arguments {
-    fn measure(&self) -> anyhow::Result<Results> {
-        let selection = Selection {
-            algorithms: self.algorithms.clone(),
-            implementations: self.implementations.names.clone(),
-            operations: self.operations.clone(),
-            sizes: self.sizes.clone(),
-            fresh_key: self.fresh_key,
-            ..Selection::default()
-        };
-        let (sources, label) = (self.implementations.sources()?, self.label.clone());
-        let plan = Plan { selections: vec![selection], sources, label, ..Plan::default() };
-        let poisson = self.arrivals == Some(Spacing::Poisson);
-        let load = Load { users: self.users.clone(), rates: self.rates.clone(), poisson, duration: self.duration };
-        let mut meter = Meter::new();
-        let results = ciphergauge_measure::load(&plan, &load, &host()?, &mut |progress| meter.show_run(progress))?;
-        drop(meter);
-        output::warn_about(&results);
-        Ok(results)
-    }
-}
-
-/// The results file, always with `levels`, and with the `saturation` of each series.
-fn json(results: &Results) -> String {
-    let mut answer = serde_json::json!(results);
-    answer["levels"] = serde_json::json!(results.levels);
-    answer["saturation"] =
-        serde_json::json!(Vec::from_iter(series(&results.levels).iter().map(LevelSeries::saturation)));
-    format!("{answer:#}\n")
+    let Arguments { algorithms, operations, sizes, fresh_key, label, users, rates, duration, .. } = arguments;
+    let (sources, implementations) = (arguments.implementations.sources()?, arguments.implementations.names);
+    let selection = Selection { algorithms, implementations, operations, sizes, fresh_key, ..Selection::default() };
+    let plan = Plan { selections: vec![selection], sources, label, ..Plan::default() };
+    let load = Load { users, rates, poisson: arguments.arrivals == Some(Spacing::Poisson), duration };
+    deliver(&ask(Request::Load(plan, load))?, &arguments.output, report_format, arguments.format)
 }

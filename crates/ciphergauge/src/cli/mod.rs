@@ -1,6 +1,7 @@
 //! The command line. Each command turns its flags into a plan or a question, calls the library, and prints the answer.
 
 mod advise;
+mod answering;
 mod apply;
 mod compare;
 mod completions;
@@ -15,6 +16,7 @@ mod load;
 mod manual;
 mod output;
 mod output_files;
+mod plan_flags;
 mod predict;
 mod progress;
 mod records;
@@ -26,6 +28,7 @@ mod status;
 mod study;
 mod verify;
 
+use ciphergauge_catalog::setting::{Setting, use_vocabulary};
 use clap::{Parser, Subcommand};
 pub use status::Status;
 
@@ -63,6 +66,11 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<Status> {
+        use_vocabulary(match self.command {
+            Command::Console(_) => ciphergauge_console::name_of,
+            Command::Serve(_) => ciphergauge_web::name_of,
+            _ => Setting::flag,
+        });
         match self.command {
             Command::Run(arguments) => run::run(arguments),
             Command::List(arguments) => list::run(arguments),

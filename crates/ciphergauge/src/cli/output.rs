@@ -8,6 +8,7 @@ use std::{
 use anyhow::Context;
 use ciphergauge_report::{Document, printable};
 use ciphergauge_results::{Results, Unmeasured};
+use ciphergauge_service::{Answer, Records};
 use clap::ValueEnum;
 use serde::Serialize;
 
@@ -35,6 +36,26 @@ impl Format {
             Self::Markdown => print(&document().to_markdown()),
             Self::Json => print(&json()),
             Self::Csv => print(&csv()),
+        }
+    }
+
+    pub fn answer(self, answer: &Answer) -> anyhow::Result<()> {
+        if self == Self::Markdown {
+            return print(&answer.markdown());
+        }
+        self.caution(&answer.cautions());
+        self.print(|| answer.document(), || answer.json(), || answer.csv())
+    }
+
+    pub fn records(self, records: &Records, document: impl FnOnce() -> Document) -> anyhow::Result<()> {
+        self.caution(&records.cautions);
+        self.print(document, || records.json(), || records.csv())
+    }
+
+    /// A document holds its cautions; beside JSON and CSV, they go to standard error.
+    fn caution(self, cautions: &[String]) {
+        if matches!(self, Self::Json | Self::Csv) {
+            cautions.iter().for_each(|caution| remark("warning", caution));
         }
     }
 }

@@ -9,13 +9,14 @@ use ciphergauge_analysis::{
 };
 use ciphergauge_catalog::parse_size;
 use ciphergauge_report::{call_cautions, call_document, prediction_cautions, prediction_document, series_names};
+use ciphergauge_service::Records;
 use serde_json::{Value, json};
 
 use super::{
     Status,
     figures_file::{FiguresFile, read_mix, warn_of_left_out},
     output::Format,
-    records::{Answer, SERIES_COLUMNS, about},
+    records::{SERIES_COLUMNS, about},
 };
 
 const COLUMNS: &str = "bytes mix mean_bytes model extrapolated ns/value ns/low ns/high cycles/value cycles/low cycles/high \
@@ -116,10 +117,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         fields.reverse();
         columns = CROSSING_COLUMNS.into();
     }
-    let answer =
-        Answer { fields: &fields, columns: &columns, cautions: &prediction_cautions(&fits, &question, &forecasts) };
+    let records =
+        Records { fields: fields.into(), columns, cautions: prediction_cautions(&fits, &question, &forecasts) };
     let shown = (arguments.crossings || !crossings.is_empty()).then_some(&crossings[..]);
-    answer.print(arguments.format, || prediction_document(&fits, &question, &forecasts, shown))?;
+    arguments.format.records(&records, || prediction_document(&fits, &question, &forecasts, shown))?;
     Ok(Status::Done)
 }
 
@@ -135,8 +136,8 @@ fn without_size(arguments: &Arguments, question: &Question) -> anyhow::Result<St
     }
     let fields = [("predictions", forecasts.iter().map(call_record).collect()), ("crossings", json!([]))];
     let (columns, cautions) = (format!("{SERIES_COLUMNS} {CALL_COLUMNS}"), call_cautions(question, &forecasts));
-    let answer = Answer { fields: &fields, columns: &columns, cautions: &cautions };
-    answer.print(arguments.format, || call_document(question, &forecasts))?;
+    let records = Records { fields: fields.into(), columns, cautions };
+    arguments.format.records(&records, || call_document(question, &forecasts))?;
     Ok(Status::Done)
 }
 

@@ -5,9 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use ciphergauge_measure::{Host, Plan, PlanError, Progress, Stage, without_folders};
+use ciphergauge_measure::{Progress, Stage};
 use ciphergauge_report::printable;
-use ciphergauge_results::Results;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
@@ -61,22 +60,4 @@ impl Drop for Meter {
     fn drop(&mut self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
-}
-
-/// Runs a plan with its progress and its warnings on standard error.
-pub fn measure(plan: &Plan, host: &Host) -> anyhow::Result<Results> {
-    watch(|progress| ciphergauge_measure::run(plan, host, progress))
-}
-
-/// The same for any work that gives results.
-pub fn watch(work: impl FnOnce(&mut dyn FnMut(Progress<'_>)) -> Result<Results, PlanError>) -> anyhow::Result<Results> {
-    let mut meter = Meter::new();
-    let mut results = work(&mut |progress| meter.show_run(progress))?;
-    drop(meter);
-    let typed = || std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-    for run in &mut results.runs {
-        run.command.get_or_insert_with(|| format!("ciphergauge {}", without_folders(typed())));
-    }
-    output::warn_about(&results);
-    Ok(results)
 }

@@ -1,11 +1,12 @@
 //! `serve`: the web page.
 
+use ciphergauge_web::Offer;
+
 use super::{
     Status,
     implementations::{Implementations, host},
     output,
 };
-use crate::web::{self, Offer};
 
 /// Measure, compare and explore in a browser; prints the address to open
 #[derive(clap::Args)]
@@ -21,9 +22,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let (implementations, host) = (&arguments.implementations, host()?);
-    let offer = Offer::find(&implementations.names, implementations.sources()?, &host)?;
-    web::serve(arguments.port, offer, &host, |address| {
+    let host = host()?;
+    let offer = Offer::find(arguments.implementations.plan()?, &host)?;
+    ciphergauge_web::serve(arguments.port, offer, &host, |address| {
         output::print(&format!("{address}\n"))?;
         output::remark("", "Open this address in a browser. Ctrl-C stops the server.");
         Ok(())

@@ -3,7 +3,8 @@
 use std::{io::Write, process::ExitCode};
 
 use ciphergauge_measure::ApplyError;
-use ciphergauge_results::{Results, WriteError};
+use ciphergauge_results::WriteError;
+use ciphergauge_service::Ending;
 
 use super::output;
 
@@ -18,14 +19,6 @@ pub enum Status {
 }
 
 impl Status {
-    pub fn of_results(results: &Results) -> Self {
-        match results.runs.iter().any(|run| run.interrupted) {
-            _ if !results.failures.is_empty() => Self::CheckFailed,
-            true => Self::Interrupted,
-            false => Self::Done,
-        }
-    }
-
     /// Reports the error. A reader that has seen enough and closed its pipe is not one.
     pub fn of_error(error: &anyhow::Error) -> Self {
         let status = match error.downcast_ref() {
@@ -45,6 +38,16 @@ impl Status {
             split the file or choose smaller sizes, or allow more memory\n";
         let _nowhere_left_to_complain = std::io::stderr().write_all(MESSAGE);
         std::process::exit(Self::BadUsage as i32)
+    }
+}
+
+impl From<Ending> for Status {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Done => Self::Done,
+            Ending::Failed => Self::CheckFailed,
+            Ending::Interrupted => Self::Interrupted,
+        }
     }
 }
 

@@ -7,18 +7,18 @@ use std::{
 
 use anyhow::{Context, bail};
 use ciphergauge_catalog::{did_you_mean, nearest};
-use ciphergauge_measure::parse_duration;
-use ciphergauge_report::csv;
+use ciphergauge_measure::{Plan, parse_duration};
 use ciphergauge_results::Results;
+use ciphergauge_service::{Part, Request, ResultsFrom};
+use ciphergauge_studies::{PAPERS, Study};
 
 use super::{
-    Status,
-    implementations::{Implementations, host},
+    answering::{ask, deliver},
+    implementations::Implementations,
     output::{self, Format},
-    output_files::{check_writable, ended_empty, report_format, write_and_answer},
-    progress::Meter,
+    output_files::{check_writable, report_format},
+    status::Status,
 };
-use crate::studies::{self, Assessment, Options, PAPERS, Study};
 
 /// Repeat a paper's experiment on this machine, and test its claims
 #[derive(clap::Args)]
@@ -71,32 +71,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let name = arguments.study.to_string_lossy().into_owned();
     if arguments.print {
-        let (_, text) = arguments.paper().with_context(|| format!("--print takes one of {}", names().join(", ")))?;
+        let paper = PAPERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
+        let (_, text) = paper.with_context(|| format!("--print takes one of {}", names().join(", ")))?;
         return output::print(text).map(|()| Status::Done);
     }
-    let studies = arguments.studies()?;
+    let studies = arguments.studies(&name)?;
     arguments.output.iter().try_for_each(|path| arguments.check_output(path, &studies))?;
-    let results = match &arguments.from {
-        Some(path) => Results::read(path)?,
-        None => arguments.measure(&studies)?,
+    let Arguments { quick, budget, runs, label, .. } = arguments;
+    let from = match &arguments.from {
+        Some(path) => ResultsFrom::File(Results::read(path)?, Part::default()),
+        None => ResultsFrom::Run(Plan { budget, runs, label, ..arguments.implementations.plan()? }),
     };
-    let assessment = studies::assess(&studies, &results).with_context(|| {
-        let study = arguments.study.display();
-        format!("the results hold no run of '{study}'; `ciphergauge study {study} -o FILE.json` writes some that do")
-    })?;
-    let status = if arguments.from.is_some() { Status::Done } else { Status::of_results(&results) };
-    if !results.has_figures() && status == Status::Done {
-        let reasons: String = assessment.missing.iter().map(|part| format!("\n  {}", part.reason)).collect();
-        bail!("nothing could be measured; `ciphergauge list` shows what can{reasons}");
-    }
-    write_and_answer(
-        &arguments.output,
-        ended_empty(&results),
-        |path| Ok(report_format(path)?.map_or_else(|| results.to_json(), |format| assessment.document.render(format))),
-        || arguments.format.print(|| assessment.document.clone(), || json(&assessment), || claims_csv(&assessment)),
-    )?;
-    Ok(status)
+    deliver(&ask(Request::Study { name, studies, quick, from })?, &arguments.output, report_format, arguments.format)
 }
 
 fn names() -> Vec<String> {
@@ -104,20 +92,15 @@ fn names() -> Vec<String> {
 }
 
 impl Arguments {
-    fn paper(&self) -> Option<(&'static str, &'static str)> {
-        PAPERS.iter().copied().find(|(name, _)| self.study.as_os_str().eq_ignore_ascii_case(name))
-    }
-
-    fn studies(&self) -> anyhow::Result<Vec<Study>> {
-        let name = self.study.to_string_lossy();
-        match self.paper() {
-            Some(paper) => Ok(vec![Study::paper(paper)]),
+    fn studies(&self, name: &str) -> anyhow::Result<Vec<Study>> {
+        match Study::paper(name) {
+            Some(paper) => Ok(vec![paper]),
             None if name.eq_ignore_ascii_case("all") => Ok(Study::papers()),
             None if self.study.extension().is_some() || self.study.exists() || name == "-" => {
                 Ok(vec![Study::read(&self.study, self.trust_plan || self.from.is_some())?])
             }
             None => {
-                let hint = did_you_mean(&nearest(&name, names()));
+                let hint = did_you_mean(&nearest(name, names()));
                 bail!("unknown study '{name}'{hint}; choose from {}, all, or name a .toml file", names().join(", "))
             }
         }
@@ -129,46 +112,4 @@ impl Arguments {
         let read = studies.iter().flat_map(Study::inputs).chain(&self.from).chain([&self.study]);
         check_writable(path, read)
     }
-
-    fn measure(&self, studies: &[Study]) -> anyhow::Result<Results> {
-        let options = Options {
-            quick: self.quick,
-            implementations: self.implementations.names.clone(),
-            sources: self.implementations.sources()?,
-            budget: self.budget,
-            runs: self.runs,
-            label: self.label.clone(),
-        };
-        let mut meter = Meter::new();
-        let results = studies::run(studies, &options, &host()?, &mut |progress| meter.show_run(progress))?;
-        drop(meter);
-        output::warn_about(&results);
-        Ok(results)
-    }
-}
-
-fn json(assessment: &Assessment) -> String {
-    let Assessment { claims, missing, is_scaled_down, .. } = assessment;
-    format!("{:#}\n", serde_json::json!({"scaled_down": is_scaled_down, "claims": claims, "missing": missing}))
-}
-
-fn claims_csv(assessment: &Assessment) -> String {
-    let header =
-        ["study", "claim", "published", "measured", "holds", "test", "reason", "scaled_down"].map(String::from);
-    let rows = assessment.claims.iter().cloned().map(|each| {
-        let holds = each.holds.map(|holds| holds.to_string());
-        let scaled_down = Some(assessment.is_scaled_down.to_string());
-        [
-            Some(each.study),
-            Some(each.claim),
-            each.published,
-            each.measured,
-            holds,
-            Some(each.test),
-            each.reason,
-            scaled_down,
-        ]
-        .map(Option::unwrap_or_default)
-    });
-    csv([header].into_iter().chain(rows).map(Vec::from))
 }

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use ciphergauge_catalog::{Algorithm, Operation};
+use ciphergauge_catalog::{Algorithm, Operation, setting::NO_PAD};
 use ciphergauge_protocol::{Entry, Job};
 
 use super::ApplyError;
@@ -90,7 +90,7 @@ impl<'a> Batches<'a> {
                 "the ciphertext is truncated or is not {algorithm}: its {length} bytes are not one or more whole {block}-byte blocks"
             )
         } else if is_ragged {
-            format!("the input's {length} bytes are not whole {block}-byte blocks; leave out --no-pad")
+            format!("the input's {length} bytes are not whole {block}-byte blocks; leave out {NO_PAD}")
         } else if matches!(algorithm, Algorithm::AesXts { .. }) && (1..16).contains(&length) {
             format!("XTS needs at least 16 bytes, and the input has {length}; use another mode")
         } else {
@@ -109,8 +109,8 @@ impl<'a> Batches<'a> {
         if !(1..=self.job.algorithm.block_bytes()).contains(&padding.into())
             || output[kept..].iter().any(|byte| *byte != padding)
         {
-            let causes = "the key or IV is wrong, the ciphertext is truncated or damaged, or it was made with --no-pad";
-            return Err(ApplyError::Input(format!("bad padding at the end of the plaintext: {causes}")));
+            let causes = "the key or IV is wrong, the ciphertext is truncated or damaged, or it was made with";
+            return Err(ApplyError::Input(format!("bad padding at the end of the plaintext: {causes} {NO_PAD}")));
         }
         output.truncate(kept);
         Ok(())

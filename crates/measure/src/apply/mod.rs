@@ -13,7 +13,10 @@ use std::{
 };
 
 use batches::{Batch, Batches};
-use ciphergauge_catalog::{Algorithm, Class, Operation};
+use ciphergauge_catalog::{
+    Algorithm, Class, Operation,
+    setting::{BATCH_BLOCKS, DECRYPT, IMPL, IV, KEY, Setting, THREADS},
+};
 use ciphergauge_protocol::Job;
 use ciphergauge_results::{WholeFile, WriteError};
 use interruptible::Interruptible;
@@ -21,7 +24,9 @@ pub use round_trip::{RoundTrip, round_trip};
 
 use crate::{
     client::{Host, Trouble, Worker},
-    plan::{PlanError, Sources, refusal_of_threads},
+    error::PlanError,
+    expansion::check_threads,
+    plan::Sources,
 };
 
 /// Large enough to dwarf a hand-over, and small enough to stay in a core's own cache.
@@ -80,7 +85,7 @@ impl ApplyError {
         match trouble {
             Trouble::Cancelled => Self::Cancelled,
             Trouble::Absent(reason) => {
-                Self::Input(format!("'{implementation}' cannot do this: {reason}; choose another with --impl"))
+                Self::Input(format!("'{implementation}' cannot do this: {reason}; choose another with {IMPL}"))
             }
             other => Self::Failed(implementation.into(), other.to_string()),
         }
@@ -105,30 +110,28 @@ impl Application {
             Class::Cipher if self.decrypt => Operation::Decrypt,
             Class::Cipher => Operation::Encrypt,
             _ if self.decrypt => {
-                return bad(format!("{algorithm} is a hash, which cannot be reversed; leave out --decrypt"));
+                return bad(format!("{algorithm} is a hash, which cannot be reversed; leave out {DECRYPT}"));
             }
             _ => Operation::Digest,
         };
-        if let Some(refusal) = refusal_of_threads(self.threads) {
-            return bad(refusal);
-        }
-        let sized = |given: &Option<Vec<u8>>, flag: &str, bytes: usize| match given {
-            Some(given) if given.len() == bytes || (flag == "--key" && matches!(algorithm, Algorithm::Hmac(_))) => {
+        check_threads(self.threads)?;
+        let sized = |given: &Option<Vec<u8>>, setting: Setting, bytes: usize| match given {
+            Some(given) if given.len() == bytes || (setting == KEY && matches!(algorithm, Algorithm::Hmac(_))) => {
                 Ok(given.clone())
             }
             None if bytes == 0 => Ok(Vec::new()),
-            Some(_) if bytes == 0 => Err(format!("{algorithm} takes no {flag}; leave it out")),
+            Some(_) if bytes == 0 => Err(format!("{algorithm} takes no {setting}; leave it out")),
             Some(given) => Err(format!(
-                "{flag} has {} bytes, but {algorithm} needs {bytes} bytes ({} hex digits)",
+                "{setting} has {} bytes, but {algorithm} needs {bytes} bytes ({} hex digits)",
                 given.len(),
                 2 * bytes
             )),
-            None => Err(format!("{algorithm} needs {flag} with {bytes} bytes ({} hex digits)", 2 * bytes)),
+            None => Err(format!("{algorithm} needs {setting} with {bytes} bytes ({} hex digits)", 2 * bytes)),
         };
-        let key = sized(&self.key, "--key", algorithm.key_bytes()).map_err(ApplyError::Input)?;
-        let iv = sized(&self.iv, "--iv", algorithm.iv_bytes()).map_err(ApplyError::Input)?;
+        let key = sized(&self.key, KEY, algorithm.key_bytes()).map_err(ApplyError::Input)?;
+        let iv = sized(&self.iv, IV, algorithm.iv_bytes()).map_err(ApplyError::Input)?;
         if matches!(algorithm, Algorithm::AesXts { .. }) && key[..key.len() / 2] == key[key.len() / 2..] {
-            return bad("XTS needs two different keys, but the halves of --key are equal".into());
+            return bad(format!("XTS needs two different keys, but the halves of {KEY} are equal"));
         }
         Ok(Job { key, iv, ..Job::new(algorithm, operation) })
     }
@@ -138,15 +141,15 @@ impl Application {
         let (blocks, most) = (self.batch_blocks.unwrap_or(DEFAULT_BATCH_BYTES / block), MAX_BATCH_BYTES / block);
         if !(1..=most).contains(&blocks) {
             return Err(ApplyError::Input(format!(
-                "--batch-blocks is outside the limit; choose from 1 to {most} (8 MiB)"
+                "{BATCH_BLOCKS} is outside the limit; choose from 1 to {most} (8 MiB)"
             )));
         }
         if ciphergauge_platform::free_memory()
             .is_some_and(|free| (threads * (4 * blocks * block + (4 << 20))) as u64 > free)
         {
-            return Err(ApplyError::Input(
-                "the buffers would be over the limit of free memory; choose fewer --threads or --batch-blocks".into(),
-            ));
+            return Err(ApplyError::Input(format!(
+                "the buffers would be over the limit of free memory; choose fewer {THREADS} or {BATCH_BLOCKS}"
+            )));
         }
         Ok(blocks * block)
     }

@@ -24,7 +24,7 @@ pub(crate) use trouble::Trouble;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The program on whose behalf workers are started.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Host {
     /// The ciphergauge binary, which is the worker for Rust crates and C libraries.
     pub executable: PathBuf,

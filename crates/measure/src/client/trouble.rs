@@ -1,5 +1,6 @@
 //! The ways in which a request to a worker can come to nothing.
 
+use ciphergauge_catalog::setting::BUDGET;
 use ciphergauge_protocol::BadField;
 
 /// Why a worker gave no answer.
@@ -23,7 +24,7 @@ pub(crate) enum Trouble {
     #[error("the run was interrupted first")]
     Cancelled,
     /// It was killed in mid-call, through no fault of its own.
-    #[error("the budget ran out during a call; allow more with --budget")]
+    #[error("the budget ran out during a call; allow more with {BUDGET}")]
     CutOff,
 }
 

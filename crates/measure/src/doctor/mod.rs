@@ -14,7 +14,8 @@ pub use verdict::{Acceleration, Verdict};
 use crate::{
     client::{Host, printable},
     engine::{out_of_budget, run},
-    plan::{Plan, PlanError, Selection, Sources},
+    error::PlanError,
+    plan::{Plan, Selection, Sources},
     progress::Progress,
     roster::{Member, Roster},
 };
@@ -93,7 +94,7 @@ pub fn diagnose(
         }
     }
     drop(roster);
-    let results = run(&plan(contestants, sources), host, progress)?;
+    let results = run(&plan(contestants, sources), host, progress, true)?;
     let machine = results.machines[0].clone();
     for finding in findings.iter_mut().filter(|finding| finding.available) {
         let verdict =

@@ -2,15 +2,21 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use super::{DEFAULT_BUDGET, GRACE, ledger::Ledger};
+use ciphergauge_catalog::setting::BUDGET;
+
+use super::ledger::Ledger;
 use crate::{
     check::Checker,
     client::Trouble,
-    plan::PlanError,
+    error::PlanError,
     progress::{Progress, Stage},
     trial::Trial,
 };
 
+/// How long a plan without a budget waits for a quiet core, unless it has many cases.
+pub(super) const DEFAULT_BUDGET: Duration = Duration::from_secs(16);
+/// How far a budget may be overrun so that every case gets a first sample.
+pub(super) const GRACE: Duration = Duration::from_secs(3);
 /// A check, a second opinion, one to find the pace, and a sample.
 const CALLS_FOR_A_FIGURE: u32 = 4;
 
@@ -40,14 +46,16 @@ pub(super) fn admit(
     }
     match quickest_overruns.into_iter().find(|(algorithm, _)| admitted.iter().all(|each| each.algorithm != *algorithm))
     {
-        Some((algorithm, time)) => Err(PlanError(format!("{algorithm}: {}", over_budget(time, budget)))),
+        Some((algorithm, time)) => {
+            Err(PlanError::CallOverBudget { algorithm: algorithm.to_string(), reason: over_budget(time, budget) })
+        }
         None => Ok(admitted),
     }
 }
 
 fn over_budget(time: Duration, budget: Duration) -> String {
     format!(
-        "one call would take about {:.1} s, and a figure takes four: over the budget of {} s; choose lighter parameters, or allow more with --budget",
+        "one call would take about {:.1} s, and a figure takes four: over the budget of {} s; choose lighter parameters, or allow more with {BUDGET}",
         time.as_secs_f64(),
         budget.as_secs_f32()
     )

@@ -1,12 +1,15 @@
 //! Divides a plan into batches whose buffers fit in memory together.
 
-use crate::{plan::PlanError, trial::Trial};
+use ciphergauge_catalog::setting::{SIZES, THREADS};
+
+use crate::{
+    error::PlanError,
+    trial::{COPIES_IN_TRANSIT, Trial},
+};
 
 /// More would make a round so long that interleaving no longer helps.
 const MOST_CASES: usize = 400;
 const MOST_BATCH_BYTES: u64 = 2 << 30;
-/// While a case is checked, its message also lies in the parent, in a reference's worker and in the pipes' frames.
-pub(crate) const COPIES_IN_TRANSIT: u64 = 5;
 
 /// The memory that one batch may take. Refuses a plan whose largest case alone would not fit.
 pub(super) fn memory_limit(trials: &[Trial], free_bytes: Option<u64>) -> Result<u64, PlanError> {
@@ -16,14 +19,10 @@ pub(super) fn memory_limit(trials: &[Trial], free_bytes: Option<u64>) -> Result<
     let Some((needed, largest)) = needed.max_by_key(|(needed, _)| *needed) else { return Ok(0) };
     if needed > free {
         let (what, remedy) = match largest.algorithm.kdf() {
-            Some(kdf) => (kdf.to_string(), "a smaller memory parameter"),
-            None => ("the largest case".into(), "smaller --sizes"),
+            Some(kdf) => (kdf.to_string(), format!("a smaller memory parameter or fewer {THREADS}")),
+            None => ("the largest case".into(), format!("smaller {SIZES} or fewer {THREADS}")),
         };
-        return Err(PlanError(format!(
-            "{what} needs {} MiB, over the limit of free memory, {} MiB; choose {remedy} or fewer --threads",
-            needed >> 20,
-            free >> 20
-        )));
+        return Err(PlanError::OverMemory { what, needed, free, remedy });
     }
     Ok(((free - needed) / 2).min(MOST_BATCH_BYTES))
 }

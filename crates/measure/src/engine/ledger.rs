@@ -12,12 +12,14 @@ use ciphergauge_analysis::{
     statistics::{mean, quantile, sorted},
     summary::{Conditions, summarise},
 };
+use ciphergauge_catalog::setting::{BUDGET, RUNS};
 use ciphergauge_results::{Case, Input, Level, Machine, Measurement, Results, Run, Shard, Unmeasured};
 
 use crate::{
     check::{Checked, Checker},
     client::Trouble,
-    plan::{Plan, PlanError},
+    error::{PlanError, reason_lines},
+    plan::{Paths, Plan},
     roster::{Member, Roster},
     schedule::Record,
     trial::Trial,
@@ -47,19 +49,23 @@ pub(crate) struct Ledger {
 }
 
 pub(crate) fn out_of_budget() -> Trouble {
-    Trouble::Absent("the budget ran out first; allow more with --budget".into())
+    Trouble::Absent(format!("the budget ran out first; allow more with {BUDGET}"))
 }
 
 impl Ledger {
-    pub fn new(plan: &Plan, machine: Machine, roster: &Roster, input: Option<Input>) -> Self {
+    pub fn new(plan: &Plan, machine: Machine, roster: &Roster, input: Option<Input>, messages: Option<&[u8]>) -> Self {
         let mut run = Run {
             id: format!("{:016x}", fastrand::u64(..)),
             machine: machine.id.clone(),
             tool: "ciphergauge".into(),
             tool_version: Some(env!("CARGO_PKG_VERSION").into()),
             started: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
-            command: plan.command_line(),
-            shard: plan.shard.map(|shard| Shard { index: shard.index, count: shard.count, plan: plan.digest() }),
+            command: plan.command_line(&["run"], Paths::FileNames),
+            shard: plan.shard.map(|shard| Shard {
+                index: shard.index,
+                count: shard.count,
+                plan: plan.digest(messages),
+            }),
             input,
             ..Run::default()
         };
@@ -212,8 +218,9 @@ impl Ledger {
                 "impossible speed: no core moves a terabyte in a second, so the calls cannot all have been made".into(),
             ));
         }
+        let too_few = format!("The run ended before it had all the samples that {RUNS} asked for.");
         let notes = [
-            (measurement.samples < self.runs, "The run ended before it had all the samples that --runs asked for."),
+            (measurement.samples < self.runs, too_few.as_str()),
             (!*is_pinned, "Its worker could not be pinned to the witnesses' core, so there are no cycles."),
             (Some(trial.threads) > self.machine().cores, "There are more threads than cores, so they take turns."),
         ];
@@ -228,11 +235,7 @@ impl Ledger {
         if self.results.has_figures() || !failures.is_empty() || self.run.interrupted || self.run.shard.is_some() {
             return Ok(());
         }
-        let reason =
-            |each: &Unmeasured| format!("\n  {} in {}: {}", each.case.algorithm, each.case.implementation, each.reason);
-        let reasons: BTreeSet<String> = skipped.iter().map(reason).collect();
-        let reasons: String = reasons.into_iter().take(20).collect();
-        Err(PlanError(format!("nothing could be measured; `ciphergauge list` shows what can{reasons}")))
+        Err(PlanError::NothingMeasured(reason_lines(skipped)))
     }
 }
 

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub(crate) use batches::COPIES_IN_TRANSIT;
+use admission::{DEFAULT_BUDGET, GRACE};
 use ciphergauge_analysis::{
     quiet::{Histogram, Histograms},
     relations::null_of,
@@ -24,37 +24,26 @@ use crate::{
     check::Checker,
     client::{Host, Trouble},
     cores::Cores,
+    error::PlanError,
+    expansion::{Expansion, expand},
     level_memory::LevelMemory,
     machine::this_machine,
-    plan::{Expansion, Plan, PlanError, Selection, expand},
+    plan::{Plan, Selection},
     progress::{Progress, Stage},
     rig::{RealRig, RigState},
     roster::{Member, Roster},
     schedule::{Limits, Scheduler},
-    sweep,
     trial::{Data, Trial},
     witnesses::Witnesses,
 };
 
-/// How long a plan without a budget waits for a quiet core, for up to [`CASES_PER_DEFAULT_BUDGET`] cases.
-const DEFAULT_BUDGET: Duration = Duration::from_secs(16);
 const CASES_PER_DEFAULT_BUDGET: f64 = 200.0;
-/// How far a budget may be overrun so that every case gets a first sample.
-const GRACE: Duration = Duration::from_secs(3);
 const LARGE_BYTES: u64 = 4 << 20;
 const NO_MESSAGES: &str = "Sizes, input files, fresh keys and working in place do not apply to public keys and \
     passwords. A signed message has 32 bytes.";
 
-/// Measures a plan. An implementation's failure is part of the results, not an error.
-pub fn run(plan: &Plan, host: &Host, progress: &mut dyn FnMut(Progress<'_>)) -> Result<Results, PlanError> {
-    if plan.selections.iter().any(|selection| selection.sweep) {
-        return sweep::run(plan, host, progress);
-    }
-    run_sizes(plan, host, progress, true)
-}
-
 /// Measures the sizes that a plan lists. Nulls give the coefficients, and can take more time than the cases.
-pub(crate) fn run_sizes(
+pub(crate) fn run(
     plan: &Plan,
     host: &Host,
     progress: &mut dyn FnMut(Progress<'_>),
@@ -65,8 +54,7 @@ pub(crate) fn run_sizes(
     let sizes: Option<Vec<u64>> =
         plan.selections.iter().map(|selection| selection.sizes.iter().copied().max()).collect();
     let longest = sizes.and_then(|sizes| sizes.into_iter().max());
-    let made = || Ok(if plan.zeros { Data::zeros() } else { Data::default() });
-    let data = plan.input.as_deref().map_or_else(made, |path| Data::read(path, longest))?;
+    let data = Data::of(plan, longest)?;
     let input_bytes = plan.input.as_ref().and(data.input.as_ref()).map(|input| input.bytes);
     let mut roster = Roster::new(host, &plan.sources)?;
     let Expansion { trials, ruled_out } = expand(plan, &mut roster, input_bytes)?;
@@ -75,7 +63,7 @@ pub(crate) fn run_sizes(
     let contestants: HashSet<Member> = trials.iter().map(|trial| trial.implementation).collect();
     let has_messages = |trial: &Trial| trial.algorithm.class().has_messages();
     let input = data.input.clone().filter(|_| trials.iter().any(has_messages));
-    let mut ledger = Ledger::new(plan, this_machine(plan.label.as_deref()), &roster, input);
+    let mut ledger = Ledger::new(plan, this_machine(plan.label.as_deref()), &roster, input, data.given());
     let shapes_messages = |each: &Selection| !each.sizes.is_empty() || each.fresh_key || each.in_place;
     if !trials.iter().all(has_messages) && (plan.input.is_some() || plan.selections.iter().all(shapes_messages)) {
         ledger.warn(NO_MESSAGES.into());

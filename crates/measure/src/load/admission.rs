@@ -2,19 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use ciphergauge_catalog::setting::{DURATION, SIZES, THREADS, USERS};
 use ciphergauge_platform as platform;
 
 use crate::{
     check::{Checked, Checker},
     client::{Calls, Trouble, slowest_ns_of},
-    engine::COPIES_IN_TRANSIT,
-    plan::PlanError,
-    trial::Trial,
+    error::PlanError,
+    trial::{COPIES_IN_TRANSIT, Trial},
 };
 
-const LACKS_CAPABILITY: &str = "its worker lacks the 'load' capability, so it cannot time single requests; \
-    `run --threads` gives its throughput on several cores";
-const OVER_DURATION: &str = "longer than the duration; raise --duration, or ask for less";
+const OVER_DURATION: &str = "longer than the duration";
 const PILOT_BATCH_NS: f64 = 200e3;
 const PILOT_BATCHES: usize = 7;
 const PILOT_NS: f64 = 100e6;
@@ -31,13 +29,12 @@ pub(super) fn check_memory(trials: &[Trial], users: u32) -> Result<(), PlanError
         Trial { threads: users, ..trial.clone() }.memory_bytes().saturating_add(COPIES_IN_TRANSIT * trial.bytes)
     };
     match trials.iter().max_by_key(|trial| bytes(trial)).zip(platform::free_memory()) {
-        Some((largest, free)) if bytes(largest) > free => Err(PlanError(format!(
-            "{} for {users} user{} needs {} MiB, over the limit of free memory, {} MiB; choose fewer --users, or smaller --sizes or parameters",
-            largest.algorithm,
-            if users == 1 { "" } else { "s" },
-            bytes(largest) >> 20,
-            free >> 20
-        ))),
+        Some((largest, free)) if bytes(largest) > free => Err(PlanError::OverMemory {
+            what: format!("{} for {users} user{}", largest.algorithm, if users == 1 { "" } else { "s" }),
+            needed: bytes(largest),
+            free,
+            remedy: format!("fewer {USERS}, or smaller {SIZES} or parameters"),
+        }),
         _ => Ok(()),
     }
 }
@@ -46,7 +43,10 @@ pub(super) fn admit(checker: &mut Checker, trial: &Trial, duration: Duration) ->
     checker.admit(trial.implementation, &trial.algorithm)?;
     let greeting = checker.roster.attendance(trial.implementation)?;
     if !greeting.list("capabilities").any(|capability| capability == "load") {
-        return Err(Trouble::Absent(LACKS_CAPABILITY.into()));
+        return Err(Trouble::Absent(format!(
+            "its worker lacks the 'load' capability, so it cannot time single requests; \
+            `run {THREADS}` gives its throughput on several cores"
+        )));
     }
     if let Some(time) = checker.overrun(trial, duration)? {
         return Err(too_long("one call", time.as_nanos() as f64));
@@ -54,7 +54,7 @@ pub(super) fn admit(checker: &mut Checker, trial: &Trial, duration: Duration) ->
     let is_search = trial.is_slow_and_random();
     let checked = if is_search { checker.vouch(trial) } else { checker.check(trial) }?;
     let call_ns = pilot(checker, trial, is_search.then_some(duration)).map_err(|trouble| match trouble {
-        Trouble::CutOff => Trouble::Absent(format!("one call took {OVER_DURATION}")),
+        Trouble::CutOff => over_duration("one call took"),
         other => other,
     })?;
     if call_ns > duration.as_nanos() as f64 {
@@ -65,11 +65,15 @@ pub(super) fn admit(checker: &mut Checker, trial: &Trial, duration: Duration) ->
 
 pub(super) fn too_long(what: &str, ns: f64) -> Trouble {
     let time = Duration::try_from_secs_f64(ns / 1e9).unwrap_or(Duration::MAX);
-    Trouble::Absent(format!("{what} takes about {time:.1?}, which is {OVER_DURATION}"))
+    over_duration(&format!("{what} takes about {time:.1?}, which is"))
+}
+
+fn over_duration(start: &str) -> Trouble {
+    Trouble::Absent(format!("{start} {OVER_DURATION}; raise {DURATION}, or ask for less"))
 }
 
 pub(super) fn is_too_long(trouble: &Trouble) -> bool {
-    matches!(trouble, Trouble::Absent(reason) if reason.ends_with(OVER_DURATION))
+    matches!(trouble, Trouble::Absent(reason) if reason.contains(OVER_DURATION))
 }
 
 /// The least time for a call that a few batches show, less what other work took from them.

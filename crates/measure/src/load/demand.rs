@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
+use ciphergauge_catalog::setting::{ARRIVALS, DURATION, RATE, USERS};
 use ciphergauge_results::{Arrivals, Level};
 use toml::Table;
 
-use crate::plan::{PlanError, count, flag, joined, list, parse_duration, single};
+use crate::{
+    error::{MAX_USERS, PlanError},
+    plan::{Arity, Given, count, flags, from_toml, joined, parse_duration},
+};
 
 pub(super) const DEFAULT_BYTES: u64 = 1 << 10;
-const MAX_USERS: u32 = 1024;
 const MAX_RATE: f64 = 1e12;
 const DEFAULT_DURATION: Duration = Duration::from_secs(5);
 const LEAST_DURATION: Duration = Duration::from_millis(1);
@@ -30,40 +33,48 @@ pub struct Load {
 impl Load {
     /// Takes its keys out of a study's experiment. `None` if that has no `users`.
     pub fn take_from(table: &mut Table) -> Result<Option<Self>, String> {
-        const KEYS: [&str; 4] = ["users", "rates", "poisson", "duration"];
-        let own: Table = KEYS.into_iter().filter_map(|key| table.remove_entry(key)).collect();
+        fn take<T>(
+            table: &mut Table,
+            key: &str,
+            arity: Arity,
+            parse: fn(&str) -> Result<T, String>,
+        ) -> Result<Vec<T>, String> {
+            let Some(value) = table.remove(key) else { return Ok(Vec::new()) };
+            let words = from_toml(value).and_then(|given: Given| given.words(arity));
+            let values = words.and_then(|words| words.iter().map(|word| parse(word)).collect());
+            values.map_err(|problem| format!("in `{key}`, {problem}"))
+        }
+        let keys = table.len();
         let load = Self {
-            users: list(&own, "users", &[], count)?,
-            rates: list(&own, "rates", &[], parse_rate)?,
-            poisson: flag(&own, "poisson", false)?,
-            duration: single(&own, "duration", parse_duration)?,
+            users: take(table, "users", Arity::List, count)?,
+            rates: take(table, "rates", Arity::List, parse_rate)?,
+            poisson: !take(table, "poisson", Arity::Switch, |_| Ok(()))?.is_empty(),
+            duration: take(table, "duration", Arity::One, parse_duration)?.pop(),
         };
-        if load.users.is_empty() && !own.is_empty() {
+        if table.len() == keys {
+            return Ok(None);
+        }
+        if load.users.is_empty() {
             return Err("a load needs `users`, as in users = [1, 4, 16]".into());
         }
         load.check().map_err(|error| error.to_string())?;
-        if own.is_empty() {
-            return Ok(None);
-        }
         table.entry("sizes").or_insert((DEFAULT_BYTES as i64).into());
         Ok(Some(load))
     }
 
     pub(super) fn check(&self) -> Result<(), PlanError> {
         let duration = self.duration.unwrap_or(DEFAULT_DURATION);
-        let problem = if let Some(users) = self.users.iter().find(|users| !(1..=MAX_USERS).contains(*users)) {
-            format!("{users} users is outside the limit; choose from 1 to {MAX_USERS}")
+        if let Some(users) = self.users.iter().find(|users| !(1..=MAX_USERS).contains(*users)) {
+            Err(PlanError::Users(*users))
         } else if self.poisson && self.rates.is_empty() {
-            "Poisson arrivals need a mean rate; give one, as in --rate 1000/s".into()
+            Err(PlanError::PoissonWithoutRate)
         } else if duration < LEAST_DURATION {
-            "the duration is under the limit of 1ms; choose a longer one".into()
+            Err(PlanError::DurationTooShort)
         } else if let Some(rate) = self.rates.iter().find(|rate| **rate * duration.as_secs_f64() < 1.0) {
-            let duration = humantime::format_duration(duration);
-            format!("at {rate}/s, less than one request falls due in {duration}; raise --rate or --duration")
+            Err(PlanError::NoRequestDue(*rate, duration))
         } else {
-            return Ok(());
-        };
-        Err(PlanError(problem))
+            Ok(())
+        }
     }
 
     /// What is asked of each case, from the lightest load up, with no figures yet.
@@ -96,13 +107,12 @@ impl Load {
 
     /// Continues a command line.
     pub(super) fn flags(&self) -> String {
-        let flags = [
-            ("--users", joined(&self.users)),
-            ("--rate", joined(self.rates.iter().map(|rate| format!("{rate}/s")))),
-            ("--arrivals", joined(self.poisson.then_some("poisson"))),
-            ("--duration", joined(self.duration.map(humantime::format_duration)).replace(' ', "")),
-        ];
-        flags.iter().filter(|(_, value)| !value.is_empty()).map(|(flag, value)| format!(" {flag} {value}")).collect()
+        flags([
+            (USERS, joined(&self.users)),
+            (RATE, joined(self.rates.iter().map(|rate| format!("{rate}/s")))),
+            (ARRIVALS, joined(self.poisson.then_some("poisson"))),
+            (DURATION, joined(self.duration.map(humantime::format_duration)).replace(' ', "")),
+        ])
     }
 }
 

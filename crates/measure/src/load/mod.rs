@@ -14,6 +14,7 @@ use std::{
 
 use admission::Entrant;
 use ciphergauge_analysis::quiet::QuietLevel;
+use ciphergauge_catalog::setting::DURATION;
 use ciphergauge_platform as platform;
 use ciphergauge_results::{Level, Results};
 use course::Course;
@@ -25,8 +26,10 @@ use crate::{
     client::{Host, Trouble},
     cores::Cores,
     engine::Ledger,
+    error::PlanError,
+    expansion::{Expansion, expand},
     machine::this_machine,
-    plan::{Expansion, Plan, PlanError, expand},
+    plan::{Paths, Plan},
     progress::{Progress, Stage},
     roster::Roster,
     trial::Data,
@@ -61,7 +64,7 @@ pub fn load(
     let (Expansion { trials, ruled_out }, data) = trials_of(plan, &mut roster)?;
     admission::check_memory(&trials, levels.iter().map(|level| level.users).max().unwrap_or(1))?;
 
-    let mut ledger = Ledger::new(plan, this_machine(plan.label.as_deref()), &roster, data.input.clone());
+    let mut ledger = Ledger::new(plan, this_machine(plan.label.as_deref()), &roster, data.input.clone(), data.given());
     let contestants = HashSet::<_>::from_iter(trials.iter().map(|trial| trial.implementation));
     let mut checker = Checker::new(roster, data, contestants.into_iter().collect());
     let takes_fastest = plan.selections.iter().all(|selection| selection.implementations.is_empty());
@@ -101,8 +104,7 @@ pub fn load(
     subjects.into_iter().for_each(|subject| subject.enter(&mut ledger, usable_cores));
 
     let mut results = ledger.close(&mut checker, QuietLevel::default(), None, began.elapsed())?;
-    let command = &mut results.runs[0].command;
-    *command = command.take().map(|line| line.replacen(" run", " load", 1) + &load.flags());
+    results.runs[0].command = plan.command_line(&["load"], Paths::FileNames).map(|line| line + &load.flags());
     Ok(results)
 }
 
@@ -118,9 +120,7 @@ fn trials_of(plan: &Plan, roster: &mut Roster) -> Result<(Expansion, Data), Plan
     let mut plan = plan.clone();
     for selection in &mut plan.selections {
         if selection.sweep || selection.split || selection.in_place || !selection.threads.is_empty() {
-            return Err(PlanError(
-                "a load takes plain sizes, and neither threads, split nor in_place; leave those out".into(),
-            ));
+            return Err(PlanError::NotForLoad);
         }
         selection.sizes.extend(selection.sizes.is_empty().then_some(demand::DEFAULT_BYTES));
     }
@@ -129,8 +129,7 @@ fn trials_of(plan: &Plan, roster: &mut Roster) -> Result<(Expansion, Data), Plan
         expansion.trials.retain(|trial| trial.operation == trial.algorithm.default_operations()[0]);
     }
     let longest = expansion.trials.iter().map(|trial| trial.bytes).max();
-    let made = || Ok(if plan.zeros { Data::zeros() } else { Data::default() });
-    Ok((expansion, plan.input.as_deref().map_or_else(made, |path| Data::read(path, longest))?))
+    Ok((expansion, Data::of(&plan, longest)?))
 }
 
 /// One process lives at a time, so memory holds one case's users.
@@ -204,7 +203,7 @@ impl Subject {
                     ledger.loaded(&trial, level);
                 }
                 None => {
-                    let no_request = || Trouble::Absent("no request was answered; raise --duration".into());
+                    let no_request = || Trouble::Absent(format!("no request was answered; raise {DURATION}"));
                     ledger.unmeasured(&trial, &self.trouble.clone().unwrap_or_else(no_request));
                 }
             }

@@ -1,47 +1,55 @@
-//! The command that repeats a plan, as it is kept in the results.
+//! The command that repeats a plan.
 
 use std::path::Path;
 
-use super::Plan;
+use ciphergauge_catalog::setting::{INPUT, LIBRARY, Setting, WORKER};
+
+use super::{
+    options::{Plan, RunOption},
+    values::Arity,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Paths {
+    /// So that the command runs.
+    Whole,
+    /// For the results, since a folder may name its owner.
+    FileNames,
+}
 
 impl Plan {
-    /// Paths are cut down to their file names, since a folder may name its owner.
-    /// `None` for a plan that flags cannot express: several selections, zeros, or algorithms of its own.
-    pub fn command_line(&self) -> Option<String> {
-        let ([selection], false, []) = (&self.selections[..], self.zeros, &self.sources.algorithms[..]) else {
-            return None;
+    /// `command` is what follows `ciphergauge`. `None` for a plan that only a file can express: one of several
+    /// selections, or with algorithms of its own.
+    pub fn command_line(&self, command: &[&str], paths: Paths) -> Option<String> {
+        let ([selection], []) = (&self.selections[..], &self.sources.algorithms[..]) else { return None };
+        let path = |path: &Path| if paths == Paths::Whole { path.to_string_lossy().into() } else { file_name(path) };
+        let worker = |line: &str| match paths {
+            Paths::Whole => line.to_owned(),
+            Paths::FileNames => Vec::from_iter(shlex::Shlex::new(line).map(|word| path(word.as_ref()))).join(" "),
         };
-        let mut words: Vec<String> = ["ciphergauge", "run"].map(String::from).into();
-        words.extend(selection.algorithms.iter().cloned());
-        let mut option = |flag: &str, value: String| {
-            if !value.is_empty() {
-                words.extend([flag.to_owned(), value]);
-            }
+        let value = |option: &RunOption| match option.setting {
+            INPUT => (INPUT, joined(self.input.as_deref().map(path))),
+            setting => (setting, joined(option.words(self))),
         };
-        option("--impl", joined(&selection.implementations));
-        option("--op", joined(&selection.operations));
-        option(
-            "--sizes",
-            joined(selection.sizes.iter().map(u64::to_string).chain(selection.sweep.then(|| "sweep".into()))),
+        let options = RunOption::all().iter().filter(|option| option.key != "algorithms");
+        let (switches, valued): (Vec<_>, Vec<_>) = options.partition(|option| option.arity() == Arity::Switch);
+        let libraries = self.sources.libraries.iter().map(|(label, file)| (LIBRARY, format!("{label}={}", path(file))));
+        let workers = self.sources.workers.iter().map(|(label, line)| (WORKER, format!("{label}={}", worker(line))));
+
+        let start = command.iter().copied().chain(selection.algorithms.iter().map(String::as_str));
+        let mut line = start.fold("ciphergauge".to_owned(), |line, word| line + " " + &quoted(word));
+        line += &flags(valued.into_iter().map(value).chain(libraries).chain(workers));
+        line.extend(
+            switches.iter().filter(|it| !it.words(self).is_empty()).map(|it| format!(" {}", it.setting.flag())),
         );
-        option("--threads", joined(&selection.threads));
-        option("--input", joined(self.input.as_deref().map(file_name)));
-        option("--budget", joined(self.budget.map(humantime::format_duration)));
-        option("--runs", joined(self.runs));
-        option("--shard", joined(self.shard.map(|shard| format!("{}/{}", shard.index, shard.count))));
-        option("--label", joined(&self.label));
-        for (label, path) in &self.sources.libraries {
-            option("--library", format!("{label}={}", file_name(path)));
-        }
-        for (label, command) in &self.sources.workers {
-            let words: Vec<String> = shlex::Shlex::new(command).map(|word| file_name(Path::new(&word))).collect();
-            option("--worker", format!("{label}={}", words.join(" ")));
-        }
-        let flags =
-            [("--split", selection.split), ("--fresh-key", selection.fresh_key), ("--in-place", selection.in_place)];
-        words.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned()));
-        Some(words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" "))
+        Some(line)
     }
+}
+
+/// Continues a command line with the settings that have a value.
+pub(crate) fn flags(values: impl IntoIterator<Item = (Setting, String)>) -> String {
+    let given = values.into_iter().filter(|(_, value)| !value.is_empty());
+    given.map(|(setting, value)| format!(" {} {}", setting.flag(), quoted(&value))).collect()
 }
 
 pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
@@ -52,7 +60,7 @@ pub(crate) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-/// A command as it was typed, for a plan that only its file can express. Paths are cut down as above.
+/// A command as it was typed, for a plan that only its file can express. Paths are cut down to file names.
 pub fn without_folders(arguments: impl Iterator<Item = String>) -> String {
     let word = |word: &str| {
         let (label, value) = word.split_at(word.rfind('=').map_or(0, |place| place + 1));

@@ -2,7 +2,6 @@
 //!
 //! Each stage is an ordinary run. Together they keep one budget and give the results of one run.
 
-pub(crate) mod gathering;
 mod sizes;
 #[cfg(test)]
 mod tests;
@@ -13,13 +12,16 @@ use std::{
 };
 
 use ciphergauge_analysis::{model::Series, summary::LEAST_PROCESSES};
+use ciphergauge_catalog::setting::BUDGET;
 use ciphergauge_results::{Case, Results};
 use ciphergauge_runtimes::time_spent_building;
 
 use crate::{
     client::Host,
-    engine::run_sizes,
-    plan::{Plan, PlanError, Selection},
+    engine,
+    error::PlanError,
+    gathering,
+    plan::{Paths, Plan, Selection},
     progress::Progress,
 };
 
@@ -37,19 +39,21 @@ const LEAST_SIZES_PER_STAGE: usize = 8;
 /// Runs a plan, with nulls or without. The numbers are the shares of the whole sweep done before and after it.
 type Measure<'a> = dyn FnMut(&Plan, bool, (f64, f64)) -> Result<Results, PlanError> + 'a;
 
-pub(crate) fn run(plan: &Plan, host: &Host, progress: &mut dyn FnMut(Progress<'_>)) -> Result<Results, PlanError> {
+/// Measures a plan, in stages if it has a sweep. An implementation's failure is part of the results, not an error.
+pub fn run(plan: &Plan, host: &Host, progress: &mut dyn FnMut(Progress<'_>)) -> Result<Results, PlanError> {
+    if !plan.selections.iter().any(|selection| selection.sweep) {
+        return engine::run(plan, host, progress, true);
+    }
     if plan.input.as_ref().is_some_and(|path| {
         path.as_os_str() == "-" || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
     }) {
-        return Err(PlanError(
-            "a sweep reads its input once for each stage; save the data, and give the file to --input".into(),
-        ));
+        return Err(PlanError::SweepOfStream);
     }
     let (began, built_before) = (Instant::now(), time_spent_building());
     let elapsed = || began.elapsed().saturating_sub(time_spent_building() - built_before);
     let mut measure = |plan: &Plan, with_nulls: bool, (from, to): (f64, f64)| {
         let mut forward = |each: Progress<'_>| progress(Progress { done: from + each.done * (to - from), ..each });
-        run_sizes(plan, host, &mut forward, with_nulls)
+        engine::run(plan, host, &mut forward, with_nulls)
     };
     sweep(plan, &mut measure, &elapsed, &mut fastrand::Rng::new())
 }
@@ -94,9 +98,9 @@ fn sweep(
     let is_thin = swept(&results).iter().any(|series| series.sizes() < sizes::ENOUGH_FOR_STEPS);
     let run = &mut results.runs[0];
     if is_thin && !run.interrupted {
-        run.warnings.push("The sweep had time for too few sizes to find the steps. Allow about 4 s of --budget for each algorithm, implementation and operation.".into());
+        run.warnings.push(format!("The sweep had time for too few sizes to find the steps. Allow about 4 s of {BUDGET} for each algorithm, implementation and operation."));
     }
-    (run.command, run.seconds) = (plan.command_line(), Some(elapsed().as_secs_f64()));
+    (run.command, run.seconds) = (plan.command_line(&["run"], Paths::FileNames), Some(elapsed().as_secs_f64()));
     Ok(results)
 }
 

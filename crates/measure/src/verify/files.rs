@@ -15,7 +15,8 @@ use super::Tally;
 use crate::{
     check::{Checker, KeyUser, check_answer, job_for},
     client::{Host, Trouble},
-    plan::{PlanError, Sources},
+    error::PlanError,
+    plan::Sources,
     roster::{Member, Roster},
     trial::Data,
 };
@@ -41,15 +42,11 @@ struct VectorFile {
 impl VectorFiles {
     /// Reads files and folders. `algorithm` is the user's word for what their cases are of.
     pub fn read(arguments: &[PathBuf], algorithm: Option<&Algorithm>, unroller: Unroller) -> Result<Self, PlanError> {
-        let unreadable = |error: ciphergauge_results::ReadError| PlanError(error.to_string());
         let mut files = Vec::new();
-        for found in find_files(arguments).map_err(unreadable)? {
-            let vectors = ciphergauge_vectors::read(&found.path, algorithm).map_err(unreadable)?;
+        for found in find_files(arguments)? {
+            let vectors = ciphergauge_vectors::read(&found.path, algorithm)?;
             if vectors.is_empty() && !arguments[found.argument].is_dir() {
-                return Err(PlanError(format!(
-                    "'{}' holds no test case; name a CAVP .rsp, ACVP .json or Botan .vec file",
-                    found.path.display()
-                )));
+                return Err(PlanError::NoTestCase(found.path));
             }
             files.extend((!vectors.is_empty()).then(|| VectorFile {
                 name: found.path.display().to_string(),
@@ -58,9 +55,7 @@ impl VectorFiles {
             }));
         }
         if files.is_empty() {
-            return Err(PlanError(
-                "found no vector file; name CAVP .rsp, ACVP .json or Botan .vec files, or a folder of them".into(),
-            ));
+            return Err(PlanError::NoVectorFile);
         }
         Ok(Self { files, arguments: arguments.into(), unroller })
     }

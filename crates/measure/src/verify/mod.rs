@@ -9,7 +9,8 @@ use serde::Serialize;
 use crate::{
     check::{Checker, check_answer},
     client::{Host, Trouble},
-    plan::{PlanError, Sources},
+    error::PlanError,
+    plan::Sources,
     roster::{Member, Roster},
     trial::{Data, Trial},
 };

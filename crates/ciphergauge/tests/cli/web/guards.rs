@@ -124,11 +124,11 @@ fn bad_requests_and_those_over_a_limit_are_refused_with_the_reason() {
         (json!({"kind": "advise", "use": "tls", "budget": "1h"}), "limit of 10 minutes"),
         (json!({"kind": "advise", "use": "password", "memory": "1G"}), "limit of 2 s and 256 MiB"),
         (json!({"kind": "advise", "use": "password", "target": "3s"}), "limit of 2 s and 256 MiB"),
-        (json!({"kind": "advise", "use": "hash", "target": "1s"}), "are for password"),
+        (json!({"kind": "advise", "use": "hash", "target": "1s"}), "“Time for one hash” is for password"),
         (json!({"kind": "round_trip", "algorithm": "des-cbc", "size": "1G"}), "limit of 64 MiB"),
         (json!({"kind": "round_trip", "algorithm": "des-cbc", "text": ""}), "empty"),
         (json!({"kind": "report", "files": vec![json!({"name": "a", "base64": ""}); 17]}), "limit of 16"),
-        ((0..65).fold(json!(0), |inner, _| json!([inner])), "limit of 64 levels"),
+        (run_with("sizes", (0..200).fold(json!(0), |inner, _| json!([inner]))), "recursion limit"),
     ] {
         refuses(&server, &request, said);
     }

@@ -1,0 +1,113 @@
+//! `advise`: what to choose for a job.
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::ensure;
+use ciphergauge_analysis::{
+    advice::{Subject, parse_share, tuning::Goal},
+    prediction::Rate,
+};
+use ciphergauge_import::{DecimalMark, read_results};
+use ciphergauge_measure::{Plan, parse_duration};
+use ciphergauge_results::WholeFile;
+use ciphergauge_service::{AdviceRequest, Finding, Part, Request, ResultsFrom};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::{
+    answering::ask_and_keep,
+    figures_file::read_mix,
+    implementations::Implementations,
+    output::Format,
+    output_files::{check_writable, is_stream},
+    status::Status,
+};
+
+/// Rank the sound choices for a job, or tune a password hash
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  ciphergauge advise tls --rate 5000/s\n  ciphergauge advise disk results.json\n  \
+    ciphergauge advise vpn --mix packets.csv --rate 10Gbit/s\n  ciphergauge advise signing --signs 1%\n  \
+    ciphergauge advise password --target 250ms --memory 64M")]
+pub struct Arguments {
+    /// What the cryptography is for
+    #[arg(ignore_case = true, value_parser = PossibleValuesParser::new(Subject::all().iter().map(Subject::name)).try_map(|name| name.parse::<Subject>()))]
+    job: Subject,
+
+    /// A results file or another tool's output [default: measure now]
+    #[arg(value_name = "FILE", conflicts_with_all = ["budget", "output", "libraries", "workers", "timeout"])]
+    file: Option<PathBuf>,
+
+    /// Your own message sizes: imix, or a file with a size and its count on each line
+    #[arg(long, value_name = "imix|FILE")]
+    mix: Option<PathBuf>,
+
+    /// The decimal mark in that file, where a number such as 1,024 could be read either way: comma or point
+    #[arg(long, value_name = "MARK", requires = "mix")]
+    decimal: Option<DecimalMark>,
+
+    /// The share of messages that are encrypted rather than decrypted, such as 30%
+    #[arg(long, value_name = "PERCENT", value_parser = parse_share)]
+    writes: Option<f64>,
+
+    /// For signing: the share of calls that sign rather than verify [default: 50%]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_share)]
+    signs: Option<f64>,
+
+    /// For password: how long one hash should take [default: 250ms]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    target: Option<Duration>,
+
+    /// For password: the most memory that one hash may fill [default: 64M]
+    #[arg(long, value_name = "SIZE", value_parser = Goal::parse_memory)]
+    memory: Option<u64>,
+
+    /// Give the cores for this much traffic (10Gbit/s), or this many messages, handshakes, calls or logins (5000/s)
+    #[arg(long)]
+    rate: Option<Rate>,
+
+    /// The machine to advise for, where the file has several
+    #[arg(long, value_name = "NAME", requires = "file")]
+    machine: Option<String>,
+
+    /// The longest that measuring may take
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    budget: Option<Duration>,
+
+    /// Also write the results that the advice rests on to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// How to print the answer
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    #[command(flatten)]
+    implementations: Implementations,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
+    let Arguments { job, writes, signs, target, memory, rate, machine, budget, output, implementations, .. } =
+        arguments;
+    if let Some(output) = &output {
+        ensure!(!is_stream(output), "standard output holds the advice; give -o the name of a file");
+        check_writable(output, &arguments.mix)?;
+    }
+    let mix = arguments.mix.map(|mix| read_mix(&mix, arguments.decimal)).transpose()?;
+    let from = match arguments.file {
+        Some(file) => {
+            ResultsFrom::File(read_results(&[file])?, Part { machine, implementations: implementations.names })
+        }
+        None => ResultsFrom::Run(Plan { budget, ..implementations.plan()? }),
+    };
+    let request = Request::Advise(AdviceRequest { job, mix, writes, signs, target, memory, rate }, from);
+    let mut written = Ok(());
+    let answer = ask_and_keep(request, |results| {
+        if let Some(path) = output.as_ref().filter(|_| results.has_figures()) {
+            written = WholeFile::write(path, results.to_json());
+        }
+    })?;
+    if !matches!(answer.finding, Finding::NothingToRank) {
+        arguments.format.answer(&answer)?;
+    }
+    written?;
+    Ok(answer.ending().into())
+}

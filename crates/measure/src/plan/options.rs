@@ -1,0 +1,243 @@
+//! The options of a run, each defined once.
+//!
+//! An option is a field of [`Plan`] or [`Selection`], and a row of [`RunOption::all`]. Its flag, its key in plan files
+//! and requests, its place on the console and the page, the recorded command and the shard digest all follow from that.
+
+use std::{collections::BTreeMap, ffi::OsStr, path::PathBuf, sync::LazyLock, time::Duration};
+
+use ciphergauge_catalog::{Algorithm, Operation, parse_size, select, select_among, setting::Setting};
+
+use super::values::{Arity, Field, ShardChoice};
+use crate::error::PlanError;
+
+/// What most people must choose between today.
+const DEFAULT_ALGORITHMS: [&str; 6] =
+    ["aes-128-gcm", "aes-256-gcm", "chacha20-poly1305", "aes-256-xts", "sha256", "sha512"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// Their cases are measured together. A case that several select is measured once.
+    pub selections: Vec<Selection>,
+    pub sources: Sources,
+    /// A file whose bytes are the messages, repeated or cut to each size. Random bytes otherwise.
+    pub input: Option<PathBuf>,
+    pub zeros: bool,
+    pub budget: Option<Duration>,
+    /// The number of samples of each case, when it is not left to the pilot.
+    pub runs: Option<u64>,
+    pub shard: Option<ShardChoice>,
+    /// The machine's name in the results.
+    pub label: Option<String>,
+}
+
+/// Every combination of these. An empty list stands for the default.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
+    /// Names and globs.
+    pub algorithms: Vec<String>,
+    pub implementations: Vec<String>,
+    pub operations: Vec<Operation>,
+    pub sizes: Vec<u64>,
+    /// Whether to add the sizes that a model needs, chosen as the run goes.
+    pub sweep: bool,
+    pub threads: Vec<u32>,
+    pub split: bool,
+    pub fresh_key: bool,
+    pub in_place: bool,
+}
+
+/// The user's own implementations, by label, and the patience with which every worker is treated.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sources {
+    pub libraries: BTreeMap<String, PathBuf>,
+    pub workers: BTreeMap<String, String>,
+    /// Algorithms that the catalog lacks, which only those can offer.
+    pub algorithms: Vec<Algorithm>,
+    /// How long a worker may take beyond what its work could need before it counts as hung.
+    pub timeout: Option<Duration>,
+}
+
+pub struct RunOption {
+    /// In plan files and in the page's requests.
+    pub key: &'static str,
+    pub setting: Setting,
+    /// On the console and the page. `None` keeps it off both, as it must for a path.
+    pub label: Option<&'static str>,
+    /// What stands for its value in a usage line.
+    pub placeholder: &'static str,
+    pub help: String,
+    /// What holds when it is left out, in words.
+    pub default: &'static str,
+    place: Place,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    /// It says which cases there are, so each group of a plan file may have its own.
+    Group(fn(&mut Selection) -> &mut dyn Field),
+    Whole(fn(&mut Plan) -> &mut dyn Field),
+}
+
+impl RunOption {
+    /// In the order of a recorded command.
+    pub fn all() -> &'static [Self] {
+        use Place::{Group, Whole};
+        static ALL: LazyLock<Vec<RunOption>> = LazyLock::new(|| {
+            let row = |key, flag, label: &'static str, placeholder, place, help: &str, default| {
+                let label = Some(label).filter(|label| !label.is_empty());
+                RunOption { key, setting: Setting(flag), label, placeholder, help: help.into(), default, place }
+            };
+            let operations = format!("The calls to time: {}", Operation::ALL.map(Operation::name).join(", "));
+            #[rustfmt::skip]
+            let rows = vec![
+                row("algorithms", "algorithm", "Algorithms", "ALGORITHM", Group(|it| &mut it.algorithms),
+                    "Names or globs, such as aes-128-gcm, SHA-256 or 'aes-*-gcm'", "today's usual choices"),
+                row("implementations", "impl", "Libraries", "A,B", Group(|it| &mut it.implementations),
+                    "Which to use, such as openssl, rustcrypto, builtin, builtin/avx2, a label of your own, or all", ""),
+                row("operations", "op", "Operation", "A,B", Group(|it| &mut it.operations),
+                    &operations, "encrypt for ciphers, digest for hashes"),
+                row("sizes", "sizes", "Sizes", "A,B", Group(|it| it),
+                    "Message sizes, or sweep to choose them for `fit`; K and M are binary, KB and MB decimal",
+                    "64,1420,16K, or the input's size"),
+                row("threads", "threads", "Threads", "A,B", Group(|it| &mut it.threads),
+                    "Numbers of threads; each thread takes a message of its own", "1"),
+                row("split", "split", "Split", "", Group(|it| &mut it.split),
+                    "Make the threads share one message, where the mode allows", ""),
+                row("fresh_key", "fresh-key", "Fresh key", "", Group(|it| &mut it.fresh_key),
+                    "Set up a key for each message", ""),
+                row("in_place", "in-place", "In place", "", Group(|it| &mut it.in_place),
+                    "Encrypt within one buffer", ""),
+                row("input", "input", "", "FILE", Whole(|it| &mut it.input),
+                    "Take the messages from this file instead of random bytes", ""),
+                row("zeros", "zeros", "Zeros", "", Whole(|it| &mut it.zeros),
+                    "Make every message zero bytes instead of random ones", ""),
+                row("budget", "budget", "Time budget", "TIME", Whole(|it| &mut it.budget),
+                    "The longest that the run may take; it ends sooner when it has enough", ""),
+                row("runs", "runs", "Runs", "N", Whole(|it| &mut it.runs),
+                    "Take exactly this many samples of each case", "as many as are needed"),
+                row("shard", "shard", "", "I/N", Whole(|it| &mut it.shard),
+                    "Measure only part I of N", ""),
+                row("label", "label", "Machine", "NAME", Whole(|it| &mut it.label),
+                    "Name this machine in the results", ""),
+                row("timeout", "timeout", "", "TIME", Whole(|it| &mut it.sources.timeout),
+                    "How long a worker may be silent, beyond what its work could need, before it counts as hung", "10s"),
+            ];
+            rows
+        });
+        &ALL
+    }
+
+    pub fn of_key(key: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|option| option.key == key)
+    }
+
+    pub fn is_of_group(&self) -> bool {
+        matches!(self.place, Place::Group(_))
+    }
+
+    pub fn arity(&self) -> Arity {
+        self.first_field(&mut Plan::default()).arity()
+    }
+
+    /// Its value, as it would be typed; of the first selection, if the plan has several. A switch that is on has one
+    /// empty word.
+    pub fn words(&self, plan: &Plan) -> Vec<String> {
+        self.first_field(&mut plan.with_only(&plan.selections[0])).words()
+    }
+
+    /// Replaces its value in every selection. No words stand for the default.
+    pub fn set(&self, plan: &mut Plan, words: &[impl AsRef<OsStr>]) -> Result<(), String> {
+        let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
+        match self.place {
+            Place::Group(field) => plan.selections.iter_mut().try_for_each(|each| field(each).set(&words)),
+            Place::Whole(field) => field(plan).set(&words),
+        }
+    }
+
+    fn first_field<'a>(&self, plan: &'a mut Plan) -> &'a mut dyn Field {
+        match self.place {
+            Place::Group(field) => field(&mut plan.selections[0]),
+            Place::Whole(field) => field(plan),
+        }
+    }
+}
+
+/// The option `sizes`, which sets two of a selection's fields.
+impl Field for Selection {
+    fn arity(&self) -> Arity {
+        Arity::List
+    }
+
+    fn set(&mut self, words: &[&OsStr]) -> Result<(), String> {
+        let words = words.iter().map(|word| word.to_string_lossy());
+        let (sweeps, sizes): (Vec<_>, Vec<_>) = words.partition(|word| word.trim().eq_ignore_ascii_case("sweep"));
+        let sizes: Result<_, _> = sizes.iter().map(|size| parse_size(size)).collect();
+        (self.sizes, self.sweep) = (sizes.map_err(|error| error.to_string())?, !sweeps.is_empty());
+        Ok(())
+    }
+
+    fn words(&self) -> Vec<String> {
+        self.sizes.iter().map(u64::to_string).chain(self.sweep.then(|| "sweep".into())).collect()
+    }
+}
+
+impl Default for Plan {
+    /// Today's usual choices.
+    fn default() -> Self {
+        let (selections, sources) = (vec![Selection::default()], Sources::default());
+        Self { selections, sources, input: None, zeros: false, budget: None, runs: None, shard: None, label: None }
+    }
+}
+
+impl Plan {
+    /// Today's usual choices, in the implementations that these name.
+    pub fn using(implementations: &[String], sources: Sources) -> Self {
+        let selection = Selection { implementations: implementations.into(), ..Selection::default() };
+        Self { selections: vec![selection], sources, ..Self::default() }
+    }
+
+    pub fn with_only(&self, selection: &Selection) -> Self {
+        let Self { sources, input, label, .. } = self;
+        let (sources, input, label) = (sources.clone(), input.clone(), label.clone());
+        Self { selections: vec![selection.clone()], sources, input, label, ..*self }
+    }
+
+    /// Those that its first selection names.
+    pub fn implementations(&self) -> &[String] {
+        &self.selections[0].implementations
+    }
+
+    pub fn runs_code(&self) -> bool {
+        !self.sources.libraries.is_empty() || !self.sources.workers.is_empty()
+    }
+}
+
+impl Selection {
+    pub(crate) fn chosen_algorithms(&self, defined: &[Algorithm]) -> Result<Vec<Algorithm>, PlanError> {
+        Ok(if self.algorithms.is_empty() {
+            select(&DEFAULT_ALGORITHMS)
+        } else {
+            select_among(&self.algorithms, defined)
+        }?)
+    }
+}
+
+#[test]
+fn every_option_reads_back_what_it_wrote() {
+    for option in RunOption::all() {
+        let examples = [
+            vec![""],
+            vec!["64", "sweep"],
+            vec!["decrypt", "stream"],
+            vec!["2", "3"],
+            vec!["2/4"],
+            vec!["5s"],
+            vec!["7"],
+        ];
+        let survives = |words: &Vec<&str>| {
+            let mut plan = Plan::default();
+            option.set(&mut plan, words).is_ok() && option.words(&plan) == *words && plan != Plan::default()
+        };
+        assert!(examples.iter().any(survives), "{}", option.key);
+    }
+}

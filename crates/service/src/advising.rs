@@ -1,0 +1,97 @@
+//! A request for advice, and its checks.
+
+use std::time::Duration;
+
+use ciphergauge_analysis::{
+    advice::{Subject, UseCase, Workload},
+    prediction::{Mix, Rate},
+};
+use ciphergauge_catalog::setting::{MEMORY, MIX, SIGNS, Setting, TARGET, WRITES};
+use ciphergauge_measure::Plan;
+use ciphergauge_results::Results;
+
+use crate::error::RequestError;
+
+/// Where an answer's figures come from.
+pub enum ResultsFrom {
+    File(Results, Part),
+    /// A run with this plan's implementations, sources and limits. The request supplies the cases.
+    Run(Plan),
+}
+
+/// The part of a file that is wanted; by default, all of it.
+#[derive(Default)]
+pub struct Part {
+    pub machine: Option<String>,
+    pub implementations: Vec<String>,
+}
+
+/// Each `None` leaves the job's usual value.
+pub struct AdviceRequest {
+    pub job: Subject,
+    pub mix: Option<Mix>,
+    pub writes: Option<f64>,
+    pub signs: Option<f64>,
+    pub target: Option<Duration>,
+    pub memory: Option<u64>,
+    pub rate: Option<Rate>,
+}
+
+impl AdviceRequest {
+    pub(crate) fn subject(&self) -> Result<Subject, RequestError> {
+        let (job, of_messages) = (self.job.name(), UseCase::ALL.map(UseCase::name));
+        let settings: [(Setting, bool, &[&'static str]); 5] = [
+            (MIX, self.mix.is_some(), &of_messages),
+            (WRITES, self.writes.is_some(), &of_messages),
+            (SIGNS, self.signs.is_some(), &["signing"]),
+            (TARGET, self.target.is_some(), &["password"]),
+            (MEMORY, self.memory.is_some(), &["password"]),
+        ];
+        if job == UseCase::Hash.name() && self.writes.is_some() {
+            return Err(RequestError::HashHasNoDirection);
+        }
+        if let Some((setting, _, jobs)) = settings.into_iter().find(|(_, given, jobs)| *given && !jobs.contains(&job)) {
+            return Err(RequestError::NotForThisJob { setting, job, jobs: jobs.into() });
+        }
+        let rate = self.rate.filter(|_| self.calls_per_second().is_none());
+        Ok(match self.job.clone() {
+            Subject::Messages(usual) => {
+                let workload = self.mix.clone().into_iter().fold(usual, Workload::with_mix);
+                Subject::Messages(Workload { writes: self.writes.unwrap_or(workload.writes), rate, ..workload })
+            }
+            _ if rate.is_some() => return Err(RequestError::RateOfBytes(job)),
+            Subject::Signing { signs } => Subject::Signing { signs: self.signs.unwrap_or(signs) },
+            Subject::Password(goal) => Subject::Password(goal.with(self.target, self.memory)),
+        })
+    }
+
+    /// The rate of handshakes, signatures or logins, as opposed to that of a job's messages.
+    pub(crate) fn calls_per_second(&self) -> Option<f64> {
+        match self.rate {
+            Some(Rate::Messages(calls)) if Subject::WITH_RATES.contains(&self.job.name()) => Some(calls),
+            _ => None,
+        }
+    }
+}
+
+impl Part {
+    pub(crate) fn of(&self, mut results: Results) -> Result<Results, RequestError> {
+        if let Some(name) = &self.machine {
+            let known = Vec::from_iter(results.machines.iter().map(|each| each.id.clone()));
+            if !known.contains(name) {
+                return Err(RequestError::NoSuchMachine { name: name.clone(), known });
+            }
+            results.measurements.retain(|each| each.case.machine == *name);
+        }
+        let names = &self.implementations;
+        if !names.is_empty() && !names.iter().any(|name| name == "all") {
+            let is_in = |implementation: &str, name: &String| implementation.eq_ignore_ascii_case(name.trim());
+            let is_known = |name| results.measurements.iter().any(|each| is_in(&each.case.implementation, name));
+            if let Some(name) = names.iter().find(|name| !is_known(name)) {
+                return Err(RequestError::NoSuchImplementation(name.clone()));
+            }
+            results.measurements.retain(|each| names.iter().any(|name| is_in(&each.case.implementation, name)));
+        }
+        Ok(results)
+    }
+}

@@ -1,0 +1,192 @@
+//! What a request came to, in each form that a front end shows or saves.
+
+use ciphergauge_analysis::{
+    advice::{Advice, Subject},
+    load::{LevelSeries, series},
+};
+use ciphergauge_report::{
+    Block, ComparisonView, Document, FileFormat, Section, advice_document, comparison_csv, csv, results_csv,
+    run_document, survey_document,
+};
+use ciphergauge_results::Results;
+use ciphergauge_studies::Assessment;
+use serde_json::json;
+
+use crate::{advice_records::advice_records, comparing::Compared};
+
+pub struct Answer {
+    /// What it rests on. A comparison of two files has none of its own.
+    pub results: Results,
+    /// Whether those were measured for this request.
+    pub is_measured: bool,
+    pub finding: Finding,
+}
+
+pub enum Finding {
+    /// The results are the answer.
+    Figures,
+    /// So are those of a load.
+    Levels,
+    Comparison(Box<Compared>),
+    /// `rate` is in calls a second.
+    Advice {
+        subject: Subject,
+        advice: Box<Advice>,
+        rate: Option<f64>,
+    },
+    /// The run that advice needed was stopped, or its implementations failed.
+    NothingToRank,
+    Study(Assessment),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Done,
+    /// A wrong answer, a regression, or an implementation that crashed.
+    Failed,
+    Interrupted,
+}
+
+impl Ending {
+    pub fn of(results: &Results) -> Self {
+        match results.runs.iter().any(|run| run.interrupted) {
+            _ if !results.failures.is_empty() => Self::Failed,
+            true => Self::Interrupted,
+            false => Self::Done,
+        }
+    }
+}
+
+impl Answer {
+    pub fn ending(&self) -> Ending {
+        match (if self.is_measured { Ending::of(&self.results) } else { Ending::Done }, &self.finding) {
+            (Ending::Done, Finding::Comparison(compared))
+                if !compared.findings.failures.is_empty() || compared.gate.is_some_and(|gate| !gate.passed) =>
+            {
+                Ending::Failed
+            }
+            (ending, _) => ending,
+        }
+    }
+
+    /// Whether it was stopped before it had anything, and so must not replace an earlier file.
+    pub fn is_empty(&self) -> bool {
+        match &self.finding {
+            Finding::Comparison(it) => it.findings.comparisons.is_empty() && it.findings.failures.is_empty(),
+            _ => !self.results.has_figures() && Ending::of(&self.results) == Ending::Interrupted,
+        }
+    }
+
+    /// For a terminal, which shows failures and warnings beside it.
+    pub fn document(&self) -> Document {
+        match &self.finding {
+            Finding::Figures | Finding::Levels | Finding::NothingToRank => run_document(&self.results),
+            Finding::Comparison(compared) => compared.document(ComparisonView::Tables),
+            Finding::Advice { advice, rate, .. } => advice_document(advice, *rate),
+            Finding::Study(assessment) => assessment.document.clone(),
+        }
+    }
+
+    /// [`Answer::document`] after the failures and warnings, for where nothing else shows those.
+    pub fn document_with_cautions(&self) -> Document {
+        let cautions = survey_document(&self.results, &[]).blocks.into_iter();
+        let cautions = cautions.filter(|block| matches!(block, Block::Cautions(_)));
+        Document { blocks: cautions.chain(self.document().blocks).collect() }
+    }
+
+    /// In full and with charts, to stand alone.
+    pub fn report(&self) -> Document {
+        match &self.finding {
+            Finding::Figures | Finding::Levels | Finding::NothingToRank => {
+                survey_document(&self.results, &Section::ALL)
+            }
+            Finding::Comparison(compared) => compared.document(ComparisonView::Page),
+            Finding::Advice { .. } => self.document_with_cautions(),
+            Finding::Study(_) => self.document(),
+        }
+    }
+
+    pub fn markdown(&self) -> String {
+        match &self.finding {
+            Finding::Comparison(compared) => compared.document(ComparisonView::Summary).to_markdown(),
+            _ => self.document().to_markdown(),
+        }
+    }
+
+    pub fn json(&self) -> String {
+        match &self.finding {
+            Finding::Figures | Finding::NothingToRank => {
+                let mut brief = self.results.clone();
+                brief.measurements.iter_mut().for_each(|measurement| measurement.trace = None);
+                brief.to_json()
+            }
+            Finding::Levels => {
+                let (mut answer, levels) = (json!(self.results), &self.results.levels);
+                answer["levels"] = json!(levels);
+                answer["saturation"] = json!(Vec::from_iter(series(levels).iter().map(LevelSeries::saturation)));
+                format!("{answer:#}\n")
+            }
+            Finding::Comparison(it) => serde_json::to_string_pretty(it).expect("plain data serialises") + "\n",
+            Finding::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).json(),
+            Finding::Study(Assessment { claims, missing, is_scaled_down, .. }) => {
+                format!("{:#}\n", json!({"scaled_down": is_scaled_down, "claims": claims, "missing": missing}))
+            }
+        }
+    }
+
+    pub fn csv(&self) -> String {
+        match &self.finding {
+            Finding::Figures | Finding::Levels | Finding::NothingToRank => results_csv(&self.results),
+            Finding::Comparison(compared) => comparison_csv(&compared.findings),
+            Finding::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).csv(),
+            Finding::Study(assessment) => claims_csv(assessment),
+        }
+    }
+
+    /// What the document says and the JSON or CSV might let a reader miss.
+    pub fn cautions(&self) -> Vec<String> {
+        match &self.finding {
+            Finding::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).cautions,
+            _ => Vec::new(),
+        }
+    }
+
+    /// A report, or with no format the results file. A comparison of two files has its JSON for that.
+    pub fn file(&self, format: Option<FileFormat>) -> String {
+        match (format, &self.finding) {
+            (None, Finding::Comparison(_)) if !self.is_measured => self.json(),
+            (None, _) => self.results.to_json(),
+            (Some(FileFormat::Markdown), Finding::Comparison(_)) => self.markdown(),
+            (Some(FileFormat::Csv), finding) if !matches!(finding, Finding::Study(_)) => self.csv(),
+            (Some(format), _) => self.report().render(format),
+        }
+    }
+}
+
+impl From<Results> for Answer {
+    /// Stored results, to be shown as they are.
+    fn from(results: Results) -> Self {
+        Self { results, is_measured: false, finding: Finding::Figures }
+    }
+}
+
+fn claims_csv(assessment: &Assessment) -> String {
+    let header =
+        ["study", "claim", "published", "measured", "holds", "test", "reason", "scaled_down"].map(String::from);
+    let rows = assessment.claims.iter().cloned().map(|each| {
+        let holds = each.holds.map(|holds| holds.to_string());
+        let scaled_down = Some(assessment.is_scaled_down.to_string());
+        [
+            Some(each.study),
+            Some(each.claim),
+            each.published,
+            each.measured,
+            holds,
+            Some(each.test),
+            each.reason,
+            scaled_down,
+        ]
+        .map(Option::unwrap_or_default)
+    });
+    csv([header].into_iter().chain(rows).map(Vec::from))
+}

@@ -1,0 +1,226 @@
+//! Runs a study's experiments with the implementations that this machine has.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use ciphergauge_catalog::{Algorithm, select_among, setting::QUICK};
+use ciphergauge_measure::{
+    Host, Load, Paths, Plan, PlanError, Progress, Selection, Sources, availability, this_machine,
+};
+use ciphergauge_results::{Case, Results, Run, Unmeasured, merge};
+
+use crate::{
+    experiment::{Experiment, Planned, Scale},
+    file::Study,
+};
+
+/// What a quick run shares among its experiments, and the most that one of them gets.
+const QUICK_BUDGET: Duration = Duration::from_secs(20);
+const QUICK_EXPERIMENT_BUDGET: Duration = Duration::from_secs(3);
+/// An experiment may overrun its budget by some seconds, so a quick run starts none after this.
+const QUICK_LAST_START: Duration = Duration::from_secs(24);
+
+#[derive(Debug, thiserror::Error)]
+pub enum StudyError {
+    #[error(transparent)]
+    Plan(#[from] PlanError),
+    #[error("every experiment has `quick = false`; leave out {QUICK}")]
+    NothingIsQuick,
+}
+
+/// Each experiment becomes a run of the results. A part that is missing is among their `skipped` cases, and no error.
+///
+/// The implementations of `asked` take the place of those that the experiments name; without any, its sources join
+/// every experiment. Its budget is that of each experiment.
+pub fn run(
+    studies: &[Study],
+    quick: bool,
+    asked: &Plan,
+    host: &Host,
+    progress: &mut dyn FnMut(Progress<'_>),
+) -> Result<Results, StudyError> {
+    let began = Instant::now();
+    check_presence(asked, host)?;
+    let scale = if quick { Scale::Quick } else { Scale::Full };
+    let experiments: Vec<(&Study, &Experiment, &Planned)> = studies
+        .iter()
+        .flat_map(|study| study.experiments.iter().filter_map(move |each| Some((study, each, each.at(scale)?))))
+        .collect();
+    if experiments.is_empty() {
+        return Err(StudyError::NothingIsQuick);
+    }
+    let mut parts = Vec::new();
+    for (index, (study, experiment, planned)) in experiments.iter().enumerate() {
+        let mut plan = overridden(planned.plan.clone(), asked);
+        if quick && asked.budget.is_none() {
+            let share = QUICK_BUDGET.saturating_sub(began.elapsed()) / (experiments.len() - index) as u32;
+            plan.budget = Some(share.min(QUICK_EXPERIMENT_BUDGET));
+            if began.elapsed() > QUICK_LAST_START {
+                break;
+            }
+        }
+        let mut part = measure(plan, planned.load.as_ref(), host, &mut |step| {
+            progress(Progress { done: (index as f64 + step.done) / experiments.len() as f64, ..step });
+        })?;
+        let run = &mut part.runs[0];
+        run.id.insert_str(0, &experiment.run_prefix(&study.name, scale));
+        run.command = command_line(study, quick, asked, Paths::FileNames);
+        run.interrupted |= host.is_cancelled();
+        for measurement in part.measurements.iter_mut().chain(&mut run.baselines) {
+            measurement.run = Some(run.id.clone());
+        }
+        part.levels.iter_mut().for_each(|level| level.run = Some(run.id.clone()));
+        parts.push(part);
+        if host.is_cancelled() {
+            break;
+        }
+    }
+    Ok(merge(parts))
+}
+
+/// `asked` is as for [`run`].
+pub fn command_line(study: &Study, quick: bool, asked: &Plan, paths: Paths) -> Option<String> {
+    let quick_flag = QUICK.flag();
+    asked.command_line(&["study", &study.argument, &quick_flag][..2 + usize::from(quick)], paths)
+}
+
+/// What the user asks for by name must be there, unlike what a study names.
+fn check_presence(asked: &Plan, host: &Host) -> Result<(), PlanError> {
+    let names = if asked.implementations().is_empty() { labels(asked) } else { asked.implementations().into() };
+    if names.is_empty() {
+        return Ok(());
+    }
+    let is_named = |name: &str| names.iter().any(|each| each.trim().eq_ignore_ascii_case(name));
+    let mut entries = availability(&[Algorithm::NULL], &names, &asked.sources, host)?.into_iter();
+    entries.find(|entry| entry.implementation_missing && is_named(&entry.implementation)).map_or(Ok(()), |entry| {
+        Err(PlanError::MissingImplementation { name: entry.implementation, reason: entry.reason.unwrap_or_default() })
+    })
+}
+
+fn labels(plan: &Plan) -> Vec<String> {
+    plan.sources.libraries.keys().chain(plan.sources.workers.keys()).cloned().collect()
+}
+
+fn overridden(mut plan: Plan, asked: &Plan) -> Plan {
+    for Selection { implementations, .. } in &mut plan.selections {
+        if !asked.implementations().is_empty() {
+            *implementations = asked.implementations().into();
+        } else if !implementations.is_empty() {
+            implementations.extend(labels(asked));
+        }
+    }
+    plan.sources.libraries.extend(asked.sources.libraries.clone());
+    plan.sources.workers.extend(asked.sources.workers.clone());
+    plan.sources.timeout = asked.sources.timeout.or(plan.sources.timeout);
+    // A study's own budget would cut short the samples that the user asks for.
+    let budget = asked.budget.or(plan.budget.filter(|_| asked.runs.is_none()));
+    Plan { budget, runs: asked.runs.or(plan.runs), label: asked.label.clone(), ..plan }
+}
+
+/// The results have one run, even if nothing could be measured.
+fn measure(
+    mut plan: Plan,
+    load: Option<&Load>,
+    host: &Host,
+    progress: &mut dyn FnMut(Progress<'_>),
+) -> Result<Results, PlanError> {
+    let machine = this_machine(plan.label.as_deref());
+    let (mut missing, sources) = (Vec::new(), plan.sources.clone());
+    let mut record = |selection: &Selection, implementation: &str, reason: &str| {
+        let cases = Plan { selections: vec![selection.clone()], sources: sources.clone(), ..Plan::default() }
+            .cases()
+            .unwrap_or_default();
+        missing.extend(cases.into_iter().map(|case| Unmeasured {
+            case: Case { machine: machine.id.clone(), implementation: implementation.into(), ..case },
+            reason: reason.into(),
+        }));
+    };
+    for selection in std::mem::take(&mut plan.selections) {
+        for (algorithm, Casting { taken, passed_over }) in cast(&selection, &plan.sources, host)? {
+            let selection = Selection { algorithms: vec![algorithm], implementations: taken, ..selection.clone() };
+            passed_over.iter().for_each(|(implementation, reason)| record(&selection, implementation, reason));
+            plan.selections.extend(Some(selection).filter(|selection| !selection.implementations.is_empty()));
+        }
+    }
+    // An experiment that cannot run must not cost the others their results.
+    let measured = (!plan.selections.is_empty()).then(|| match load {
+        Some(load) => ciphergauge_measure::load(&plan, load, host, progress),
+        None => ciphergauge_measure::run(&plan, host, progress),
+    });
+    if let Some(Err(error)) = &measured {
+        for selection in &plan.selections {
+            selection.implementations.iter().for_each(|name| record(selection, name, &error.to_string()));
+        }
+    }
+    let mut results = measured.and_then(Result::ok).unwrap_or_else(|| {
+        let id = format!("{:016x}", fastrand::u64(..));
+        let run = Run { id, machine: machine.id.clone(), tool: "ciphergauge".into(), ..Run::default() };
+        Results { machines: vec![machine.clone()], runs: vec![run], ..Results::default() }
+    });
+    results.skipped.extend(missing);
+    Ok(results)
+}
+
+/// The implementations that will measure an algorithm, and those that cannot, with their reasons.
+#[derive(Default)]
+struct Casting {
+    taken: Vec<String>,
+    passed_over: Vec<(String, String)>,
+}
+
+/// Of alternatives such as `mono|openssl`, each algorithm takes the first that has it.
+fn cast(selection: &Selection, sources: &Sources, host: &Host) -> Result<Vec<(String, Casting)>, PlanError> {
+    let algorithms = select_among(&selection.algorithms, &sources.algorithms)?;
+    let mut castings: HashMap<String, Casting> =
+        algorithms.iter().map(|each| (each.to_string(), Casting::default())).collect();
+    let alternatives = |part: &String| {
+        let is_label = sources.libraries.contains_key(part) || sources.workers.contains_key(part);
+        part.split(|c| c == '|' && !is_label).map(|name| vec![name.trim().to_owned()]).collect()
+    };
+    // No names stand for the default set.
+    let mut parts: Vec<Vec<Vec<String>>> = selection.implementations.iter().map(alternatives).collect();
+    if parts.is_empty() {
+        parts.push(vec![Vec::new()]);
+    }
+    for alternatives in parts {
+        let mut wanting = algorithms.clone();
+        for (index, names) in alternatives.iter().enumerate() {
+            let is_last = index + 1 == alternatives.len();
+            let entries = match availability(&wanting, names, sources, host) {
+                Ok(entries) => entries,
+                Err(error) => {
+                    let reason = match error {
+                        PlanError::UnknownImplementation { name, hint, .. } => {
+                            format!("unknown implementation '{name}'{hint}")
+                        }
+                        other => other.to_string(),
+                    };
+                    for algorithm in &wanting {
+                        castings
+                            .entry(algorithm.to_string())
+                            .or_default()
+                            .passed_over
+                            .push((names.concat(), reason.clone()));
+                    }
+                    continue;
+                }
+            };
+            for entry in entries {
+                let casting = castings.entry(entry.algorithm.clone()).or_default();
+                // One that fails goes to the engine, which reports it as a failure.
+                match entry.reason.filter(|_| !entry.failed) {
+                    // That one alternative lacks an algorithm is no loss while there are others to try.
+                    Some(_) if !entry.implementation_missing && !is_last => {}
+                    Some(reason) => casting.passed_over.push((entry.implementation, reason)),
+                    None => {
+                        casting.taken.push(entry.implementation);
+                        wanting.retain(|algorithm| algorithm.to_string() != entry.algorithm);
+                    }
+                }
+            }
+        }
+    }
+    Ok(algorithms.iter().filter_map(|algorithm| castings.remove_entry(&algorithm.to_string())).collect())
+}

@@ -1,0 +1,156 @@
+//! Does what a request asked for, on the engine's thread.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::ensure;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ciphergauge_catalog::{Algorithm, BlockCipher, Mode, Operation};
+use ciphergauge_measure::{Host, Plan, Progress, Sources, Stage, round_trip};
+use ciphergauge_report::figures;
+use ciphergauge_results::merge;
+use ciphergauge_service::{Answer, Event, Request, Side, Sides};
+use serde_json::{Value, json};
+
+use crate::{downloads::Downloads, picture, upload::Upload};
+
+const UPDATE_INTERVAL: Duration = Duration::from_millis(250);
+/// After an update the next sample waits this long, while the server sends it and the browser draws it.
+const DRAWING_TIME: Duration = Duration::from_millis(20);
+const SHOWN_BYTES: usize = 256;
+
+pub enum Task {
+    Ask(Box<Request>),
+    /// The plan names the implementations to try, and is completed to time the one that serves.
+    RoundTrip(Algorithm, Message, Box<Plan>),
+    Picture(Algorithm),
+    Report(Vec<Upload>),
+    Compare([Upload; 2], Option<[String; 2]>),
+}
+
+pub enum Message {
+    Text(String),
+    Random(usize),
+}
+
+impl Message {
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Random(bytes) => *bytes,
+        }
+    }
+
+    fn into_bytes(self) -> Vec<u8> {
+        match self {
+            Self::Text(text) => text.into_bytes(),
+            Self::Random(length) => {
+                let mut bytes = vec![0; length];
+                fastrand::fill(&mut bytes);
+                bytes
+            }
+        }
+    }
+}
+
+/// A task's hold on the machine, and its line to the page.
+pub struct Turn<'a> {
+    pub host: Host,
+    pub send: &'a dyn Fn(Value),
+}
+
+impl Turn<'_> {
+    pub fn perform(&self, task: Task) -> anyhow::Result<Downloads> {
+        let answer = match task {
+            Task::Ask(request) => self.ask(*request)?,
+            Task::RoundTrip(algorithm, message, plan) => {
+                return self.round_trip(&algorithm, &message.into_bytes(), *plan);
+            }
+            Task::Picture(algorithm) => return self.picture(&algorithm),
+            Task::Report(files) => merge(files.iter().map(Upload::results).collect::<Result<Vec<_>, _>>()?).into(),
+            Task::Compare(files, matched) => {
+                let [old, new] =
+                    files.map(|file| anyhow::Ok(Side { results: file.results()?, title: file.title().into() }));
+                self.ask(Request::Compare(Sides::Stored { old: old?, new: new?, matched }, None))?
+            }
+        };
+        Ok(Downloads::new(&answer.report(), &answer))
+    }
+
+    fn ask(&self, request: Request) -> anyhow::Result<Answer> {
+        let answer = request.perform(&self.host, &mut self.progress())?;
+        ensure!(!answer.is_empty(), "nothing was measured");
+        Ok(answer)
+    }
+
+    /// The engine calls this between samples only.
+    fn progress(&self) -> impl FnMut(Event<'_>) {
+        let mut last_sent: Option<Instant> = None;
+        move |event| {
+            let Event::Progress(Progress { stage, done, case, sample }) = event else { return };
+            if last_sent.is_some_and(|sent| sent.elapsed() < UPDATE_INTERVAL) {
+                return;
+            }
+            let stage = match stage {
+                Stage::Checking => "checking",
+                Stage::Timing => "timing",
+                Stage::Waiting => "waiting",
+            };
+            let sample = sample.map(|(ns, _)| figures::time(ns));
+            (self.send)(json!({"event": "progress", "stage": stage, "done": done, "case": case, "sample": sample}));
+            thread::sleep(DRAWING_TIME);
+            last_sent = Some(Instant::now());
+        }
+    }
+
+    /// One call's time would be mostly its cold start, so the engine measures a message of the same size afterwards.
+    fn round_trip(&self, algorithm: &Algorithm, message: &[u8], mut plan: Plan) -> anyhow::Result<Downloads> {
+        let selection = &mut plan.selections[0];
+        let trip = round_trip(algorithm, message, &selection.implementations, &plan.sources, &self.host)?;
+        let shown =
+            |bytes: &[u8]| json!({"bytes": bytes.len(), "start": hex::encode(&bytes[..bytes.len().min(SHOWN_BYTES)])});
+        (self.send)(json!({
+            "event": "round_trip",
+            "algorithm": algorithm.to_string(),
+            "implementation": trip.implementation,
+            "key": hex::encode(&trip.key),
+            "iv": hex::encode(&trip.iv),
+            "padding_bytes": trip.padding_bytes,
+            "tag_bytes": algorithm.tag_bytes(),
+            "original": shown(message),
+            "encrypted": shown(&trip.encrypted),
+            "decrypted": shown(&trip.decrypted),
+            "matches": trip.matches,
+        }));
+        ensure!(trip.matches, "{} did not give the message back, so it is not timed", trip.implementation);
+        selection.algorithms = vec![algorithm.to_string()];
+        selection.implementations = vec![trip.implementation];
+        selection.operations = vec![Operation::Encrypt, Operation::Decrypt];
+        selection.sizes = vec![(message.len() + trip.padding_bytes) as u64];
+        let answer = self.ask(Request::Run(plan))?;
+        Ok(Downloads::new(&answer.document_with_cautions(), &answer))
+    }
+
+    /// AES stands in for an algorithm that has no ECB and CBC.
+    fn picture(&self, algorithm: &Algorithm) -> anyhow::Result<Downloads> {
+        let cipher = match algorithm {
+            Algorithm::Block(cipher, _) if *cipher != BlockCipher::Desx => *cipher,
+            _ => BlockCipher::Aes { key_bits: 128 },
+        };
+        let pixels = picture::padlock();
+        let encrypted = |mode| {
+            let algorithm = Algorithm::Block(cipher, mode);
+            let trip = round_trip(&algorithm, &pixels, &[], &Sources::default(), &self.host)?;
+            ensure!(trip.matches, "{} did not give the picture back", trip.implementation);
+            Ok(json!({"name": algorithm.to_string(), "rgb": BASE64_STANDARD.encode(&trip.encrypted[..pixels.len()])}))
+        };
+        let original = json!({"name": "original", "rgb": BASE64_STANDARD.encode(&pixels)});
+        let pictures = [original, encrypted(Mode::Ecb)?, encrypted(Mode::Cbc)?];
+        (self.send)(
+            json!({"event": "pictures", "width": picture::WIDTH, "height": picture::HEIGHT, "pictures": pictures}),
+        );
+        Ok(Downloads::default())
+    }
+}
