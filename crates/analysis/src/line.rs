@@ -36,20 +36,21 @@ impl Sums {
 impl Line {
     /// Ordinary least squares through `(x, y)`. `None` unless there are two different `x`.
     pub fn fit(points: &[(f64, f64)]) -> Option<Self> {
-        Self::fit_weighted(&points.iter().map(|&(x, y)| (x, y, 1.0)).collect::<Vec<_>>())
+        Self::fit_weighted(points.iter().map(|&(x, y)| (x, y, 1.0)))
     }
 
     /// Through `(x, y, weight)`, with positive weights.
-    pub(crate) fn fit_weighted(points: &[(f64, f64, f64)]) -> Option<Self> {
-        let first = points.first().filter(|first| points.iter().any(|point| point.0 != first.0))?;
-        let sum = |term: &dyn Fn(f64, f64) -> f64| points.iter().map(|&(x, y, w)| w * term(x, y)).sum::<f64>();
+    pub(crate) fn fit_weighted(points: impl Iterator<Item = (f64, f64, f64)> + Clone) -> Option<Self> {
+        let first = points.clone().next().filter(|first| points.clone().any(|point| point.0 != first.0))?;
+        let sum = |term: &dyn Fn(f64, f64) -> f64| points.clone().map(|(x, y, w)| w * term(x, y)).sum::<f64>();
         let weight = sum(&|_, _| 1.0);
         let (mean_x, mean_y) = (sum(&|x, _| x) / weight, first.1 + sum(&|_, y| y - first.1) / weight);
         let sums = Sums { weight, mean_x, xx: sum(&|x, _| (x - mean_x).powi(2)) };
         let (xy, yy) = (sum(&|x, y| (x - mean_x) * (y - mean_y)), sum(&|_, y| (y - mean_y).powi(2)));
         let slope = xy / sums.xx;
         let intercept = mean_y - slope * mean_x;
-        let freedom = points.len() as f64 - 2.0;
+        let count = points.clone().count();
+        let freedom = count as f64 - 2.0;
         let squares = sum(&|x, y| (y - intercept - slope * x).powi(2));
         let spread = (freedom > 0.0).then(|| student_t(0.975, freedom) * (squares / freedom).sqrt());
         let correlation = (yy > 0.0).then(|| (xy / sums.xx.sqrt() / yy.sqrt()).clamp(-1.0, 1.0));
@@ -58,7 +59,7 @@ impl Line {
             slope: around(slope, spread, 1.0 / sums.xx),
             correlation,
             r_squared: correlation.map(|r| r * r),
-            points: points.len(),
+            points: count,
             sums,
             spread,
         })

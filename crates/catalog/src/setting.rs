@@ -54,6 +54,7 @@ pub const MIX: Setting = Setting("mix");
 pub const MODEL: Setting = Setting("model");
 pub const NO_PAD: Setting = Setting("no-pad");
 pub const OP: Setting = Setting("op");
+pub const OUTPUT: Setting = Setting("output");
 pub const PER_KEY: Setting = Setting("per-key");
 pub const QUICK: Setting = Setting("quick");
 pub const RATE: Setting = Setting("rate");

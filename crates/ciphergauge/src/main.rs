@@ -5,12 +5,8 @@ mod cli;
 use std::process::ExitCode;
 
 use ciphergauge_catalog::setting::{Setting, use_vocabulary};
-use ciphergauge_platform::MemoryGuard;
 use clap::Parser;
 use cli::{Cli, Status};
-
-#[global_allocator]
-static MEMORY: MemoryGuard = MemoryGuard::idle();
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
@@ -22,10 +18,7 @@ fn main() -> ExitCode {
                 .map(|()| Status::Done)
                 .map_err(Into::into)
         }
-        _ => {
-            MEMORY.arm(Status::exit_for_want_of_memory);
-            Cli::parse_from(arguments).run()
-        }
+        _ => Cli::parse_from(arguments).run(),
     };
     outcome.unwrap_or_else(|error| Status::of_error(&error)).into()
 }

@@ -5,5 +5,7 @@ mod table;
 mod terminal;
 mod tools;
 
-pub use source::{Source, read_results, read_source, source_from_text};
-pub use table::{DecimalMark, Point, Series, SizeShare, SizeUnit, Table, TableOptions, TimeUnit, read_histogram};
+pub use source::{Source, SourceError, read_results, read_source, source_from_bytes, source_from_text};
+pub use table::{
+    DecimalMark, Point, Series, SizeShare, SizeUnit, Table, TableError, TableOptions, TimeUnit, read_histogram,
+};

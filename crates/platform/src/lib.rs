@@ -9,7 +9,6 @@ mod child;
 mod cpu;
 mod files;
 mod loader;
-mod memory_guard;
 mod scheduling;
 mod signals;
 mod system;
@@ -21,7 +20,6 @@ pub use child::{Child, REPLIES_VARIABLE};
 pub use cpu::{Cpu, cpu};
 pub use files::{cache_folder, create_private_folder, is_private, is_program};
 pub use loader::{file_holding, folders_in, is_library_name, library_paths};
-pub use memory_guard::MemoryGuard;
 pub use scheduling::{ThreadUsage, allowed_cores, current_core, current_thread_id, pin_current_thread, thread_usage};
 pub use signals::{Signal, on_signal, raise_on};
 pub use system::{

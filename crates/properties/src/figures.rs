@@ -11,12 +11,12 @@ use ciphergauge_analysis::{
     model::{Fit, Model, Series},
     prediction::{Mix, Question, Rate, crossings},
 };
-use ciphergauge_import::{Source, TableOptions, read_histogram, source_from_text};
+use ciphergauge_import::{Source, TableOptions, read_histogram, source_from_bytes};
 use ciphergauge_report::{
     ComparisonView, Section, advice_document, comparison_document, fit_document, prediction_document, run_document,
     survey_document,
 };
-use ciphergauge_results::{Estimate, Results, decode_text, merge};
+use ciphergauge_results::{Estimate, Results, merge};
 
 use crate::{Reader, assert_presentable, examples, in_file};
 
@@ -40,8 +40,7 @@ pub const HISTOGRAMS: Reader =
     Reader { name: "histograms", examples: || examples(&HISTOGRAM_EXAMPLES), read: read_mix };
 
 fn source(input: &[u8]) -> Result<Source, String> {
-    source_from_text(Path::new("input"), &decode_text(input), &TableOptions::default())
-        .map_err(|error| error.to_string())
+    source_from_bytes(Path::new("input"), input, &TableOptions::default()).map_err(|error| error.to_string())
 }
 
 fn read(input: &[u8]) -> Result<(), String> {
@@ -80,7 +79,8 @@ fn read_mix(input: &[u8]) -> Result<(), String> {
 fn assert_predicts(source: &Source, mixes: &[Mix], input: &[u8]) {
     let question = Question { rate: Some(Rate::Messages(1e5)), ..Question::default() };
     for model in [Model::fit, Model::fit_line] {
-        let fits: Vec<Fit> = Series::from_source(source).iter().flat_map(|series| Fit::new(series, model)).collect();
+        let fits: Vec<Fit> =
+            Series::from_source(source.clone()).iter().flat_map(|series| Fit::new(series, model)).collect();
         let forecasts =
             Vec::from_iter(mixes.iter().flat_map(|mix| fits.iter().flat_map(|fit| question.answer(fit, mix))));
         for forecast in &forecasts {

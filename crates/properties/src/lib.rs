@@ -39,7 +39,7 @@ pub const READERS: [Reader; 10] = [
 ];
 
 fn read_study(input: &[u8]) -> Result<(), String> {
-    let documents = studies::read(&ciphergauge_results::decode_text(input))?;
+    let documents = studies::read(&ciphergauge_results::decode_text(input).map_err(|error| error.to_string())?)?;
     documents.iter().for_each(|document| assert_presentable(document, input));
     Ok(())
 }
@@ -65,7 +65,10 @@ fn in_file<T>(name: &str, input: &[u8], read: impl FnOnce(&Path) -> T) -> T {
 
 /// Renders every format. None may show a figure that is no number, unless it repeats a word of the input.
 pub fn assert_presentable(document: &Document, input: &[u8]) {
-    let input = ciphergauge_results::decode_text(input).to_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
+    let input = ciphergauge_results::decode_text(input)
+        .unwrap_or_default()
+        .to_lowercase()
+        .replace(|c: char| !c.is_ascii_alphabetic(), "");
     // The page's script speaks of NaN itself, and its figures are the SVG's and the tables'.
     assert!(document.render(FileFormat::Html).trim_end().ends_with("</html>"));
     let formats = [FileFormat::Markdown, FileFormat::Latex, FileFormat::Csv, FileFormat::Svg];

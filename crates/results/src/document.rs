@@ -1,11 +1,9 @@
 //! The results file as a whole.
 
-use std::path::Path;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Case, Level, Machine, Measurement, ReadError, check_json_depth, plausibility::impossibility, read_text};
+use crate::{Case, Level, Machine, Measurement};
 
 /// Raised only when a reader of the previous format would misread a file. New fields do not raise it.
 pub const FORMAT: u32 = 1;
@@ -111,54 +109,6 @@ impl Default for Results {
 }
 
 impl Results {
-    pub fn read(path: &Path) -> Result<Self, ReadError> {
-        Self::from_json(&read_text(path)?).map_err(|problem| ReadError::new(path, problem))
-    }
-
-    /// The error is a sentence that follows the file's name.
-    pub fn from_json(text: &str) -> Result<Self, String> {
-        #[derive(Deserialize)]
-        struct Header {
-            format: Option<serde_json::Value>,
-        }
-        const REMEDY: &str = "`ciphergauge run -o FILE` writes one";
-        if text.trim().is_empty() {
-            return Err(format!("is empty, so it is not a results file; {REMEDY}"));
-        }
-        check_json_depth(text)?;
-        let header: Header = serde_json::from_str(text).map_err(|error| {
-            // A cut inside a number shows as bad syntax, at the very end.
-            let is_at_the_end =
-                error.line() == text.lines().count() && text.lines().last().map(str::len) == Some(error.column());
-            if error.is_eof() || (is_at_the_end && text.trim_start().starts_with('{') && !text.ends_with('}')) {
-                format!(
-                    "is truncated: it ends at line {} in mid-document; copy it again or repeat the run",
-                    error.line()
-                )
-            } else {
-                format!("is not a results file ({error}); {REMEDY}")
-            }
-        })?;
-        match header.format.as_ref().and_then(|format| format.as_u64()) {
-            Some(1) => {}
-            Some(format) if format > FORMAT.into() => {
-                return Err(format!(
-                    "has format {format}, newer than this version reads ({FORMAT}); upgrade ciphergauge"
-                ));
-            }
-            _ if header.format.is_some() => {
-                return Err("is damaged: its `format` is not a whole number; copy it again without changing it".into());
-            }
-            _ => return Err(format!("is not a results file: it has no format number; {REMEDY}")),
-        }
-        let results: Self = serde_json::from_str(text)
-            .map_err(|error| format!("is damaged ({error}); restore it or repeat the run"))?;
-        match impossibility(&results) {
-            Some(what) => Err(format!("is damaged: {what}; restore it or repeat the run")),
-            None => Ok(results),
-        }
-    }
-
     /// Whether anything was measured, by `run` or by `load`.
     pub fn has_figures(&self) -> bool {
         !self.measurements.is_empty() || !self.levels.is_empty()

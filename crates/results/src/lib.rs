@@ -4,17 +4,20 @@
 
 mod directory;
 mod document;
+mod json;
 mod load;
 mod machine;
 mod measurement;
 mod merge;
 mod plausibility;
 mod reading;
+mod room;
 mod whole_file;
 pub mod wording;
 
 pub use directory::Directory;
 pub use document::{FORMAT, Input, Library, Results, Run, Shard, Unmeasured};
+pub use json::{ResultsError, TooDeep};
 pub use load::{Arrivals, Level, Percentile};
 pub use machine::{Cache, Machine};
 pub use measurement::{
@@ -22,5 +25,6 @@ pub use measurement::{
 };
 pub use merge::merge;
 pub use plausibility::POSSIBLE_NS;
-pub use reading::{ReadError, check_json_depth, decode_text, read_text};
+pub use reading::{ReadError, TextError, decode_text, read_long_text, read_text};
+pub use room::{Appetite, NoRoom, Room};
 pub use whole_file::{WholeFile, WriteError};

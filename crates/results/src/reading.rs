@@ -1,84 +1,97 @@
 //! Reads a user's text file within the limits, however it was saved.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{error::Error, fs::File, io, io::Read, path::Path};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use ciphergauge_platform::free_memory;
+
+use crate::room::{Appetite, NoRoom, Room};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
-const MAX_JSON_DEPTH: usize = 64;
+/// The bytes, their text and its copy with other line ends. A byte of Windows-1252 can take three in UTF-8.
+const COPIES_WHILE_DECODING: usize = 5;
+/// Valid in UTF-8 and in the Windows code pages, but impossible or unlikely in the East Asian, ISO 8859 and DOS encodings.
+/// A table has too few words for the detector, which would take its `µs`, `±` and dashes for letters of those.
+const WINDOWS_HINT: &str = "\na\u{a0}a – ";
 
 #[derive(Debug, thiserror::Error)]
 #[error("{file} {problem}")]
 pub struct ReadError {
     file: String,
-    problem: String,
+    pub problem: Box<dyn Error + Send + Sync>,
 }
 
 impl ReadError {
     /// `problem` continues a sentence that the file's name begins.
-    pub fn new(path: &Path, problem: impl Into<String>) -> Self {
+    pub fn new(path: &Path, problem: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
         let file = if path == Path::new("-") { "standard input".into() } else { format!("'{}'", path.display()) };
         Self { file, problem: problem.into() }
     }
 }
 
-/// The text of a file, or of standard input for `-`, with `\n` ending its lines.
+/// Why a file gives no text. It continues a sentence that the file's name begins.
+#[derive(Debug, thiserror::Error)]
+pub enum TextError {
+    #[error("cannot be read: {0}; check the path")]
+    Unreadable(#[from] io::Error),
+    #[error("is over the limit of 256 MiB for an input file; split it")]
+    TooLarge,
+    #[error(transparent)]
+    NoRoom(#[from] NoRoom),
+    #[error(
+        "is not text, or is UTF-16 without a byte-order mark; save it as UTF-8, a spreadsheet as CSV, and unpack an archive"
+    )]
+    NotText,
+    #[error("is in an encoding that is hard to tell, perhaps {0}; save it as UTF-8")]
+    UnusualEncoding(&'static str),
+}
+
+/// The text of a file, or of standard input for `-`, if there is memory to parse it into a tree.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
-    let unreadable = |error: std::io::Error| ReadError::new(path, format!("cannot be read: {error}; check the path"));
-    let too_large = || ReadError::new(path, "is over the limit of 256 MiB for an input file; split it");
-    let mut bytes = Vec::new();
-    let mut source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(std::io::stdin())
+    let text = read_long_text(path)?;
+    Room::default().take_for(&text, Appetite::TREE).map_err(|problem| ReadError::new(path, problem))?;
+    Ok(text)
+}
+
+/// [`read_text`] for a reader that needs less memory, and asks a [`Room`] for it.
+pub fn read_long_text(path: &Path) -> Result<String, ReadError> {
+    read_bytes(path).and_then(|bytes| decode_text(&bytes)).map_err(|problem| ReadError::new(path, problem))
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, TextError> {
+    let (mut source, length): (Box<dyn Read>, u64) = if path == Path::new("-") {
+        (Box::new(io::stdin()), 0)
     } else {
-        let file = File::open(path).map_err(unreadable)?;
-        match file.metadata().map_err(unreadable)?.len() {
-            length @ ..=MAX_FILE_BYTES => bytes.reserve_exact(length as usize),
-            _ => return Err(too_large()),
-        }
-        Box::new(file)
+        let file = File::open(path)?;
+        let length = file.metadata()?.len();
+        (Box::new(file), length)
     };
-    source.by_ref().take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 == MAX_FILE_BYTES && source.read(&mut [0]).map_err(unreadable)? > 0 {
-        return Err(too_large());
+    if length > MAX_FILE_BYTES {
+        return Err(TextError::TooLarge);
     }
-    Ok(decode_text(&bytes))
+    Room::default().take(COPIES_WHILE_DECODING * length as usize)?;
+    // A pipe has no length, and its buffer grows by doubling.
+    let most = free_memory().map_or(MAX_FILE_BYTES, |free| (free / 3).min(MAX_FILE_BYTES));
+    let mut bytes = Vec::with_capacity(length as usize);
+    source.by_ref().take(most).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 == most && source.read(&mut [0])? > 0 {
+        return Err(if most == MAX_FILE_BYTES { TextError::TooLarge } else { NoRoom.into() });
+    }
+    Room::default().take((COPIES_WHILE_DECODING - 1) * bytes.len())?;
+    Ok(bytes)
 }
 
-/// Decodes UTF-8, UTF-16 (with or without a byte-order mark) or Windows-1252, and turns CRLF and CR into `\n`.
-pub fn decode_text(bytes: &[u8]) -> String {
-    let head = &bytes[..bytes.len().min(512)];
-    let mostly_zero =
-        |parity: usize| head.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count() > head.len() / 4;
-    let text = match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding.decode_with_bom_removal(bytes).0,
-        None if mostly_zero(1) => UTF_16LE.decode_without_bom_handling(bytes).0,
-        None if mostly_zero(0) => UTF_16BE.decode_without_bom_handling(bytes).0,
-        None => match std::str::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
-        },
-    };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
-}
-
-/// Refuses JSON that nests too deeply, before a parser recurses into it.
-pub fn check_json_depth(text: &str) -> Result<(), String> {
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
-    for byte in text.bytes() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' if in_string => escaped = true,
-            b'"' => in_string = !in_string,
-            _ if in_string => {}
-            b'[' | b'{' if depth == MAX_JSON_DEPTH => {
-                return Err(format!(
-                    "nests JSON deeper than the limit of {MAX_JSON_DEPTH} levels; check that it is the right file"
-                ));
-            }
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
+/// Decodes UTF-8, UTF-16 with a byte-order mark, or a Windows code page, and turns CRLF and CR into `\n`.
+pub fn decode_text(bytes: &[u8]) -> Result<String, TextError> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, false);
+    detector.feed(WINDOWS_HINT.as_bytes(), true);
+    // A Western domain makes Windows-1252 the likeliest code page.
+    let (text, encoding, _) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);
+    match encoding.name() {
+        _ if text.contains('\0') => Err(TextError::NotText),
+        name if !name.starts_with("UTF") && !name.starts_with("windows") => Err(TextError::UnusualEncoding(name)),
+        _ if text.contains('\r') => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+        _ => Ok(text.into_owned()),
     }
-    Ok(())
 }

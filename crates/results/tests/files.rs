@@ -35,9 +35,10 @@ fn a_bad_results_file_is_told_apart() {
         ("{}".into(), "no format number"),
         ("size,time".into(), "not a results file"),
         (String::new(), "empty"),
-        ("[".repeat(65), "64"),
+        ("[".repeat(128), "127 levels"),
+        (good.replace("\"grade\"", &format!("\"x\":{}{},\"grade\"", "[".repeat(128), "]".repeat(128))), "127 levels"),
     ] {
-        let message = Results::from_json(&text).unwrap_err();
+        let message = Results::from_json(&text).unwrap_err().to_string();
         assert!(message.contains(said), "{message}");
     }
 }
@@ -46,23 +47,47 @@ fn a_bad_results_file_is_told_apart() {
 fn a_file_cut_anywhere_is_called_truncated() {
     let good = results().to_json();
     for length in 1..good.trim_end().len() {
-        let message = Results::from_json(&good[..length]).unwrap_err();
+        let message = Results::from_json(&good[..length]).unwrap_err().to_string();
         assert!(message.contains("truncated"), "{length}: {message}");
     }
 }
 
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
 #[test]
 fn every_usual_encoding_gives_the_same_text() {
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-    for saved in [
-        "time (µs)\n1\n".into(),
-        "\u{feff}time (µs)\r\n1\r\n".into(),
-        b"time (\xb5s)\r1\r".to_vec(),
-        utf16("\u{feff}time (µs)\r\n1\r\n", u16::to_le_bytes),
-        utf16("time (µs)\n1\n", u16::to_le_bytes),
-        utf16("time (µs)\n1\n", u16::to_be_bytes),
+    let headers =
+        ["size,time", "size;µs", "size,AES (µs),DES (µs)", "Größe;Zeit", "Taille;Durée", "tamaño,tiempo", "é,“±” ×10³"];
+    let rows = ["1,2", "16,4.5 ± 0.1", "16,4.5±0.1", "16,4µs", "16,4 µs", "1\u{a0}024;4,5", "16,–", "\x1b[1m16,4"];
+    for (header, row) in headers.into_iter().flat_map(|header| rows.map(|row| (header, row))) {
+        for text in [1, 2, 20].map(|count| format!("{header}\n{}", format!("{row}\n").repeat(count))) {
+            let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+            for saved in [
+                text.clone().into(),
+                marked.clone().into(),
+                encoding_rs::WINDOWS_1252.encode(&text.replace('\n', "\r")).0.into(),
+                utf16(&marked, u16::to_le_bytes),
+                utf16(&marked, u16::to_be_bytes),
+            ] {
+                assert_eq!(decode_text(&saved).as_ref().ok(), Some(&text), "{saved:x?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_encoding_that_cannot_be_told_is_refused_by_its_cause() {
+    for (saved, said) in [
+        (utf16("time (µs)\n1\n", u16::to_le_bytes), "UTF-16 without a byte-order mark"),
+        (utf16("time (µs)\n1\n", u16::to_be_bytes), "UTF-16 without a byte-order mark"),
+        (b"PK\x03\x04\x14\0".to_vec(), "a spreadsheet as CSV"),
+        // A dash of Windows-1252 is a letter in a Cyrillic code page.
+        (b"16,\x96\n".repeat(200), "save it as UTF-8"),
     ] {
-        assert_eq!(decode_text(&saved), "time (µs)\n1\n");
+        let message = decode_text(&saved).unwrap_err().to_string();
+        assert!(message.contains(said), "{message}");
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use ciphergauge_catalog::{Algorithm, BlockCipher, Direction, KnownAnswer};
-use ciphergauge_results::{ReadError, check_json_depth, read_text};
+use ciphergauge_results::{ReadError, TooDeep, read_text};
 use serde_json::Value;
 
 use crate::{
@@ -24,10 +24,10 @@ pub(crate) fn prompt_of(path: &Path) -> Option<PathBuf> {
 }
 
 fn parse(text: &str, path: &Path) -> Result<Value, ReadError> {
-    check_json_depth(text).map_err(|problem| ReadError::new(path, problem))?;
     serde_json::from_str(text).map_err(|error| {
         let what = if error.is_eof() { "is truncated" } else { "is not valid JSON" };
-        ReadError::new(path, format!("{what} ({error}); restore it from its source"))
+        let problem = format!("{what} ({error}); restore it from its source");
+        ReadError::new(path, TooDeep::of(&error).map_or(problem, |deep| deep.to_string()))
     })
 }
 

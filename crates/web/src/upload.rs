@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ciphergauge_catalog::format_size;
-use ciphergauge_import::{Source, TableOptions, source_from_text};
-use ciphergauge_results::{Results, decode_text};
+use ciphergauge_import::{Source, TableOptions, source_from_bytes};
+use ciphergauge_results::Results;
 use serde::Deserialize;
 
 pub const MAX_FILE_BYTES: usize = 8 << 20;
@@ -50,7 +50,7 @@ impl Upload {
             "'{title}' is over the page's limit of {} for a file; use the command line",
             format_size(MAX_FILE_BYTES as u64)
         );
-        match source_from_text(Path::new(title), &decode_text(&bytes), &TableOptions::default())? {
+        match source_from_bytes(Path::new(title), &bytes, &TableOptions::default())? {
             Source::Results(results) => Ok(results),
             Source::Table(_) => bail!("'{title}' is a table of sizes and times, which `ciphergauge fit` reads"),
         }

@@ -126,9 +126,9 @@ impl Candidate {
         point: impl Fn(&Observation) -> (f64, f64, f64),
         observations: &Observations,
     ) -> Option<Self> {
-        let points: Vec<_> = observations.all.iter().map(point).collect();
-        let line = Line::fit_weighted(&points)?;
-        let left_out: Vec<f64> = points.iter().map(|point| line.without(*point)).collect();
+        let points = observations.all.iter().map(&point);
+        let line = Line::fit_weighted(points.clone())?;
+        let left_out: Vec<f64> = points.map(|point| line.without(point)).collect();
         Some(Self::new(kind, shape(line), &left_out, observations))
     }
 
@@ -140,8 +140,8 @@ impl Candidate {
 /// The papers' line, fitted to every point rather than to the pooled observations.
 pub(super) fn line(series: &Series, observations: &Observations) -> Result<Candidate, FitError> {
     let point =
-        |point: &super::Point| (point.bytes as f64, observations.clock.and(point.cycles).unwrap_or(point.ns).value);
-    let line = Line::fit(&series.points.iter().map(point).collect::<Vec<_>>()).ok_or(FitError::OutOfRange)?;
+        |point: super::Point| (point.bytes as f64, observations.clock.and(point.cycles).unwrap_or(point.ns).value, 1.0);
+    let line = Line::fit_weighted(series.all_points().map(point)).ok_or(FitError::OutOfRange)?;
     Candidate::of_line(Kind::Line, |_| Shape::Line(line), |each| (each.bytes, each.cost, 1.0), observations)
         .ok_or(FitError::OutOfRange)
 }
@@ -177,7 +177,8 @@ pub(super) fn all(series: &Series, observations: &Observations) -> Result<Vec<Ca
 }
 
 fn threads(series: &Series, observations: &Observations) -> Option<Candidate> {
-    let single = Series { points: series.single_thread.clone(), single_thread: Vec::new(), ..series.clone() };
+    let points = series.single_thread.clone();
+    let single = Series { points, rows: Default::default(), single_thread: Vec::new(), ..series.clone() };
     let observed = Observations::of(&single).ok().filter(|it| it.clock.is_some() == observations.clock.is_some())?;
     let single = Box::new((choose(&all(&single, &observed).ok()?).shape.clone(), observed));
     let point = |each: &Observation| observations.weighted(each, single.0.bounded_cost(each.bytes as u64, &single.1));

@@ -203,8 +203,8 @@ pub(crate) fn first_size(mut below: u64, mut above: u64, holds: impl Fn(u64) -> 
 
 /// The quiet time over the time as run. Other load varies, so the interval spans the slowdowns seen at all sizes.
 fn quiet_share(series: &Series) -> Option<Estimate> {
-    let slowdown = |point: &Point| Some(point.as_run_ns?.value / point.ns.value);
-    let slowdowns: Vec<f64> = series.points.iter().map(slowdown).collect::<Option<_>>()?;
+    let slowdown = |point: Point| Some(point.as_run_ns?.value / point.ns.value);
+    let slowdowns: Vec<f64> = series.all_points().map(slowdown).collect::<Option<_>>()?;
     let value = mean(&slowdowns).value.max(1.0);
     let ends = |point: &Point| Some(point.as_run_ns?.high? / point.ns.high?);
     let high = median(series.points.iter().map(|point| ends(point).unwrap_or(value)));

@@ -2,7 +2,7 @@
 
 use ciphergauge_results::Estimate;
 
-use super::{Point, Series};
+use super::Series;
 use crate::{
     line::Line,
     statistics::{median, quantile, sorted},
@@ -70,9 +70,9 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    fn of(points: &[Point]) -> Option<Self> {
+    fn of(series: &Series) -> Option<Self> {
         let pairs: Vec<(Estimate, Estimate)> =
-            points.iter().map(|point| Some((point.ns, point.cycles?))).collect::<Option<_>>()?;
+            series.all_points().map(|point| Some((point.ns, point.cycles?))).collect::<Option<_>>()?;
         let cycle_ns = median(pairs.iter().map(|(ns, cycles)| ns.value / cycles.value));
         let longest =
             |(ns, cycles): &(Estimate, Estimate)| ns.high.unwrap_or(ns.value) / cycles.high.unwrap_or(cycles.value);
@@ -88,17 +88,18 @@ impl Observations {
         if sizes < 2 {
             return Err(FitError::OneSize);
         }
-        let clock = Clock::of(&series.points);
-        let observe = |point: &Point| {
+        let clock = Clock::of(series);
+        let observe = |place: usize| {
+            let point = series.point(place);
             let cost = clock.and(point.cycles).unwrap_or(point.ns);
             let error = cost.relative_width().map_or(IMPORTED_ERROR, |width| (width / 2.0).max(LEAST_ERROR));
             Observation { bytes: point.bytes as f64, cost: cost.value, error: series.case.as_ref().map(|_| error) }
         };
-        let all: Vec<Observation> = series.points.iter().map(observe).collect();
-        let floor =
-            all.iter().map(|each| each.cost).filter(|cost| *cost > 0.0).reduce(f64::min).ok_or(FitError::NoTime)?;
+        let costs = series.places().map(|place| observe(place).cost);
+        let floor = costs.filter(|cost| *cost > 0.0).reduce(f64::min).ok_or(FitError::NoTime)?;
         let most = if series.case.is_some() { MOST_MEASURED_SIZES } else { MOST_TABLE_SIZES };
-        Self { all, range: series.range(), floor, scatter: 0.0, is_thinned: sizes > most, clock }.pooled()
+        Self { all: Vec::new(), range: series.range(), floor, scatter: 0.0, is_thinned: sizes > most, clock }
+            .pooled(series.places().end, observe)
     }
 
     /// Whether they come from results, which say what was timed and how well, rather than from a table.
@@ -120,8 +121,7 @@ impl Observations {
     }
 
     pub fn weighted_line(&self) -> Result<Line, FitError> {
-        let points: Vec<_> = self.all.iter().map(|each| self.weighted(each, each.bytes)).collect();
-        Line::fit_weighted(&points).ok_or(FitError::OutOfRange)
+        Line::fit_weighted(self.all.iter().map(|each| self.weighted(each, each.bytes))).ok_or(FitError::OutOfRange)
     }
 
     /// The mean error of `predicted`, one for each observation, as a share. Noisy points count for less.
@@ -133,29 +133,34 @@ impl Observations {
             / self.all.iter().map(Observation::reliability).sum::<f64>()
     }
 
-    fn pooled(self) -> Result<Self, FitError> {
-        let line = self.weighted_line()?;
-        let (first, last) = (self.all[0].bytes.ln_1p(), self.all[self.all.len() - 1].bytes.ln_1p());
-        let pool_of = |each: &Observation| match self.is_thinned {
+    /// Fills `all` from `count` points. Each is made when it is needed, since a table may have millions.
+    fn pooled(mut self, count: usize, observe: impl Fn(usize) -> Observation + Copy) -> Result<Self, FitError> {
+        let weighted = (0..count).map(observe).map(|each| self.weighted(&each, each.bytes));
+        let line = Line::fit_weighted(weighted).ok_or(FitError::OutOfRange)?;
+        let (first, last) = (observe(0).bytes.ln_1p(), observe(count - 1).bytes.ln_1p());
+        let pool_of = |each: Observation| match self.is_thinned {
             true => ((each.bytes.ln_1p() - first) / (last - first) * (MOST_TABLE_SIZES - 1) as f64).round(),
             false => each.bytes,
         };
-        let (mut all, mut squares) = (Vec::new(), 0.0);
-        for pool in self.all.chunk_by(|a, b| pool_of(a) == pool_of(b)) {
-            let weight = |each: &Observation| each.error.map_or(1.0, |error| error.powi(-2));
-            let total: f64 = pool.iter().map(weight).sum();
-            let mean = |of: fn(&Observation) -> f64| {
-                of(&pool[0]) + pool.iter().map(|each| weight(each) * (of(each) - of(&pool[0]))).sum::<f64>() / total
+        let (mut start, mut squares) = (0, 0.0);
+        while start < count {
+            let head = observe(start);
+            let end = (start..count).find(|place| pool_of(observe(*place)) != pool_of(head)).unwrap_or(count);
+            let pool = || (start..end).map(observe);
+            let weight = |each: Observation| each.error.map_or(1.0, |error| error.powi(-2));
+            let total: f64 = pool().map(weight).sum();
+            let mean = |of: fn(Observation) -> f64| {
+                of(head) + pool().map(|each| weight(each) * (of(each) - of(head))).sum::<f64>() / total
             };
             let (bytes, cost) = (mean(|each| each.bytes), mean(|each| each.cost));
-            for each in pool {
+            for each in pool() {
                 let expected = cost + line.slope.value * (each.bytes - bytes);
                 squares += each.reliability() * ((each.cost - expected) / cost.max(self.floor)).powi(2);
             }
             // Repeats share most of their error, so pooling does not narrow it.
-            all.push(Observation { bytes, cost, error: pool.iter().filter_map(|each| each.error).reduce(f64::min) });
+            self.all.push(Observation { bytes, cost, error: pool().filter_map(|each| each.error).reduce(f64::min) });
+            start = end;
         }
-        let scatter = (squares / (self.all.len() - all.len()).max(1) as f64).sqrt();
-        Ok(Self { all, scatter, ..self })
+        Ok(Self { scatter: (squares / (count - self.all.len()).max(1) as f64).sqrt(), ..self })
     }
 }

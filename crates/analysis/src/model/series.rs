@@ -1,6 +1,6 @@
 //! Groups measurements that differ only in size.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_import::{Source, Table};
@@ -17,8 +17,10 @@ pub struct Series {
     pub labels: Vec<(String, String)>,
     /// Its `bytes` is `None`. A table has no case.
     pub case: Option<Case>,
-    /// Smallest first, and never empty. A size may come more than once.
+    /// From results. Smallest first; a size may come more than once.
     pub points: Vec<Point>,
+    /// A table has these in place of `points`, in a tenth of the memory, since it may have millions.
+    pub rows: Arc<Vec<ciphergauge_import::Point>>,
     /// The machine's data caches, smallest first, where they are known.
     pub caches: Vec<Cache>,
     /// The time of a new key and one block, where the same implementation was timed at that.
@@ -44,9 +46,9 @@ impl From<&Measurement> for Point {
 }
 
 impl Series {
-    pub fn from_source(source: &Source) -> Vec<Self> {
+    pub fn from_source(source: Source) -> Vec<Self> {
         match source {
-            Source::Results(results) => Self::from_results(results),
+            Source::Results(results) => Self::from_results(&results),
             Source::Table(table) => Self::from_table(table),
         }
     }
@@ -73,46 +75,53 @@ impl Series {
             let single = singles.get(&single_thread_of(&case)).filter(|_| case.threads > 1);
             Self {
                 name: case.algorithm.clone(),
-                labels: Vec::new(),
                 points: by_size(measurements),
                 caches: directory.machine(&case.machine).map(|machine| machine.caches.clone()).unwrap_or_default(),
                 rekey_ns: rekeys.get(&key_owner(&case)).copied().filter(|_| !case.split),
                 single_thread: by_size(single.cloned().unwrap_or_default()),
                 case: Some(case),
+                ..Self::default()
             }
         };
         grouped(results.measurements.iter().filter(|each| is_sized(&each.case)), key).into_iter().map(series).collect()
     }
 
-    pub fn from_table(table: &Table) -> Vec<Self> {
-        let point = |point: &ciphergauge_import::Point| Point {
-            bytes: point.bytes,
-            ns: Estimate::bare(point.ns),
-            cycles: None,
-            as_run_ns: None,
-            grade: Grade::Imported,
-        };
-        let series = |series: &ciphergauge_import::Series| {
-            let mut points: Vec<Point> = series.points.iter().map(point).collect();
+    pub fn from_table(table: Table) -> Vec<Self> {
+        let series = |ciphergauge_import::Series { name, labels, mut points }| {
             points.sort_by_key(|point| point.bytes);
-            Self { name: series.name.clone(), labels: series.labels.clone(), points, ..Self::default() }
+            Self { name, labels, rows: points.into(), ..Self::default() }
         };
-        table.series.iter().map(series).collect()
+        table.series.into_iter().map(series).collect()
+    }
+
+    /// The places of its points or rows, of which it has at least one.
+    pub fn places(&self) -> Range<usize> {
+        0..self.points.len() + self.rows.len()
+    }
+
+    pub fn point(&self, place: usize) -> Point {
+        let Some(row) = self.rows.get(place) else { return self.points[place] };
+        Point { bytes: row.bytes, ns: Estimate::bare(row.ns), cycles: None, as_run_ns: None, grade: Grade::Imported }
+    }
+
+    /// Smallest first, from results or from a table.
+    pub fn all_points(&self) -> impl Iterator<Item = Point> + Clone {
+        self.places().map(|place| self.point(place))
     }
 
     /// The papers' line, in nanoseconds and bytes. `None` if there is only one size.
     pub fn line(&self) -> Option<Line> {
-        Line::fit(&self.points.iter().map(|point| (point.bytes as f64, point.ns.value)).collect::<Vec<_>>())
+        Line::fit_weighted(self.all_points().map(|point| (point.bytes as f64, point.ns.value, 1.0)))
     }
 
     /// The smallest and the largest size that were measured.
     pub fn range(&self) -> (u64, u64) {
-        (self.points[0].bytes, self.points[self.points.len() - 1].bytes)
+        (self.point(0).bytes, self.point(self.places().end - 1).bytes)
     }
 
     /// How many different sizes were measured.
     pub fn sizes(&self) -> usize {
-        self.points.chunk_by(|a, b| a.bytes == b.bytes).count()
+        self.points.chunk_by(|a, b| a.bytes == b.bytes).count() + self.rows.chunk_by(|a, b| a.bytes == b.bytes).count()
     }
 
     pub fn noisy_points(&self) -> usize {

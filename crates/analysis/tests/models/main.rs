@@ -44,7 +44,7 @@ fn fits(results: &Results) -> Vec<Fit> {
 fn table(points: impl IntoIterator<Item = (u64, f64)>) -> Series {
     let points = points.into_iter().map(|(bytes, ns)| Point { bytes, ns }).collect();
     let series = vec![ciphergauge_import::Series { name: "mine".into(), labels: Vec::new(), points }];
-    Series::from_table(&Table { series, warnings: Vec::new() }).remove(0)
+    Series::from_table(Table { series, warnings: Vec::new() }).remove(0)
 }
 
 #[track_caller]

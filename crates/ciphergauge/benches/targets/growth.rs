@@ -75,6 +75,32 @@ pub fn at_ten_times_the_input(findings: &mut Findings) -> anyhow::Result<()> {
     Ok(())
 }
 
+pub fn of_two_million_rows(findings: &mut Findings) -> anyhow::Result<()> {
+    type Shape = (&'static str, fn(usize) -> String);
+    let shapes: [Shape; 3] = [
+        ("size,ms", |row| format!("{},{}.5\n", 1024 << (row % 4), 1 << (row % 4))),
+        ("size,ms", |row| format!("{row},{}\n", 5 + row + row % 3)),
+        ("algorithm,size,time (µs)", |row| format!("aes-{},{},{}.25\n", row % 3, SIZES[row % 5], SIZES[row % 5])),
+    ];
+    let folder = tempfile::tempdir()?;
+    for (header, row) in shapes {
+        let table = format!("{header}\n{}", String::from_iter((0..2_000_000).map(row)));
+        fs::write(folder.path().join("table"), &table)?;
+        for command in OF_TABLES {
+            let (seconds, megabytes) = cost(folder.path(), &command.replace('@', "table"))?;
+            let multiple = megabytes * 1e6 / table.len() as f64;
+            let name = command.split(' ').next().unwrap_or_default();
+            findings.target(
+                &format!("Peak memory of `{name}`, over the size of two million rows like `{}`", row(1_000_000).trim()),
+                format!("×{multiple:.1} ({megabytes:.0} MB, in {seconds:.1} s)"),
+                "≤ ×8",
+                multiple <= 8.0,
+            );
+        }
+    }
+    Ok(())
+}
+
 /// One real series, repeated under other names in one field. Each machine has a run of its own.
 fn copies(real: &Results, count: usize, field: fn(&mut Case) -> &mut String) -> String {
     let mut results = real.clone();

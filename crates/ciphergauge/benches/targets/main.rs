@@ -47,6 +47,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("public-keys", public_keys::beside_openssl_speed),
     ("repeatability", repeatability::beside_openssl_speed),
     ("report", report::of_many_measurements),
+    #[cfg(target_os = "linux")]
+    ("tables", growth::of_two_million_rows),
     ("threads", kernels::two_threads),
     ("web", web::beside_run),
 ];

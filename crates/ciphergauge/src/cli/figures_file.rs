@@ -56,7 +56,7 @@ impl FiguresFile {
         let source = self.read()?;
         let sizeless = if let Source::Results(results) = &source { sizeless_series(results) } else { Vec::new() };
         Ok(self
-            .kept([Series::from_source(&source), sizeless].concat())?
+            .kept([Series::from_source(source), sizeless].concat())?
             .into_iter()
             .partition(|each| !is_sizeless(each)))
     }

@@ -53,7 +53,7 @@ fn record(fit: &Fit) -> Value {
             "ns_per_byte": line.slope.value, "ns_per_byte_low": line.slope.low, "ns_per_byte_high": line.slope.high,
             "correlation": line.correlation, "r_squared": line.r_squared,
         },
-        "points": series.points.len(),
+        "points": series.places().len(),
         "sizes": series.sizes(),
         "noisy_points": series.noisy_points(),
         "smallest_bytes": series.range().0,

@@ -1,6 +1,6 @@
 //! How a command ends.
 
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
 
 use ciphergauge_measure::ApplyError;
 use ciphergauge_results::WriteError;
@@ -30,14 +30,6 @@ impl Status {
         };
         output::remark("error", &format!("{error:#}"));
         status
-    }
-
-    /// Allocates nothing.
-    pub fn exit_for_want_of_memory() -> ! {
-        const MESSAGE: &[u8] = b"error: the input and its buffers are over the limit of free memory; \
-            split the file or choose smaller sizes, or allow more memory\n";
-        let _nowhere_left_to_complain = std::io::stderr().write_all(MESSAGE);
-        std::process::exit(Self::BadUsage as i32)
     }
 }
 

@@ -1,13 +1,22 @@
 //! Finds the tables in a grid, and tells their rows from titles, captions and summaries.
 
-use ciphergauge_results::wording::lines;
+use std::ops::Range;
+
+use ciphergauge_results::{Appetite, Room, wording::lines};
 
 use super::{
+    TableError,
+    delimiter::{Delimiter, cut},
     grid::{Grid, Row},
     header::{Start, headings, starts},
     heading::Heading,
     numeral::{is_missing, is_number},
 };
+
+/// A cell has its place in the grid and its point, in lists that grow by doubling.
+const APPETITE: Appetite = Appetite { byte: 2, item: 48, separators: b",;|\t \n", record: 0 };
+/// The memory for a heading, with its words and what is surveyed of its column.
+const HEADING_BYTES: usize = 1024;
 
 /// First words of rows that sum a table up.
 const SUMMARY: [&str; 27] = [
@@ -43,8 +52,10 @@ const SUMMARY: [&str; 27] = [
 pub(super) struct Layout<'a> {
     pub blocks: Vec<Block<'a>>,
     /// The rows of text around the tables.
-    pub captions: Vec<&'a Row>,
+    pub captions: Vec<Row<'a>>,
+    pub delimiter: Delimiter,
     pub warnings: Vec<String>,
+    pub room: Room,
 }
 
 #[derive(Clone)]
@@ -52,28 +63,41 @@ pub(super) struct Block<'a> {
     /// One for each column; all empty where there is no header.
     pub headings: Vec<Heading>,
     pub size_column: usize,
-    /// Never empty. Each has a number in the size column.
-    pub rows: Vec<&'a Row>,
+    grid: &'a Grid,
+    /// Of neighbouring rows in the grid.
+    runs: Vec<Range<usize>>,
     /// Where it begins, which tells it from other tables with the same headings.
     pub line: usize,
 }
 
-pub(super) fn find(grid: &Grid) -> Result<Layout<'_>, String> {
-    let rows = &grid.rows[..];
-    let mut layout = Layout { blocks: Vec::new(), captions: Vec::new(), warnings: Vec::new() };
-    let starts = starts(rows, &mut layout.warnings)?;
-    let preamble = &rows[..starts.first().map_or(0, |start| start.header.start)];
-    layout.captions.extend(preamble);
+impl<'a> Block<'a> {
+    /// At least one. Each has a number in the size column.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'a>> + Clone {
+        self.runs.iter().flat_map(|run| self.grid.rows(run.clone()))
+    }
+
+    pub fn first_row(&self) -> Row<'a> {
+        self.grid.row(self.runs[0].start)
+    }
+}
+
+pub(super) fn with_layout<T>(text: &str, read: impl FnOnce(Layout) -> Result<T, TableError>) -> Result<T, TableError> {
+    let mut room = Room::default();
+    room.take_for(text, APPETITE)?;
+    let (grid, delimiter) = cut(text);
+    let mut layout = Layout { blocks: Vec::new(), captions: Vec::new(), delimiter, warnings: Vec::new(), room };
+    let starts = starts(&grid, &mut layout.warnings)?;
+    let preamble = grid.rows(0..starts.first().map_or(0, |start| start.header.start));
+    layout.captions.extend(preamble.clone());
     let with_figures: Vec<usize> =
-        preamble.iter().filter(|row| row.has_figures(1) && row.width() > 1).map(|row| row.line).collect();
+        preamble.filter(|row| row.has_figures(1) && row.width() > 1).map(Row::line).collect();
     if !with_figures.is_empty() {
         layout.warnings.push(format!("Skipped {}, above the header.", lines(&with_figures)));
     }
     for (index, start) in starts.iter().enumerate() {
-        let end = starts.get(index + 1).map_or(rows.len(), |next| next.header.start);
-        layout.read_body(grid, start, &rows[start.header.end..end])?;
+        layout.read_body(&grid, start, starts.get(index + 1).map_or(grid.len(), |next| next.header.start))?;
     }
-    Ok(layout)
+    read(layout)
 }
 
 fn is_summary(cell: &str) -> bool {
@@ -84,58 +108,59 @@ fn is_summary(cell: &str) -> bool {
 }
 
 impl<'a> Layout<'a> {
-    fn read_body(&mut self, grid: &'a Grid, start: &Start, body: &'a [Row]) -> Result<(), String> {
+    fn read_body(&mut self, grid: &'a Grid, start: &Start, end: usize) -> Result<(), TableError> {
         let Start { size_column, .. } = *start;
-        let header = &grid.rows[start.header.clone()];
-        let is_data = |row: &Row| {
-            !row.is_comment
+        let header: Vec<Row> = grid.rows(start.header.clone()).collect();
+        let body = grid.rows(start.header.end..end);
+        let is_data = |row: Row| {
+            !row.is_comment()
                 && is_number(row.cell(size_column))
                 && !row.filled().next().is_some_and(|(_, cell)| is_summary(cell))
         };
-        let Some(last) = body.iter().rposition(is_data) else { return Ok(()) };
-        let width = header
-            .iter()
-            .map(Row::width)
-            .max()
-            .unwrap_or_else(|| body[..=last].iter().take(20).map(Row::width).max().unwrap_or(0));
-        let line = header.first().unwrap_or(&body[0]).line;
-        let mut block = Block { headings: headings(header, width, size_column), size_column, rows: Vec::new(), line };
+        let Some(last) = body.clone().rfind(|row| is_data(*row)).map(|row| row.index) else { return Ok(()) };
+        let widest = || grid.rows(start.header.end..last + 1).take(20).map(Row::width).max();
+        let width = header.iter().map(|row| row.width()).max().or_else(widest).unwrap_or(0);
+        let line = grid.row(start.header.start).line();
+        self.room.take(width * HEADING_BYTES)?;
+        let mut block =
+            Block { headings: headings(&header, width, size_column), size_column, grid, runs: vec![], line };
         let (mut summaries, mut others, mut subtitle) = (Vec::new(), Vec::new(), None);
-        for (index, row) in body.iter().enumerate() {
-            let size = row.cell(size_column);
+        for row in body {
+            let (index, size) = (row.index, row.cell(size_column));
             if is_data(row) {
-                check_width(row, width, grid)?;
+                check_width(row, width, self.delimiter)?;
                 // Sizes that begin again under a line of text belong to something else.
                 if let Some(line) =
-                    subtitle.take().filter(|_| block.rows.first().is_some_and(|first| first.cell(size_column) == size))
+                    subtitle.take().filter(|_| !block.runs.is_empty() && block.first_row().cell(size_column) == size)
                 {
-                    let rows = std::mem::take(&mut block.rows);
-                    self.blocks.push(Block { rows, ..block.clone() });
+                    self.room.take(width * HEADING_BYTES)?;
+                    let runs = std::mem::take(&mut block.runs);
+                    self.blocks.push(Block { runs, ..block.clone() });
                     block.line = line;
                 }
-                block.rows.push(row);
-            } else if row.is_comment
+                match block.runs.last_mut().filter(|run| run.end == index) {
+                    Some(run) => run.end += 1,
+                    None => block.runs.push(index..index + 1),
+                }
+            } else if row.is_comment()
                 || row.filled().count() < 2
                 || !row.has_figures(1)
                 || (index > last && row.width() > width)
             {
                 self.captions.push(row);
-                subtitle = subtitle.or(Some(row.line));
+                subtitle = subtitle.or(Some(row.line()));
                 others.extend(
-                    (index < last && !row.is_comment || row.is_comment && row.has_figures(2)).then_some(row.line),
+                    (index < last && !row.is_comment() || row.is_comment() && row.has_figures(2)).then_some(row.line()),
                 );
             } else if row.filled().take(size_column + 1).any(|(_, cell)| is_summary(cell)) {
-                summaries.push(row.line);
+                summaries.push(row.line());
             } else if is_missing(size) || (index > last && !size.contains(|c: char| c.is_ascii_digit())) {
                 self.captions.extend((index > last).then_some(row));
-                others.push(row.line);
-            } else if index > last && !grid.delimiter.keeps_empty_cells() && size_column > 0 {
-                others.push(row.line);
+                others.push(row.line());
+            } else if index > last && !self.delimiter.keeps_empty_cells() && size_column > 0 {
+                others.push(row.line());
             } else {
-                return Err(format!(
-                    "has {}, which is not a size; correct it or remove the row",
-                    row.locate(size_column)
-                ));
+                return Err(TableError::NotASize(row.locate(size_column)));
             }
         }
         self.blocks.push(block);
@@ -146,21 +171,12 @@ impl<'a> Layout<'a> {
     }
 }
 
-fn check_width(row: &Row, width: usize, grid: &Grid) -> Result<(), String> {
-    if row.width() > width {
-        Err(format!(
-            "has {}, beyond the table's {width} columns; give each column a heading, and quote any cell that holds \
-             the delimiter, or save with tabs",
-            row.locate(row.width() - 1)
-        ))
-    } else if row.width() < width && row.width() > 1 && !grid.delimiter.keeps_empty_cells() {
-        Err(format!(
-            "has {} cells on line {} for {width} columns, so it is unclear which is missing; write - in an empty cell, \
-             or part the columns with tabs",
-            row.width(),
-            row.line
-        ))
-    } else {
-        Ok(())
+fn check_width(row: Row, width: usize, delimiter: Delimiter) -> Result<(), TableError> {
+    match row.width() {
+        cells if cells > width => Err(TableError::LongRow(row.locate(cells - 1), width)),
+        cells if (2..width).contains(&cells) && !delimiter.keeps_empty_cells() => {
+            Err(TableError::ShortRow { line: row.line(), cells, width })
+        }
+        _ => Ok(()),
     }
 }

@@ -1,9 +1,8 @@
 //! How many calls a time covers.
 
-use ciphergauge_results::wording::quoted;
 use regex_lite::Regex;
 
-use super::{blocks::Block, heading::Heading};
+use super::{TableError, blocks::Block, heading::Heading};
 
 /// A number of calls in a heading: the word before it, its digits, its multiplier, and what it counts.
 const STATED: &str = r"(?:(for|per|/|of|over) ?|\b)(\d+(?:[,.' ]\d{3})*|1e\d|10\^\d) ?(k|m|thousand|million)?[ _]?(op|operation|call|iteration|iter|loop|message|encryption|decryption|hashe|time|run|trial|repetition|rep)s\b";
@@ -18,16 +17,9 @@ pub(super) enum Calls {
 }
 
 /// `counts` are the columns that count calls.
-pub(super) fn covered(block: &Block, time: &Heading, counts: &[usize]) -> Result<Calls, String> {
+pub(super) fn covered(block: &Block, time: &Heading, counts: &[usize]) -> Result<Calls, TableError> {
     let is_total = time.has(&TOTAL);
-    let unclear = || {
-        format!(
-            "has {} at line {}, which may be the time of one call or of many; head it `Time per call`, \
-             `Total time for N calls`, or `Total time` beside one column of counts, and keep its unit",
-            quoted(&time.text),
-            block.line
-        )
-    };
+    let unclear = || TableError::OneCallOrMany(time.text.clone(), block.line);
     if time.is_per_call() {
         return Ok(Calls::One);
     }
@@ -45,8 +37,7 @@ pub(super) fn covered(block: &Block, time: &Heading, counts: &[usize]) -> Result
     } else {
         // `Runs` beside a plain time says how many samples it came from.
         let matters = |column: &&usize| {
-            (is_total || !block.headings[**column].is_remark())
-                && block.rows.iter().any(|row| row.cell(**column) != "1")
+            (is_total || !block.headings[**column].is_remark()) && block.rows().any(|row| row.cell(**column) != "1")
         };
         match counts.iter().filter(matters).collect::<Vec<_>>()[..] {
             [] => return Ok(Calls::One),
@@ -56,10 +47,7 @@ pub(super) fn covered(block: &Block, time: &Heading, counts: &[usize]) -> Result
         }
     };
     if block.headings[block.size_column].has(&TOTAL) {
-        return Err(format!(
-            "has total sizes beside the times of many calls at line {}; give one call's size, headed `Size`",
-            block.line
-        ));
+        return Err(TableError::TotalSizes(block.line));
     }
     Ok(calls)
 }

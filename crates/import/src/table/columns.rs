@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use ciphergauge_results::wording::{list, quoted};
 
 use super::{
+    TableError,
     blocks::Block,
     numeral::{is_missing, is_number},
 };
 
 /// Enough cells to tell a column of numbers from one of text.
 const TRIAL_CELLS: usize = 200;
+/// A column with more different cells than this is judged by the rows that have one of the first.
+const MOST_GROUPS: usize = 10_000;
 
 pub(super) struct Columns {
     /// The algorithms of a long table.
@@ -33,7 +36,7 @@ pub(super) enum Content {
 }
 
 pub(super) fn content(block: &Block, column: usize) -> Content {
-    let cells = block.rows.iter().map(|row| row.cell(column)).filter(|cell| !is_missing(cell)).take(TRIAL_CELLS);
+    let cells = block.rows().map(|row| row.cell(column)).filter(|cell| !is_missing(cell)).take(TRIAL_CELLS);
     let (numbers, all) = cells.fold((0, 0), |(numbers, all), cell| (numbers + usize::from(is_number(cell)), all + 1));
     match numbers {
         _ if all == 0 => Content::Empty,
@@ -42,22 +45,19 @@ pub(super) fn content(block: &Block, column: usize) -> Content {
     }
 }
 
-pub(super) fn assign(block: &Block, warnings: &mut Vec<String>) -> Result<Columns, String> {
+pub(super) fn assign(block: &Block, warnings: &mut Vec<String>) -> Result<Columns, TableError> {
     let Block { headings, size_column, line, .. } = block;
     let contents: Vec<Content> = (0..headings.len()).map(|column| content(block, column)).collect();
     let mut open: Vec<usize> = (0..headings.len()).filter(|column| column != size_column).collect();
     let size_heading = &headings[*size_column].text;
     if !size_heading.is_empty() && open.iter().any(|column| headings[*column].text == *size_heading) {
-        return Err(format!(
-            "has two columns headed {} at line {line}; put the tables one below the other",
-            quoted(size_heading)
-        ));
+        return Err(TableError::TwoSizeColumns(size_heading.clone(), *line));
     }
     let mut take =
         |wanted: &dyn Fn(usize) -> bool| open.extract_if(.., |column| wanted(*column)).collect::<Vec<usize>>();
     let empty = take(&|column| {
         // `null` is an algorithm's name too.
-        let has_names = headings[column].name_rank().is_some() && block.rows[0].cell(column) == "null";
+        let has_names = headings[column].name_rank().is_some() && block.first_row().cell(column) == "null";
         contents[column] == Content::Empty && !has_names
     });
     let counts = take(&|column| headings[column].counts_calls() && contents[column] == Content::Numbers);
@@ -80,7 +80,7 @@ pub(super) fn assign(block: &Block, warnings: &mut Vec<String>) -> Result<Column
     let by_heading_only = has_the_time || (name.is_some() && open.iter().any(|column| headings[*column].is_time()));
     let is_time = |column: usize| {
         let heading = &headings[column];
-        let has_figures = || block.rows.iter().take(TRIAL_CELLS).any(|row| is_number(row.cell(column)));
+        let has_figures = || block.rows().take(TRIAL_CELLS).any(|row| is_number(row.cell(column)));
         let is_series = !by_heading_only && heading.size_rank().is_none() && has_figures();
         (heading.is_time() && (is_numbers(column) || has_figures() || open.len() == 1))
             || (is_series && column > *size_column)
@@ -94,9 +94,7 @@ pub(super) fn assign(block: &Block, warnings: &mut Vec<String>) -> Result<Column
         times = unused.extract_if(.., |column| headings[*column].is_time()).collect();
     }
     if times.is_empty() {
-        return Err(format!(
-            "has no column of times in the table at line {line}; give times, not rates or cycles, under a heading such as `Time (ms)`"
-        ));
+        return Err(TableError::NoTimes(*line));
     }
     for column in others {
         if parts_series(block, column) { labels.push(column) } else { unused.push(column) }
@@ -118,13 +116,18 @@ pub(super) fn assign(block: &Block, warnings: &mut Vec<String>) -> Result<Column
 /// Whether a column with an unknown heading holds a setting: most rows share their cell with a row of another size.
 pub(super) fn parts_series(block: &Block, column: usize) -> bool {
     let mut groups: HashMap<&str, (&str, bool, usize)> = HashMap::new();
-    for row in block.rows.iter().filter(|row| !row.cell(column).is_empty()) {
+    let mut judged = 0;
+    for row in block.rows() {
+        if groups.len() == MOST_GROUPS && !groups.contains_key(row.cell(column)) {
+            continue;
+        }
+        judged += 1;
         let size = row.cell(block.size_column);
         let (first_size, has_several_sizes, rows) = groups.entry(row.cell(column)).or_insert((size, false, 0));
-        *has_several_sizes |= *first_size != size;
+        *has_several_sizes |= *first_size != size && !row.cell(column).is_empty();
         *rows += 1;
     }
     let shared: usize =
         groups.values().filter(|(_, has_several_sizes, _)| *has_several_sizes).map(|(.., rows)| rows).sum();
-    2 * shared >= block.rows.len()
+    2 * shared >= judged
 }

@@ -3,7 +3,8 @@
 use ciphergauge_results::wording::quoted;
 
 use super::{
-    grid::Row,
+    TableError,
+    grid::{Grid, Row},
     heading::Heading,
     numeral::{Numeral, is_missing, is_number},
 };
@@ -17,27 +18,27 @@ pub(super) struct Start {
     pub size_column: usize,
 }
 
-pub(super) fn starts(rows: &[Row], warnings: &mut Vec<String>) -> Result<Vec<Start>, String> {
-    let mut starts = headers(rows);
+pub(super) fn starts(grid: &Grid, warnings: &mut Vec<String>) -> Result<Vec<Start>, TableError> {
+    let mut starts = headers(grid);
     if starts.is_empty() {
-        starts.extend(start_by_figures(rows, warnings)?);
+        starts.extend(start_by_figures(grid, warnings)?);
     }
-    if let [.., header] = rows
+    if let Some(header) = grid.rows_from(0).next_back()
         && starts.is_empty()
-        && rows.len() < 5
+        && grid.len() < 5
         && header.width() > 1
         && size_column_in(header).is_some()
     {
-        return Err(format!("has a header on line {} but no rows below it; add the figures", header.line));
+        return Err(TableError::NoRows(header.line()));
     }
     Ok(starts)
 }
 
 /// The rows that name a size column and have sizes below them.
-fn headers(rows: &[Row]) -> Vec<Start> {
+fn headers(grid: &Grid) -> Vec<Start> {
     let mut starts: Vec<Start> = Vec::new();
-    for index in 0..rows.len() {
-        let row = &rows[index];
+    for row in grid.rows_from(0) {
+        let index = row.index;
         let is_like_last = |start: &Start| is_number(row.cell(start.size_column));
         if starts.last().is_some_and(|start| index < start.header.end || is_like_last(start))
             || row.filled().count() < 2
@@ -47,24 +48,24 @@ fn headers(rows: &[Row]) -> Vec<Start> {
         // A header that is repeated straight after a row, as at a page break, continues its table.
         let is_repeated = |start: &Start| {
             start.header.len() == 1
-                && is_number(rows[index - 1].cell(start.size_column))
-                && row.filled().eq(rows[start.header.start].filled())
+                && is_number(grid.row(index - 1).cell(start.size_column))
+                && row.filled().eq(grid.row(start.header.start).filled())
         };
         let Some(size_column) = size_column_in(row).filter(|_| !starts.last().is_some_and(is_repeated)) else {
             continue;
         };
-        let below = || rows[index + 1..].iter().take(MOST_HEADER_ROWS);
+        let below = || grid.rows_from(index + 1).take(MOST_HEADER_ROWS);
         let more = below().take_while(|row| !row.has_figures(1)).count();
         let is_title = below().take(more).any(|next| size_column_in(next).is_some() && !is_units_of(next, row));
-        let sizes = rows[index + 1 + more..].iter().take(1000).map(|row| row.cell(size_column));
+        let sizes = grid.rows_from(index + 1 + more).take(1000).map(|row| row.cell(size_column));
         let has_sizes = sizes.filter(|size| !is_missing(size)).take(3).any(is_number);
         if more < MOST_HEADER_ROWS
             && !is_title
             && has_sizes
             && !(row.has_figures(1) && below().take(1).any(|next| size_column_in(next).is_some()))
         {
-            let is_heading_row = |next: &&Row| {
-                is_units_of(next, row) || (next.cell(size_column).is_empty() && next.filled().count() > 1)
+            let is_heading_row = |next: &Row| {
+                is_units_of(*next, row) || (next.cell(size_column).is_empty() && next.filled().count() > 1)
             };
             starts.push(Start {
                 header: index..index + 1 + below().take(more).take_while(is_heading_row).count(),
@@ -75,7 +76,7 @@ fn headers(rows: &[Row]) -> Vec<Start> {
     starts
 }
 
-fn size_column_in(row: &Row) -> Option<usize> {
+fn size_column_in(row: Row) -> Option<usize> {
     let ranked = row
         .filled()
         .filter(|(_, cell)| !is_number(cell))
@@ -83,50 +84,49 @@ fn size_column_in(row: &Row) -> Option<usize> {
     ranked.rev().max_by_key(|(rank, _)| *rank).map(|(_, column)| column)
 }
 
-fn is_units_of(row: &Row, header: &Row) -> bool {
+fn is_units_of(row: Row, header: Row) -> bool {
     row.width() <= header.width() && row.filled().all(|(_, cell)| Heading::new(cell).is_only_a_unit())
 }
 
 /// Where no heading speaks of sizes, they are the first column of numbers.
-fn start_by_figures(rows: &[Row], warnings: &mut Vec<String>) -> Result<Option<Start>, String> {
-    let Some(first) = rows.iter().position(|row| row.has_figures(2) && !row.is_comment) else { return Ok(None) };
-    let row = &rows[first];
+fn start_by_figures(grid: &Grid, warnings: &mut Vec<String>) -> Result<Option<Start>, TableError> {
+    let Some(row) = grid.rows_from(0).find(|row| row.has_figures(2) && !row.is_comment()) else { return Ok(None) };
+    let first = row.index;
     let is_like_first =
-        |other: &&Row| row.filled().all(|(column, cell)| !is_number(cell) || is_number(other.cell(column)));
+        |other: &Row| row.filled().all(|(column, cell)| !is_number(cell) || is_number(other.cell(column)));
     let lead = Heading::new(row.cell(0));
     let has_size_units = row
         .filled()
         .skip(1)
         .all(|(_, cell)| Numeral::parse(cell).is_some_and(|size| size.unit.to_lowercase().contains('b')));
-    if rows
-        .get(first + 1)
+    if grid
+        .rows_from(first + 1)
+        .next()
         .filter(is_like_first)
         .is_some_and(|next| !is_missing(next.cell(0)) && !is_number(next.cell(0)))
         && (has_size_units || lead.text.is_empty() || lead.name_rank().is_some() || lead.size_rank().is_some())
     {
-        return Err(format!("has its sizes across line {}; transpose it, so that they run down a column", row.line));
+        return Err(TableError::SizesAcross(row.line()));
     }
     // Prose has numbers too, but not in the same places on the next line.
-    let header = first.checked_sub(1).filter(|above| rows[*above].filled().count() > 1 && !rows[*above].has_figures(1));
+    let above = grid.rows(0..first).next_back();
+    let header = above.filter(|above| above.filled().count() > 1 && !above.has_figures(1));
     if header.is_none()
-        && !rows[first + 1..].iter().take(3).any(|other| is_like_first(&other))
+        && !grid.rows_from(first + 1).take(3).any(|other| is_like_first(&other))
         && row.filled().any(|(_, cell)| !is_number(cell))
     {
         return Ok(None);
     }
-    if header.is_none() && first > 0 && lost_its_delimiters(&rows[first - 1], &rows[first..]) {
-        return Err(format!(
-            "has its columns run together from line {}; paste it again with tabs or spaces between them",
-            row.line
-        ));
+    if header.is_none() && above.is_some_and(|above| lost_its_delimiters(above, grid)) {
+        return Err(TableError::RunTogether(row.line()));
     }
-    let heading = |column: usize| Heading::new(header.map_or("", |above| rows[above].cell(column)));
+    let heading = |column: usize| Heading::new(header.map_or("", |above| above.cell(column)));
     let may_be_size = |(column, cell): &(usize, &str)| {
         let heading = heading(*column);
         is_number(cell) && !(heading.is_time() || heading.is_remark() || heading.is_setting() || heading.is_outcome())
     };
     let Some((size_column, _)) = row.filled().find(may_be_size) else {
-        return Err(format!("has no column of sizes in the table at line {}; head one `Size`", row.line));
+        return Err(TableError::NoSizes(row.line()));
     };
     if header.is_some() {
         let named = quoted(&heading(size_column).text);
@@ -134,22 +134,24 @@ fn start_by_figures(rows: &[Row], warnings: &mut Vec<String>) -> Result<Option<S
             .push(format!("No heading speaks of sizes, so column {}, {named}, is taken for them.", size_column + 1));
     }
     // A first row that lacks its time is a row all the same.
-    let is_row = |row: &&Row| {
-        !row.is_comment && row.filled().next().is_some_and(|(column, cell)| column == size_column && is_number(cell))
+    let is_row = |row: &Row| {
+        !row.is_comment() && row.filled().next().is_some_and(|(column, cell)| column == size_column && is_number(cell))
     };
-    let first = first - rows[..first].iter().rev().take_while(is_row).count();
-    Ok(Some(Start { header: header.unwrap_or(first)..first, size_column }))
+    let first = first - grid.rows(0..first).rev().take_while(is_row).count();
+    Ok(Some(Start { header: header.map_or(first, |header| header.index)..first, size_column }))
 }
 
 /// A table copied from a web page can come as one cell to a row, which a thousands separator then seems to part.
-fn lost_its_delimiters(header: &Row, rows: &[Row]) -> bool {
-    let is_parted_at_thousands = |row: &Row| {
+fn lost_its_delimiters(header: Row, grid: &Grid) -> bool {
+    let is_parted_at_thousands = |row: Row| {
         row.width() == 2
             && row.cell(0).len() <= 3
             && row.cell(1).len() > 5
             && row.cell(1).bytes().all(|byte| byte.is_ascii_digit())
     };
-    header.width() == 1 && size_column_in(header).is_some() && rows.iter().take(3).all(is_parted_at_thousands)
+    header.width() == 1
+        && size_column_in(header).is_some()
+        && grid.rows_from(header.index + 1).take(3).all(is_parted_at_thousands)
 }
 
 pub(super) fn headings(header: &[Row], width: usize, size_column: usize) -> Vec<Heading> {

@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use ciphergauge_results::{ReadError, read_text, wording::quoted};
+use ciphergauge_results::{ReadError, read_long_text, wording::quoted};
 
 use super::{
-    TableOptions, blocks,
+    TableError, TableOptions,
+    blocks::{Layout, with_layout},
     columns::{Content, content},
-    grid,
     numbers::Numbers,
     numeral::is_missing,
 };
@@ -24,19 +24,17 @@ pub struct SizeShare {
 
 /// Each size once, smallest first, with positive shares that sum to 1; and what was skipped or assumed.
 pub fn read_histogram(path: &Path, options: &TableOptions) -> Result<(Vec<SizeShare>, Vec<String>), ReadError> {
-    parse(&read_text(path)?, options).map_err(|problem| ReadError::new(path, problem))
+    with_layout(&read_long_text(path)?, |layout| parse(layout, options))
+        .map_err(|problem| ReadError::new(path, problem))
 }
 
-fn parse(text: &str, options: &TableOptions) -> Result<(Vec<SizeShare>, Vec<String>), String> {
-    const REMEDY: &str = "write a size and its count or share on each line, such as `1500,12`";
-    let grid = grid::cut(text);
-    let layout = blocks::find(&grid)?;
-    let mut numbers = Numbers::new(grid.delimiter, options);
+fn parse(layout: Layout, options: &TableOptions) -> Result<(Vec<SizeShare>, Vec<String>), TableError> {
+    let mut numbers = Numbers::new(layout.delimiter, options);
     numbers.warnings = layout.warnings;
     let block = match &layout.blocks[..] {
         [block] => block,
-        [] => return Err(format!("is not a histogram of sizes; {REMEDY}")),
-        [_, second, ..] => return Err(format!("has a second histogram at line {}; keep one to a file", second.line)),
+        [] => return Err(TableError::NotAHistogram),
+        [_, second, ..] => return Err(TableError::SecondHistogram(second.line)),
     };
     let headings = &block.headings;
     let is_candidate = |column: &usize| {
@@ -55,17 +53,12 @@ fn parse(text: &str, options: &TableOptions) -> Result<(Vec<SizeShare>, Vec<Stri
         &candidates().filter(|column| content(block, *column) == Content::Numbers).collect::<Vec<_>>()[..],
     ) {
         (Some(column), _) | (None, &[column]) => column,
-        (None, []) => return Err(format!("has no counts beside its sizes; {REMEDY}")),
-        (None, _) => {
-            return Err(format!(
-                "has several columns that could be the counts at line {}; head one `Count`, or {REMEDY}",
-                block.line
-            ));
-        }
+        (None, []) => return Err(TableError::NoCounts),
+        (None, _) => return Err(TableError::SeveralCounts(block.line)),
     };
     let title = quoted(&headings[weight].text);
     if is_unclear(weight) {
-        return Err(format!("has {title}, which may count messages or bytes; head it `% of messages` or `% of bytes`"));
+        return Err(TableError::MessagesOrBytes(headings[weight].text.clone()));
     }
     let of_bytes = is_of_bytes(weight);
     if of_bytes {
@@ -76,27 +69,24 @@ fn parse(text: &str, options: &TableOptions) -> Result<(Vec<SizeShare>, Vec<Stri
     let weights = numbers.survey(block, weight, headings[weight].has(&COUNT) && !headings[weight].has(&SHARE));
     let mut totals: BTreeMap<u64, f64> = BTreeMap::new();
     let mut in_percent = None;
-    for row in &block.rows {
+    for row in block.rows() {
         if is_missing(row.cell(weight)) {
             numbers.warn_once("A size without a count is left out.");
             continue;
         }
         let (amount, written) = numbers.amount(row, &weights, "count")?;
         if !matches!(written, "" | "%") || (amount > 0.0 && *in_percent.get_or_insert(written) != written) {
-            return Err(format!(
-                "has {}; write all counts as plain numbers, or all as percentages",
-                row.locate(weight)
-            ));
+            return Err(TableError::MixedCounts(row.locate(weight)));
         }
         let bytes = numbers.size(row, &sizes, unit)?;
         if of_bytes && bytes == 0 && amount > 0.0 {
-            return Err(format!("has {}, but empty messages hold no bytes; remove the row", row.locate(weight)));
+            return Err(TableError::BytesInEmptyMessages(row.locate(weight)));
         }
         *totals.entry(bytes).or_default() += if of_bytes { amount / bytes.max(1) as f64 } else { amount };
     }
     let total: f64 = totals.values().sum();
     if total == 0.0 {
-        return Err(format!("has no count above zero; {REMEDY}"));
+        return Err(TableError::NoCounts);
     }
     let shares = totals.into_iter().map(|(bytes, amount)| SizeShare { bytes, share: amount / total });
     Ok((shares.filter(|size| size.share > 0.0).collect(), numbers.warnings))

@@ -1,11 +1,13 @@
 //! Users' own tables of sizes and times, as they save or paste them.
 //!
-//! `grid` cuts text into cells, `blocks` finds the tables among them, `columns` gives each column its part,
-//! `numbers` reads the cells, and `series` gathers the points. Errors continue a sentence that the file's name begins.
+//! `delimiter` cuts text into a `grid`, `blocks` finds the tables among them, `columns` gives each column its part,
+//! `numbers` reads the cells, and `series` gathers the points.
 
 mod blocks;
 mod calls;
 mod columns;
+mod delimiter;
+mod error;
 mod grid;
 mod header;
 mod heading;
@@ -15,6 +17,8 @@ mod numeral;
 mod options;
 mod series;
 
+use blocks::with_layout;
+pub use error::TableError;
 pub use histogram::{SizeShare, read_histogram};
 pub use options::{DecimalMark, SizeUnit, TableOptions, TimeUnit};
 
@@ -44,15 +48,10 @@ pub struct Point {
 }
 
 /// `None` if the text holds nothing like a table.
-pub(crate) fn read(text: &str, options: &TableOptions) -> Result<Option<Table>, String> {
-    let grid = grid::cut(text);
-    let layout = blocks::find(&grid)?;
-    if layout.blocks.is_empty() {
-        return Ok(None);
-    }
-    series::gather(layout, grid.delimiter, options).map(Some)
+pub(crate) fn read(text: &str, options: &TableOptions) -> Result<Option<Table>, TableError> {
+    with_layout(text, |layout| (!layout.blocks.is_empty()).then(|| series::gather(layout, options)).transpose())
 }
 
 pub(crate) fn is_table(text: &str) -> bool {
-    blocks::find(&grid::cut(text)).is_ok_and(|layout| !layout.blocks.is_empty())
+    with_layout(text, |layout| Ok(!layout.blocks.is_empty())) == Ok(true)
 }

@@ -1,11 +1,12 @@
 //! Reads a table's cells as sizes and amounts, settling units and the decimal mark from the whole file.
 
-use ciphergauge_results::wording::quoted;
+use ciphergauge_catalog::setting::{DECIMAL, SIZE_UNIT, TIME_UNIT};
 
 use super::{
-    DecimalMark, SizeUnit, TableOptions,
+    DecimalMark, SizeUnit, TableError, TableOptions,
     blocks::Block,
-    grid::{Delimiter, Row},
+    delimiter::Delimiter,
+    grid::Row,
     heading::unit_in_caption,
     numeral::{Numeral, Shows},
 };
@@ -22,7 +23,7 @@ pub(super) struct Column {
 }
 
 pub(super) struct Numbers {
-    flag: Option<DecimalMark>,
+    setting: Option<DecimalMark>,
     /// The decimal marks that cells prove.
     proven: Vec<DecimalMark>,
     delimiter: Delimiter,
@@ -31,13 +32,13 @@ pub(super) struct Numbers {
 
 impl Numbers {
     pub fn new(delimiter: Delimiter, options: &TableOptions) -> Self {
-        Self { flag: options.decimal, proven: Vec::new(), delimiter, warnings: Vec::new() }
+        Self { setting: options.decimal, proven: Vec::new(), delimiter, warnings: Vec::new() }
     }
 
     /// Learns from a column. Every column is surveyed before any is read.
     pub fn survey(&mut self, block: &Block, index: usize, is_whole: bool) -> Column {
         let mut column = Column { index, is_whole, has_plain_integers: false };
-        for numeral in block.rows.iter().filter_map(|row| Numeral::parse(row.cell(index))) {
+        for numeral in block.rows().filter_map(|row| Numeral::parse(row.cell(index))) {
             column.has_plain_integers |= numeral.shows == Shows::Nothing;
             let proof = match numeral.shows {
                 Shows::Decimal(mark) => Some(mark),
@@ -58,27 +59,30 @@ impl Numbers {
     }
 
     /// A cell's value, which is finite and not negative, and the unit written in it. `what` is `size`, `time` or `count`.
-    pub fn amount<'a>(&mut self, row: &'a Row, column: &Column, what: &str) -> Result<(f64, &'a str), String> {
+    pub fn amount<'a>(
+        &mut self,
+        row: Row<'a>,
+        column: &Column,
+        what: &'static str,
+    ) -> Result<(f64, &'a str), TableError> {
         let cell = || row.locate(column.index);
         let Some(numeral) = Numeral::parse(row.cell(column.index)) else {
-            return Err(format!("has {}, which is not a {what}; correct it, or leave the cell empty", cell()));
+            return Err(TableError::NotANumber(cell(), what));
         };
         let decimal = match numeral.shows {
             Shows::Nothing => DecimalMark::Point,
-            Shows::Decimal(mark) if self.flag == Some(mark.other()) => {
-                return Err(format!("has {}, which is no number with that --decimal; correct the cell or the flag", cell()));
+            Shows::Decimal(mark) if self.setting == Some(mark.other()) => {
+                return Err(TableError::OtherDecimalMark(cell()));
             }
             Shows::Decimal(mark) => mark,
             Shows::Either(mark) => self.settle(mark, &numeral, column).ok_or_else(|| {
                 let [comma, point] = [DecimalMark::Comma, DecimalMark::Point].map(|mark| numeral.value(mark));
-                format!("has {}, which is ambiguous; give --decimal comma to read it as {comma}, or --decimal point for {point}", cell())
+                TableError::Ambiguous { cell: cell(), comma, point }
             })?,
         };
         match numeral.value(decimal) {
-            value if value < 0.0 => {
-                Err(format!("has {}, but a {what} cannot be negative; correct it or remove the row", cell()))
-            }
-            value if value > 1e30 => Err(format!("has {}, which is too large for a {what}; correct it", cell())),
+            value if value < 0.0 => Err(TableError::Negative(cell(), what)),
+            value if value > 1e30 => Err(TableError::TooLarge(cell(), what)),
             value => Ok((value, numeral.unit)),
         }
     }
@@ -88,7 +92,7 @@ impl Numbers {
         let is_whole = column.counts_whole(numeral);
         let is_csv = self.delimiter == Delimiter::Byte(b',');
         match self.proven[..] {
-            _ if self.flag.is_some() => self.flag,
+            _ if self.setting.is_some() => self.setting,
             _ if is_whole && (!numeral.is_round_thousand() || column.has_plain_integers) => Some(mark.other()),
             [proven] => Some(proven),
             [_, _] => None,
@@ -104,58 +108,58 @@ impl Numbers {
                 None
             }
             _ => {
-                self.warn_once("The point is taken as the decimal mark; if it parts thousands, give --decimal comma.");
+                self.warn_once(&format!(
+                    "The point is taken as the decimal mark; if it parts thousands, give {DECIMAL} comma."
+                ));
                 Some(DecimalMark::Point)
             }
         }
     }
 
     /// `unit` is for a cell that has none of its own.
-    pub fn size(&mut self, row: &Row, column: &Column, unit: SizeUnit) -> Result<u64, String> {
+    pub fn size(&mut self, row: Row, column: &Column, unit: SizeUnit) -> Result<u64, TableError> {
         let (value, written) = self.amount(row, column, "size")?;
         let cell = || row.locate(column.index);
         let unit = if written.is_empty() { Some(unit) } else { SizeUnit::named(written) };
-        let unit = unit.ok_or_else(|| format!("has {}, which is not a size; correct its unit", cell()))?;
+        let unit = unit.ok_or_else(|| TableError::WrongUnit(cell(), "size"))?;
         match value * unit.bytes {
-            bytes if bytes > MOST_BYTES => Err(format!("has {}, which is too large for a size; correct it", cell())),
-            bytes if unit.bytes <= 1.0 && bytes.fract() != 0.0 => {
-                Err(format!("has {}, which is no whole number of bytes; name its unit with --size-unit", cell()))
-            }
+            bytes if bytes > MOST_BYTES => Err(TableError::TooLarge(cell(), "size")),
+            bytes if unit.bytes <= 1.0 && bytes.fract() != 0.0 => Err(TableError::FractionOfAByte(cell())),
             bytes => Ok(bytes.round() as u64),
         }
     }
 
-    /// The unit of the sizes: the heading's, the flag's, a caption's, or bytes.
-    pub fn size_unit(&mut self, block: &Block, captions: &[&Row], flag: Option<SizeUnit>) -> Result<SizeUnit, String> {
+    /// The unit of the sizes: the heading's, the setting's, a caption's, or bytes.
+    pub fn size_unit(
+        &mut self,
+        block: &Block,
+        captions: &[Row],
+        setting: Option<SizeUnit>,
+    ) -> Result<SizeUnit, TableError> {
         let heading = &block.headings[block.size_column];
-        match (heading.size_unit(), flag) {
+        match (heading.size_unit(), setting) {
             // People write KB for either.
-            (Some(own), Some(flag)) if (0.9..1.1).contains(&(own.bytes / flag.bytes)) => Ok(flag),
-            (Some(own), flag) => {
-                if flag.is_some() {
-                    self.warn_once("--size-unit is not applied where a heading states another unit.");
+            (Some(own), Some(setting)) if (0.9..1.1).contains(&(own.bytes / setting.bytes)) => Ok(setting),
+            (Some(own), setting) => {
+                if setting.is_some() {
+                    self.warn_once(&format!("{SIZE_UNIT} is not applied where a heading states another unit."));
                 }
                 Ok(own)
             }
-            (None, Some(flag)) => Ok(flag),
-            (None, None) if heading.has(&["blocks", "words", "records", "pages", "sectors"]) => Err(format!(
-                "has {}, whose unit is unknown; give the sizes in bytes",
-                block.rows[0].locate(block.size_column)
-            )),
+            (None, Some(setting)) => Ok(setting),
+            (None, None) if heading.has(&["blocks", "words", "records", "pages", "sectors"]) => {
+                Err(TableError::SizeInBlocks(block.first_row().locate(block.size_column)))
+            }
             (None, None) => {
-                let has_own_unit = |row: &Row| {
+                let has_own_unit = |row: Row| {
                     let mut units = (0..block.headings.len()).filter(|column| block.headings[*column].is_unit_column());
                     Numeral::parse(row.cell(block.size_column)).is_none_or(|size| !size.unit.is_empty())
                         || units.any(|column| SizeUnit::named(row.cell(column)).is_some())
                 };
-                if let Some(unit) = heading.unknown_unit().filter(|_| !block.rows.iter().all(|row| has_own_unit(row))) {
-                    return Err(format!(
-                        "has sizes in {} at line {}, which is no known unit; give --size-unit, such as B for bytes",
-                        quoted(unit),
-                        block.line
-                    ));
+                if let Some(unit) = heading.unknown_unit().filter(|_| !block.rows().all(has_own_unit)) {
+                    return Err(TableError::UnknownSizeUnit(unit.into(), block.line));
                 }
-                let about_sizes: Vec<&Row> =
+                let about_sizes: Vec<Row> =
                     captions.iter().copied().filter(|row| row.text().to_lowercase().contains("size")).collect();
                 Ok(self.unit_in_captions(&about_sizes, SizeUnit::in_prose, "size").unwrap_or(SizeUnit::BYTE))
             }
@@ -165,23 +169,22 @@ impl Numbers {
     /// The unit that the captions name, if they agree.
     pub fn unit_in_captions<T: PartialEq>(
         &mut self,
-        captions: &[&Row],
+        captions: &[Row],
         named: fn(&str) -> Option<T>,
         what: &str,
     ) -> Option<T> {
-        let in_row = |row: &&Row| {
+        let in_row = |row: &Row| {
             row.filled()
                 .filter_map(|(_, cell)| unit_in_caption(cell, named))
                 .chain(unit_in_caption(&row.text(), named))
-                .map(|unit| (unit, row.line))
+                .map(|unit| (unit, row.line()))
                 .collect::<Vec<_>>()
         };
         let mut units = captions.iter().flat_map(in_row);
         let (unit, line) = units.next()?;
         units.all(|(other, _)| other == unit).then(|| {
-            self.warn_once(&format!(
-                "The {what} unit is taken from the text on line {line}; --{what}-unit sets another."
-            ));
+            let setting = if what == "size" { SIZE_UNIT } else { TIME_UNIT };
+            self.warn_once(&format!("The {what} unit is taken from the text on line {line}; {setting} sets another."));
             unit
         })
     }

@@ -1,4 +1,4 @@
-//! The flags that settle what a table leaves open. Each type parses its flag's value.
+//! The settings that settle what a table leaves open.
 
 use std::str::FromStr;
 
@@ -7,11 +7,8 @@ use ciphergauge_results::wording::quoted;
 /// A unit that a heading or a cell states is kept, whatever these say.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TableOptions {
-    /// `--time-unit`
     pub time_unit: Option<TimeUnit>,
-    /// `--size-unit`
     pub size_unit: Option<SizeUnit>,
-    /// `--decimal`
     pub decimal: Option<DecimalMark>,
 }
 
@@ -86,36 +83,40 @@ impl DecimalMark {
     }
 }
 
-impl FromStr for TimeUnit {
-    type Err = String;
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum UnknownValue {
+    #[error("{} is not a time unit; choose ns, us, ms, s or min", quoted(.0))]
+    TimeUnit(String),
+    #[error("{} is not a size unit; choose B, bit, KiB, MiB, GiB (binary) or KB, MB, GB (decimal)", quoted(.0))]
+    SizeUnit(String),
+    #[error("{} is not a decimal mark; choose comma or point", quoted(.0))]
+    DecimalMark(String),
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        Self::named(text.trim())
-            .ok_or_else(|| format!("{} is not a time unit; choose ns, us, ms, s or min", quoted(text)))
+impl FromStr for TimeUnit {
+    type Err = UnknownValue;
+
+    fn from_str(text: &str) -> Result<Self, UnknownValue> {
+        Self::named(text.trim()).ok_or_else(|| UnknownValue::TimeUnit(text.into()))
     }
 }
 
 impl FromStr for SizeUnit {
-    type Err = String;
+    type Err = UnknownValue;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        Self::named(text.trim()).ok_or_else(|| {
-            format!(
-                "{} is not a size unit; choose B, bit, KiB, MiB, GiB (binary) or KB, MB, GB (decimal)",
-                quoted(text)
-            )
-        })
+    fn from_str(text: &str) -> Result<Self, UnknownValue> {
+        Self::named(text.trim()).ok_or_else(|| UnknownValue::SizeUnit(text.into()))
     }
 }
 
 impl FromStr for DecimalMark {
-    type Err = String;
+    type Err = UnknownValue;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, UnknownValue> {
         match text.trim().to_lowercase().as_str() {
             "comma" | "," => Ok(Self::Comma),
             "point" | "dot" | "." => Ok(Self::Point),
-            _ => Err(format!("{} is not a decimal mark; choose comma or point", quoted(text))),
+            _ => Err(UnknownValue::DecimalMark(text.into())),
         }
     }
 }

@@ -2,20 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
+use ciphergauge_catalog::setting::TIME_UNIT;
 use ciphergauge_results::{
-    POSSIBLE_NS,
+    POSSIBLE_NS, Room,
     wording::{lines, quoted},
 };
 
 use super::{
-    Point, Series, SizeUnit, Table, TableOptions, TimeUnit,
+    Point, Series, SizeUnit, Table, TableError, TableOptions, TimeUnit,
     blocks::{Block, Layout},
     calls::{self, Calls},
     columns::{self, Columns},
-    grid::{Delimiter, Row},
+    grid::Row,
     numbers::{Column, Numbers},
     numeral::is_missing,
 };
+
+/// The memory for the models of a series and for its part of an answer.
+const SERIES_BYTES: usize = 32 << 10;
 
 /// A table whose columns have been surveyed.
 struct Surveyed<'a> {
@@ -29,36 +33,32 @@ struct Surveyed<'a> {
     counts: HashMap<usize, Column>,
 }
 
-pub(super) fn gather(layout: Layout, delimiter: Delimiter, options: &TableOptions) -> Result<Table, String> {
-    let Layout { blocks, captions, warnings } = layout;
+pub(super) fn gather(layout: Layout, options: &TableOptions) -> Result<Table, TableError> {
+    let Layout { blocks, captions, delimiter, warnings, mut room } = layout;
     let mut numbers = Numbers::new(delimiter, options);
     numbers.warnings = warnings;
     let surveyed = blocks.iter().map(|block| survey(block, &captions, options, &mut numbers));
     let surveyed: Vec<Surveyed> = surveyed.collect::<Result<_, _>>()?;
     let mut tables = Vec::new();
     for table in &surveyed {
-        tables.push((table.block.line, table.read(&mut numbers)?));
+        tables.push((table.block.line, table.read(&mut numbers, &mut room)?));
     }
     let series = side_by_side(tables);
     numbers.warnings.extend(near_namesakes(&series));
     let has_two_sizes = |series: &Series| series.points.iter().any(|point| point.bytes != series.points[0].bytes);
     match series.first() {
         _ if series.iter().any(has_two_sizes) => Ok(Table { series, warnings: numbers.warnings }),
-        Some(first) => Err(format!(
-            "has too few points: {} has only one size, {} bytes, and no series has more; measure at least two sizes",
-            quoted(&first.name),
-            first.points[0].bytes
-        )),
-        None => Err("has sizes but no times; fill them in".into()),
+        Some(first) => Err(TableError::OneSize { series: first.name.clone(), bytes: first.points[0].bytes }),
+        None => Err(TableError::NoPoints),
     }
 }
 
 fn survey<'a>(
     block: &'a Block,
-    captions: &[&Row],
+    captions: &[Row],
     options: &TableOptions,
     numbers: &mut Numbers,
-) -> Result<Surveyed<'a>, String> {
+) -> Result<Surveyed<'a>, TableError> {
     let mut columns = columns::assign(block, &mut numbers.warnings)?;
     let size_unit = numbers.size_unit(block, captions, options.size_unit)?;
     let is_whole = size_unit.bytes <= 1.0 && columns.units.is_empty();
@@ -66,7 +66,7 @@ fn survey<'a>(
     let time = |column: &usize| {
         let own = block.headings[*column].time_unit();
         if own.zip(options.time_unit).is_some_and(|(own, flag)| own != flag) {
-            numbers.warn_once("--time-unit is not applied where a heading states another unit.");
+            numbers.warn_once(&format!("{TIME_UNIT} is not applied where a heading states another unit."));
         }
         let unit = own.or(options.time_unit).or_else(|| numbers.unit_in_captions(captions, TimeUnit::named, "time"));
         (numbers.survey(block, *column, false), unit)
@@ -96,20 +96,21 @@ fn survey<'a>(
 }
 
 impl Surveyed<'_> {
-    fn read(&self, numbers: &mut Numbers) -> Result<Vec<Series>, String> {
+    fn read(&self, numbers: &mut Numbers, room: &mut Room) -> Result<Vec<Series>, TableError> {
         let mut series: Vec<Series> = Vec::new();
         let mut first_of_group: HashMap<Vec<&str>, usize> = HashMap::new();
         let (mut name, mut gaps) = ("", Vec::new());
-        for row in &self.block.rows {
+        for row in self.block.rows() {
             match self.columns.name.map(|column| (column, row.cell(column))) {
-                Some((column, "")) if name.is_empty() => {
-                    return Err(format!("has no name at line {}, column {}; fill it in", row.line, column + 1));
-                }
+                Some((column, "")) if name.is_empty() => return Err(TableError::NoName(row.locate(column))),
                 Some((_, "")) => numbers.warn_once("A row without a name is taken to continue the one above it."),
                 Some((_, cell)) => name = cell,
                 None => {}
             }
-            let group = self.columns.labels.iter().map(|column| row.cell(*column)).chain([name]).collect();
+            let group: Vec<&str> = self.columns.labels.iter().map(|column| row.cell(*column)).chain([name]).collect();
+            if !first_of_group.contains_key(&group) {
+                room.take(self.times.len() * SERIES_BYTES)?;
+            }
             let first = *first_of_group.entry(group).or_insert_with(|| {
                 series.extend(self.times.iter().map(|(column, _)| self.empty_series(row, name, column.index)));
                 series.len() - self.times.len()
@@ -122,14 +123,11 @@ impl Surveyed<'_> {
                     let ns = time(numbers, row, column, unit_cells().find_map(TimeUnit::named).or(*unit))?;
                     let ns = ns / self.count(*calls, row, numbers)?;
                     if ns != 0.0 && !POSSIBLE_NS.contains(&ns) {
-                        return Err(format!(
-                            "has {}, which no call can take; check the number and its unit",
-                            row.locate(column.index)
-                        ));
+                        return Err(TableError::ImpossibleTime(row.locate(column.index)));
                     }
                     series.points.push(Point { bytes, ns });
-                } else if gaps.last() != Some(&row.line) {
-                    gaps.push(row.line);
+                } else if gaps.last() != Some(&row.line()) {
+                    gaps.push(row.line());
                 }
             }
         }
@@ -138,21 +136,18 @@ impl Surveyed<'_> {
         Ok(series)
     }
 
-    fn count(&self, calls: Calls, row: &Row, numbers: &mut Numbers) -> Result<f64, String> {
+    fn count(&self, calls: Calls, row: Row, numbers: &mut Numbers) -> Result<f64, TableError> {
         match calls {
             Calls::One => Ok(1.0),
             Calls::Stated(count) => Ok(count),
             Calls::InColumn(column) => match numbers.amount(row, &self.counts[&column], "count")? {
                 (count, "") if count >= 1.0 && count.fract() == 0.0 => Ok(count),
-                _ => Err(format!(
-                    "has {}, which is no count of calls; write a whole number above zero",
-                    row.locate(column)
-                )),
+                _ => Err(TableError::NotACount(row.locate(column))),
             },
         }
     }
 
-    fn empty_series(&self, row: &Row, algorithm: &str, time_column: usize) -> Series {
+    fn empty_series(&self, row: Row, algorithm: &str, time_column: usize) -> Series {
         let headings = &self.block.headings;
         let title = |column: usize| match headings[column].text.as_str() {
             "" => format!("column {}", column + 1),
@@ -184,14 +179,12 @@ impl Surveyed<'_> {
     }
 }
 
-fn time(numbers: &mut Numbers, row: &Row, column: &Column, unit: Option<TimeUnit>) -> Result<f64, String> {
+fn time(numbers: &mut Numbers, row: Row, column: &Column, unit: Option<TimeUnit>) -> Result<f64, TableError> {
     let (value, written) = numbers.amount(row, column, "time")?;
     let cell = || row.locate(column.index);
     let unit = match written {
-        "" => unit.ok_or_else(|| format!("has {}, a time without a unit; give --time-unit ns, us, ms or s", cell()))?,
-        _ => {
-            TimeUnit::named(written).ok_or_else(|| format!("has {}, which is not a time; correct its unit", cell()))?
-        }
+        "" => unit.ok_or_else(|| TableError::NoTimeUnit(cell()))?,
+        _ => TimeUnit::named(written).ok_or_else(|| TableError::WrongUnit(cell(), "time"))?,
     };
     Ok(value * unit.ns)
 }

@@ -48,7 +48,7 @@ fn a_table_in_any_dress_gives_its_points() {
         if rng.bool() {
             text += &line(["AES 128", "Average", "7"]);
         }
-        let found = table(&decode_text(&saved(rng, &text)), &TableOptions::default());
+        let found = table(&decode_text(&saved(rng, &text)).unwrap(), &TableOptions::default());
         assert_eq!(found.series.len(), 1, "{text}");
         assert_eq!(found.series[0].name, if is_long { "AES 128" } else { "Time (µs)" }, "{text}");
         let in_hundredths = |point: &Point| (point.bytes, (point.ns / 10.0).round() as u64);
@@ -64,7 +64,7 @@ fn pasted_output_in_any_dress_gives_the_same_measurements() {
             let margin = ["", "> ", "\t", "\x1b[0m"][rng.usize(..4)];
             let body: String = sample.lines().flat_map(|line| [margin, line, "\n"]).collect();
             let text = format!("Here it is:\n```\n{}```\n", body.replace("  ", [" ", "\u{a0} ", "\t"][rng.usize(..3)]));
-            assert_eq!(imported(&decode_text(&saved(rng, &text))).measurements, clean.measurements, "{text}");
+            assert_eq!(imported(&decode_text(&saved(rng, &text)).unwrap()).measurements, clean.measurements, "{text}");
         }
     }
 }

@@ -18,8 +18,7 @@ fn a_results_file_keeps_its_own_messages() {
 fn what_is_none_of_the_three_is_told_so() {
     assert_refused("Dear all,\nsee you at 10.\n", &["input.txt", "openssl speed", "table"]);
     assert_refused(" \n", &["empty"]);
-    assert_refused("PK\x03\x04", &["CSV"]);
-    assert_refused(&"[".repeat(100), &["64"]);
+    assert_refused(&"[".repeat(200), &["127 levels"]);
 }
 
 #[test]

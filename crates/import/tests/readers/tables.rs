@@ -89,12 +89,12 @@ fn tables_pasted_together_stay_apart() {
 
 #[test]
 fn what_is_ambiguous_names_its_cell_and_its_flag() {
-    assert_refused("size,DES\n\n16,4\n32,5\n", &["'4' at line 3, column 2", "--time-unit"]);
-    assert_refused("size,ns\n0.5,4\n1,5\n", &["'0.5' at line 2, column 1", "--size-unit"]);
+    assert_refused("size,DES\n\n16,4\n32,5\n", &["'4' at line 3, column 2", "`time-unit`"]);
+    assert_refused("size,ns\n0.5,4\n1,5\n", &["'0.5' at line 2, column 1", "`size-unit`"]);
     for text in
         ["size;ns\n16;1,024\n32;2,048\n", "size,ns\n16,\"1,024\"\n32,\"2,048\"\n", "size\tns\n8\t512\n16\t1.024\n"]
     {
-        assert_refused(text, &["024' at line", "column 2", "--decimal"]);
+        assert_refused(text, &["024' at line", "column 2", "`decimal`"]);
     }
     let text = "size;time\n1;1,024\n2;2,048\n";
     let options = |decimal: &str| TableOptions {
@@ -112,7 +112,7 @@ fn a_stated_unit_outranks_the_flag_and_says_so() {
     let options = TableOptions { time_unit: "s".parse().ok(), size_unit: "KiB".parse().ok(), decimal: None };
     let text = "Size (KB),Time (ns)\n1,1\n2,2\n";
     assert_eq!(series_with(text, &options), ["Time (ns): 1024=1 2048=2"]);
-    assert_says(&table(text, &options).warnings[0], &["--time-unit"]);
+    assert_says(&table(text, &options).warnings[0], &["`time-unit`"]);
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn sizes_may_be_in_bits_or_octets_but_no_unknown_unit() {
     let options = TableOptions { size_unit: "KB".parse().ok(), ..TableOptions::default() };
     for heading in ["Size (lines)", "Размер (КБ)", "Size (1000 bytes)"] {
         let text = format!("{heading},ns\n1,1\n2,2\n");
-        assert_refused(&text, &["no known unit", "--size-unit"]);
+        assert_refused(&text, &["no known unit", "`size-unit`"]);
         assert_eq!(series_with(&text, &options), ["ns: 1000=1 2000=2"]);
     }
     assert_eq!(series("Size (input),C,Go\n1 Ko,1ns,3ns\n2 Ko,2ns,4ns\n"), ["C: 1000=1 2000=2", "Go: 1000=3 2000=4"]);
@@ -185,7 +185,7 @@ fn a_total_is_divided_by_its_count_and_says_so() {
 #[test]
 fn min_beside_max_or_mean_is_no_unit() {
     let text = "Size,Time (min),Time (max)\n1,1,3\n2,2,4\n";
-    assert_refused(text, &["--time-unit"]);
+    assert_refused(text, &["`time-unit`"]);
     let options = TableOptions { time_unit: "ns".parse().ok(), ..TableOptions::default() };
     assert_eq!(series_with(text, &options), ["Time (min): 1=1 2=2", "Time (max): 1=3 2=4"]);
     assert_eq!(series_with(&text.replace("max", "mean"), &options), ["Time (mean): 1=3 2=4"]);

@@ -50,7 +50,7 @@ pub fn fit_cautions(fits: &[Fit]) -> Vec<String> {
             (fit.line.slope.value <= 0.0).then(|| name.into())
         }),
         caution("Times of zero show a clock too coarse for the shortest messages", &|fit, name| {
-            fit.series.points.iter().any(|point| point.ns.value == 0.0).then(|| name.into())
+            fit.series.all_points().any(|point| point.ns.value == 0.0).then(|| name.into())
         }),
     ];
     cautions.into_iter().flatten().collect()

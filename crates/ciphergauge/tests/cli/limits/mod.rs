@@ -37,16 +37,55 @@ fn what_fits_under_the_cap_is_measured() {
 }
 
 /// A small cap stands in for a large file, which an unoptimised build would take minutes to read.
+pub const SMALL_CAP: [&str; 4] = ["sh", "-c", "ulimit -d 65536 && exec \"$@\"", "sh"];
+
+/// A megabyte of `openssl speed`, whose measurements would fill hundreds.
+pub fn long_tool_output() -> String {
+    "type 16 bytes 64 bytes 256 bytes 1024 bytes\n".to_owned() + &"md5 1.00k 2.00k 3.00k 4.00k\n".repeat(1 << 15)
+}
+
 #[test]
 fn an_input_that_outgrows_memory_is_refused_and_not_killed() {
     let scratch = Scratch::new();
+    let numbered = |count: u32, line: fn(u32) -> String| String::from_iter((0..count).map(line));
     scratch.write("old.json", "old");
-    scratch.write("table.csv", format!("size,time (ms)\n{}", "1,2\n3,4\n".repeat(1 << 20)));
+    scratch.write("rows.csv", format!("size,time (ms)\n{}", "1,2\n3,4\n".repeat(1 << 20)));
+    scratch.write("series.csv", format!("name,size,ms\n{}", numbered(20_000, |it| format!("a{it},1,1\na{it},2,2\n"))));
+    scratch.write("columns.csv", format!("size{}\n1,2\n3,4\n", numbered(200_000, |it| format!(",a{it} ms"))));
+    scratch.write("tables.csv", "size,ms\n1,2\n3,4\nnext\n".repeat(40_000));
+    scratch.write("openssl.txt", long_tool_output());
+    let machines = r#"{"id":""},"#.repeat(1 << 19);
+    scratch.write("results.json", format!(r#"{{"format":1,"machines":[{machines}{{"id":""}}],"measurements":[]}}"#));
     scratch.write("plan.toml", format!("sizes = [{}]", "1,".repeat(1 << 21)));
     scratch.write("acvp.json", format!("[{}{{}}]", "{\"a\":1},".repeat(1 << 20)));
-    for line in ["fit table.csv", "run --plan plan.toml -o old.json", "verify acvp.json"] {
-        let ran = capped(&scratch, &["sh", "-c", "ulimit -d 65536 && exec \"$@\"", "sh"], line).expect_status(2);
-        assert!(ran.stderr.contains("limit of free memory"), "{line}: {}", ran.stderr);
+    scratch.write("cavp.rsp", "Len = 0\nMsg = 00\nMD = 00\n\n".repeat(1 << 18));
+    File::create(scratch.path("long")).unwrap().set_len(100 << 20).unwrap();
+    for line in [
+        "fit rows.csv",
+        "fit series.csv",
+        "fit columns.csv",
+        "fit tables.csv",
+        "fit long",
+        "fit -",
+        "predict rows.csv --mix rows.csv",
+        "import openssl.txt",
+        "report results.json -o old.json",
+        "run --plan plan.toml -o old.json",
+        "study plan.toml",
+        "verify acvp.json",
+        "verify cavp.rsp --algorithm md5",
+    ] {
+        let ran = capped(&scratch, &SMALL_CAP, line);
+        assert!(ran.status == Some(2) && ran.stderr.contains("limit of free memory"), "{line}: {}", ran.stderr);
     }
     assert_eq!(scratch.read("old.json"), b"old");
+}
+
+#[test]
+fn a_long_table_is_fitted_where_thirty_times_its_size_is_not_free() {
+    let scratch = Scratch::new();
+    scratch.write("rows.csv", format!("size,ms\n{}", "1024,3.5\n2048,6.5\n".repeat(100_000)));
+    let cap = ["sh", "-c", "ulimit -d 49152 && exec \"$@\"", "sh"];
+    let fitted = capped(&scratch, &cap, "fit rows.csv --format json").expect_status(0).json();
+    assert_eq!(fitted["models"][0]["points"], 200_000);
 }

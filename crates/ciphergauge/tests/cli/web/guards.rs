@@ -175,3 +175,18 @@ fn neither_a_closed_connection_nor_ctrl_c_leaves_a_worker() {
     assert_eq!(server.process.wait().unwrap().code(), Some(0));
     eventually("the next worker and its child end", all_have_ended);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_server_outlives_a_file_that_would_outgrow_memory() {
+    use crate::limits::{SMALL_CAP, long_tool_output};
+    let scratch = Scratch::new();
+    let server = Server::start(scratch.command_under(&SMALL_CAP, &format!("serve --port 0 {ONE_LIBRARY}")));
+    let report = |text: &str| {
+        server.finish(&json!({"kind": "report", "files": [super::jobs::upload("a.txt", text.as_bytes())]}))
+    };
+    let events = report(&long_tool_output());
+    assert!(events.last().unwrap()["message"].as_str().unwrap().contains("limit of free memory"), "{events:?}");
+    let events = report("type 16 bytes 64 bytes\nmd5 1.00k 2.00k\n");
+    assert!(server.file(&events, "results.json").contains("md5"));
+}

@@ -17,7 +17,7 @@ fn event<'a>(events: &'a [Value], name: &str) -> &'a Value {
     events.iter().find(|event| event["event"] == name).unwrap_or_else(|| panic!("no {name} in {events:?}"))
 }
 
-fn upload(name: &str, bytes: impl AsRef<[u8]>) -> Value {
+pub fn upload(name: &str, bytes: impl AsRef<[u8]>) -> Value {
     json!({"name": name, "base64": BASE64_STANDARD.encode(bytes)})
 }
 
@@ -80,7 +80,7 @@ fn the_picture_shows_through_ecb_and_not_through_cbc() {
 }
 
 #[test]
-fn uploads_are_compared_however_they_were_saved_and_stay_text() {
+pub fn uploads_are_compared_however_they_were_saved_and_stay_text() {
     let server = serve(&Scratch::new(), "--impl builtin/portable");
     let old = upload("/home/somebody/<img src=x>.txt", openssl_speed("16000.00k", "90000.00k"));
     let in_utf16 = Vec::from_iter(openssl_speed("8000.00k", "90000.00k").encode_utf16().flat_map(u16::to_le_bytes));
