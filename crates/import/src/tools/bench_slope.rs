@@ -7,7 +7,7 @@ use super::{
     names,
 };
 
-pub(super) const TOOL: Tool = Tool { marks: &["ns/B", "nanosecs/"], read };
+pub(super) const TOOL: Tool = Tool { name: "bench-slope", marks: &["ns/B", "nanosecs/"], read };
 
 #[derive(Default)]
 struct Heading {
@@ -22,7 +22,7 @@ fn read(lines: &[Line]) -> Vec<Draft> {
     let starts_port = |_: &Line, next: &Line| !banner.is_match(&next.text);
     let read_port = |lines: &[Line]| {
         let port = banner.captures(&lines[0].text).filter(|found| &found[1] != "gcrypt");
-        let blank = Draft::new("bench-slope", port.as_ref().map_or("libgcrypt", |found| &found[1]));
+        let blank = Draft::of(port.as_ref().map_or("libgcrypt", |found| &found[1]));
         let mut heading = Heading::default();
         read_entries(lines, &blank, |line| match banner.captures(line) {
             Some(found) => Some(Entry::Start(found.get(2).map(|version| version.as_str().into()))),

@@ -3,18 +3,22 @@
 use super::{
     Tool,
     figure::{Draft, Figure, MIB, Speed},
-    lines::{Entry, Line, Object, field, number, pattern, read_entries, read_objects, size_field},
+    json::{Object, field, read_objects, size_field},
+    lines::{Entry, Line, number, pattern, read_entries},
     names,
 };
 
-pub(super) const TOOL: Tool = Tool { marks: &["MiB/sec", "ms/op", "\"algo\""], read };
+pub(super) const TOOL: Tool = Tool { name: "botan speed", marks: &["MiB/sec", "/sec; ", "\"algo\""], read };
+
+/// The first release that times a MAC on whole messages, and not on pieces of one.
+const FIRST_TO_FINISH_MACS: [u32; 3] = [3, 6, 0];
 
 /// Providers that are other libraries. Any other tag names a code path of Botan's own.
 const FOREIGN_PROVIDERS: [&str; 5] = ["openssl", "commoncrypto", "bearssl", "pkcs11", "tpm"];
 
 fn read(lines: &[Line]) -> Vec<Draft> {
-    let blank = Draft::new("botan speed", "botan");
-    let json = read_objects(lines, &blank, object);
+    let blank = Draft::of("botan");
+    let json = read_objects(lines, &blank, "algo", object);
     let mut drafts = read_entries(lines, &blank, |line| {
         if let Some(banner) = pattern!(r"^Botan (\d[\w.-]*)|\bbotan(?:-cli)?(?:\.exe)? speed\b").captures(line) {
             return Some(Entry::Start(banner.get(1).map(|version| version.as_str().into())));
@@ -24,8 +28,27 @@ fn read(lines: &[Line]) -> Vec<Draft> {
         }
         bytes_row(line).or_else(|| calls_row(line)).map(|figure| Entry::Figures(vec![figure]))
     });
-    drafts.push(json);
+    drafts.extend(json);
+    drafts.iter_mut().for_each(settle_macs);
     drafts
+}
+
+fn settle_macs(draft: &mut Draft) {
+    // ML-KEM and ML-DSA came with that release.
+    let is_new = draft.figures.iter().any(|figure| figure.algorithm.starts_with("ml-")).then_some(true);
+    let finishes = draft.release().map(|release| release >= FIRST_TO_FINISH_MACS).or(is_new);
+    for figure in draft.figures.iter_mut().filter(|figure| figure.operation == "mac") {
+        let meant = match finishes {
+            Some(true) => Figure::digest(""),
+            Some(false) => Figure::stream("", false),
+            None => Figure::stream("", false).assuming(
+                "Botan's version is not in the file, so a MAC is taken as timed on pieces of one message, as before \
+                 3.6. If it is later, add a line such as 'Botan 3.6.1' at the top.",
+            ),
+        };
+        figure.notes.splice(..0, meant.notes);
+        (figure.operation, figure.assumed) = (meant.operation, meant.assumed);
+    }
 }
 
 fn bytes_row(line: &str) -> Option<Figure> {
@@ -36,14 +59,12 @@ fn bytes_row(line: &str) -> Option<Figure> {
 
 fn calls_row(line: &str) -> Option<Figure> {
     // Early versions print the padding after the rate.
-    let row = pattern!(r"^(.+?) NUMBER ((?:\S*[(_-]\S* |Raw |Pure )?)([A-Za-z ]+)/sec; NUMBER ms/op").captures(line)?;
+    let row =
+        pattern!(r"^(.+?) NUMBER ((?:\S*[(_-]\S* |Raw |Pure )?)([A-Za-z ]*)/sec; NUMBER ([mun]s)/op").captures(line)?;
     let figure = described(format!("{} {}", &row[1], &row[3]).trim(), &row[4], false);
     // The rate is cut to a whole number, which spoils a slow operation's.
-    Some(if (0.0..10.0).contains(&number(&row[2])) {
-        figure.printed(&row[5], "ms", |ms| Speed::Calls(1e3 / ms))
-    } else {
-        figure.printed(&row[2], "ops/s", Speed::Calls)
-    })
+    let is_slow = (0.0..if row[4].is_empty() { 1000.0 } else { 10.0 }).contains(&number(&row[2]));
+    Some(if is_slow { figure.timed(&row[5], &row[6]) } else { figure.printed(&row[2], "ops/s", Speed::Calls) })
 }
 
 fn object(object: &Object) -> Option<Entry> {
@@ -65,6 +86,9 @@ fn object(object: &Object) -> Option<Entry> {
 
 /// `title` is the algorithm, then perhaps a provider in brackets and a padding.
 fn described(title: &str, operation: &str, moves_bytes: bool) -> Figure {
+    if let Some(figure) = password_hash(title) {
+        return figure;
+    }
     let mut words = title.split(' ');
     let name = words.next().unwrap_or_default();
     let (tags, padding): (Vec<&str>, Vec<&str>) = words.partition(|word| word.starts_with('['));
@@ -80,11 +104,27 @@ fn described(title: &str, operation: &str, moves_bytes: bool) -> Figure {
     figure
 }
 
+fn password_hash(title: &str) -> Option<Figure> {
+    let spellings = [
+        (pattern!(r"^scrypt-(\d+)-(\d+)-(\d+)(?: \(.*\))?$"), "scrypt:n=$1:r=$2:p=$3"),
+        (pattern!(r"^(Argon2\w+)(?:\(| M=)(\d+)(?:,| t=)(\d+)(?:,| p=)(\d+)\)?$"), "$1:m=$2:t=$3:p=$4"),
+        (pattern!(r"^PBKDF2\(([\w-]+),(\d+)\)$"), "pbkdf2-$1:iterations=$2"),
+        (pattern!(r"^bcrypt wf=(\d+)$"), "bcrypt:cost=$1"),
+    ];
+    let (spelling, ours) = spellings.iter().find(|(spelling, _)| spelling.is_match(title))?;
+    let name = spelling.replace(title, *ours);
+    Some(if name.starts_with("Argon2") && !name.ends_with(":p=1") {
+        Figure::new(names::algorithm(&name), "derive-on-threads")
+            .noting("Botan 3 shares the lanes among threads, so this may be less than one core's time.")
+    } else {
+        Figure::new(names::algorithm(&name), "derive")
+    })
+}
+
 fn symmetric(name: &str, operation: &str) -> Figure {
     let decrypts = operation == "decrypt";
     match operation {
         "hash" => Figure::digest(algorithm(name)),
-        "mac" => Figure::stream(algorithm(name), false),
         "encrypt" | "decrypt" if name.contains('/') || name.ends_with("Poly1305") => {
             Figure::message(algorithm(name), decrypts)
                 .in_place()
@@ -105,6 +145,10 @@ fn single_call(name: &str, padding: &str, operation: &str) -> Figure {
         _ if padding.contains("PSS") || padding.contains("EMSA4") => "-pss",
         _ => "",
     };
+    if operation.is_empty() {
+        // Such a row has its parameters where others have their padding.
+        return Figure::new(format!("{name} {padding}").trim().to_lowercase(), "call");
+    }
     let figure = Figure::new(algorithm(name) + scheme, names::operation(operation));
     if padding.is_empty() { figure } else { figure.noting(format!("With {padding}.")) }
 }

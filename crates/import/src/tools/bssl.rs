@@ -3,21 +3,22 @@
 use super::{
     Tool,
     figure::{Draft, Figure, Speed},
-    lines::{Entry, Line, Object, field, pattern, read_entries, read_objects, size_field},
+    json::{Object, field, read_objects, size_field},
+    lines::{Entry, Line, pattern, read_entries},
     names,
 };
 
-pub(super) const TOOL: Tool = Tool { marks: &["ops/sec)", "\"numCalls\""], read };
+pub(super) const TOOL: Tool = Tool { name: "bssl speed", marks: &["ops/sec)", "\"numCalls\""], read };
 
 fn read(lines: &[Line]) -> Vec<Draft> {
     // Only AWS-LC puts the interface before a cipher's name.
     let is_aws =
         lines.iter().any(|line| ["AEAD-", "EVP-", "aws-lc", "AWS-LC"].iter().any(|mark| line.text.contains(mark)));
-    let mut blank = Draft::new("bssl speed", if is_aws { "aws-lc" } else { "boringssl" });
+    let mut blank = Draft::of(if is_aws { "aws-lc" } else { "boringssl" });
     if !is_aws {
         blank.warnings.push("The output does not name its library; BoringSSL is assumed, not AWS-LC.".into());
     }
-    let json = read_objects(lines, &blank, object);
+    let json = read_objects(lines, &blank, "numCalls", object);
     let mut drafts = read_entries(lines, &blank, |line| {
         if pattern!(r"\bbssl(?:\.exe)? speed\b").is_match(line) {
             return Some(Entry::Start(None));
@@ -25,10 +26,10 @@ fn read(lines: &[Line]) -> Vec<Draft> {
         if pattern!(r"^(?:[\d.,]+ )?MB/s$").is_match(line) {
             return Some(Entry::Other);
         }
-        let row = pattern!(r"^Did -?\d+ (.+) operations in -?\d+ ?us \(NUMBER ops/sec\)").captures(line)?;
+        let row = pattern!(r"^Did -?\d+ (.+?) operations in -?\d+ ?us \(NUMBER ops/sec\)").captures(line)?;
         Some(Entry::Figures(vec![described(&row[1], None).printed(&row[2], "ops/s", Speed::Calls)]))
     });
-    drafts.push(json);
+    drafts.extend(json);
     drafts
 }
 

@@ -7,7 +7,7 @@ use super::{
     names,
 };
 
-pub(super) const TOOL: Tool = Tool { marks: &["MiB/Second", "Milliseconds/Operation"], read };
+pub(super) const TOOL: Tool = Tool { name: "cryptest b", marks: &["MiB/Second", "Milliseconds/Operation"], read };
 
 /// Fixed in Crypto++'s source, and never printed.
 const BUFFER_BYTES: u64 = 2048;
@@ -15,7 +15,7 @@ const BUFFER_BYTES: u64 = 2048;
 fn read(lines: &[Line]) -> Vec<Draft> {
     let page: String = lines.iter().flat_map(|line| [line.text.as_str(), "\n"]).collect();
     let version = pattern!(r"Crypto\+\+(?:</\w+>)?\s+(\d[\d.]*)").captures(&page).map(|found| found[1].to_owned());
-    let mut draft = Draft { version, ..Draft::new("cryptest b", "cryptopp") };
+    let mut draft = Draft { version, ..Draft::of("cryptopp") };
     // A cell that no tag follows may have lost digits.
     let (page, last) = page.split_at(page.rfind('<').unwrap_or(0));
     if pattern!(r"(?i)^<td").is_match(last) {
@@ -28,6 +28,10 @@ fn read(lines: &[Line]) -> Vec<Draft> {
             Some("Algorithm" | "Operation") => headings = cells,
             Some(name) => {
                 let figures = headings.iter().zip(&cells).filter_map(|(heading, cell)| figure(name, heading, cell));
+                let figures: Vec<Figure> = figures.collect();
+                if figures.is_empty() && cells.len() > 1 {
+                    lines[index].skip("the row has no figure under a heading that is known");
+                }
                 draft.add(lines[index].number, figures);
             }
             None => {}
@@ -35,10 +39,8 @@ fn read(lines: &[Line]) -> Vec<Draft> {
         index += piece.matches('\n').count();
     }
     if !draft.figures.is_empty() {
-        let is_markup = |line: &&Line| line.text.contains('<');
-        let (first, last) =
-            (lines.iter().position(|line| is_markup(&line)), lines.iter().rposition(|line| is_markup(&line)));
-        lines[first.unwrap_or(0)..=last.unwrap_or(0)].iter().for_each(Line::mark_understood);
+        let is_of_page = |line: &&Line| line.text.contains('<') || line.text.starts_with("CPU frequency");
+        lines.iter().filter(is_of_page).for_each(Line::mark_understood);
     }
     vec![draft]
 }

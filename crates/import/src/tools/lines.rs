@@ -2,8 +2,6 @@
 
 use std::cell::Cell;
 
-use serde_json::{Map, Value};
-
 use super::figure::{Draft, Figure};
 
 /// A regular expression that is compiled once. `NUMBER` in it captures whatever [`number`] reads.
@@ -18,37 +16,66 @@ macro_rules! pattern {
 }
 pub(super) use pattern;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Unread,
+    Understood,
+    /// It holds figures that are not taken, for this reason.
+    Skipped(&'static str),
+}
+
+/// A line of the file, or what one side of a diff has of it.
+pub(super) struct Piece<'a> {
+    pub text: &'a str,
+    pub side: Option<&'static str>,
+}
+
 pub(super) struct Line {
     pub number: usize,
     /// Never empty. Single spaces part its words.
     pub text: String,
-    understood: Cell<bool>,
+    /// `None` unless only one side of a diff has it.
+    pub side: Option<&'static str>,
+    fate: Cell<Fate>,
 }
 
 impl Line {
+    pub fn fate(&self) -> Fate {
+        self.fate.get()
+    }
+
+    pub fn is_unread(&self) -> bool {
+        self.fate() == Fate::Unread
+    }
+
     pub fn mark_understood(&self) {
-        self.understood.set(true);
+        self.set_unless_skipped(Fate::Understood);
+    }
+
+    pub fn skip(&self, reason: &'static str) {
+        self.fate.set(Fate::Skipped(reason));
+    }
+
+    pub fn set_unless_skipped(&self, fate: Fate) {
+        if !matches!(self.fate(), Fate::Skipped(_)) {
+            self.fate.set(fate);
+        }
     }
 }
 
-/// Drops blank lines, padding and the quoting of mail and Markdown.
-pub(super) fn tidy(text: &str) -> Vec<Line> {
-    let tidied = |(index, line): (usize, &str)| {
-        let plain = line.replace(['\u{feff}', '\u{200b}', '\x1a'], "").replace('−', "-");
-        let words: Vec<&str> = plain.trim_start_matches(['>', ' ', '\t']).split_whitespace().collect();
-        let text = words.join(" ");
+/// Drops blank lines, padding, the quoting of mail and the marks of Markdown.
+pub(super) fn tidy(pieces: &[Piece]) -> Vec<Line> {
+    let tidied = |(index, piece): (usize, &Piece)| {
+        let plain = piece.text.replace(['\u{feff}', '\u{200b}', '\x1a'], "").replace('−', "-");
+        let plain = plain.trim_start_matches(['>', ' ', '\t']).trim_end();
+        let is_table_row = plain.starts_with('|') && plain.ends_with('|');
+        let words = plain.split(|c: char| c.is_whitespace() || (is_table_row && c == '|'));
+        let text = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
         let is_decoration =
             text.starts_with("```") || !text.contains(|c: char| c.is_alphanumeric() || "{}".contains(c));
-        (!is_decoration).then(|| Line { number: index + 1, text, understood: Cell::new(false) })
+        (!is_decoration).then(|| Line { number: index + 1, text, side: piece.side, fate: Cell::new(Fate::Unread) })
     };
-    crate::terminal::without_colours(text).lines().enumerate().filter_map(tidied).collect()
-}
-
-/// Names the lines that no reader understood. It does not quote them, as a prompt holds a user's and a host's name.
-pub(super) fn passed_over(lines: &[Line]) -> Option<String> {
-    let numbers: Vec<usize> = lines.iter().filter(|line| !line.understood.get()).map(|line| line.number).collect();
-    (!numbers.is_empty())
-        .then(|| format!("Skipped {}: no figure was recognised there.", ciphergauge_results::wording::lines(&numbers)))
+    pieces.iter().enumerate().filter_map(tidied).collect()
 }
 
 /// No tool groups digits, so a lone comma is a decimal mark. NaN stands for what is no number.
@@ -61,10 +88,26 @@ pub(super) fn number(text: &str) -> f64 {
     plain.parse().unwrap_or(f64::NAN)
 }
 
+/// The nanoseconds in a unit such as `us` or `ms/op`. NaN for what is no unit of time.
+pub(super) fn ns_in(unit: &str) -> f64 {
+    match unit.split('/').next().unwrap_or_default() {
+        "ps" => 1e-3,
+        "ns" => 1.0,
+        "ms" => 1e6,
+        "s" => 1e9,
+        "min" => 6e10,
+        // The micro sign is the first thing that a wrong encoding damages.
+        micro if micro == "us" || (micro.ends_with('s') && (!micro.is_ascii() || micro.starts_with('?'))) => 1e3,
+        _ => f64::NAN,
+    }
+}
+
 pub(super) enum Entry {
     Figures(Vec<Figure>),
     /// The command or a banner, with the version if it gives one.
     Start(Option<String>),
+    /// Figures that are not taken, and why.
+    Skipped(&'static str),
     /// Part of the tool's output, but no figure.
     Other,
 }
@@ -73,16 +116,18 @@ pub(super) enum Entry {
 pub(super) fn read_entries(lines: &[Line], blank: &Draft, mut parse: impl FnMut(&str) -> Option<Entry>) -> Vec<Draft> {
     let (mut drafts, mut draft) = (Vec::new(), blank.clone());
     for (index, line) in lines.iter().enumerate() {
-        if line.understood.get() {
+        if !line.is_unread() {
             continue;
         }
         let entry = parse(&line.text).or_else(|| {
-            let rest = lines.get(index + 1).filter(|next| !next.understood.get() && parse(&next.text).is_none())?;
-            parse(&format!("{} {}", line.text, rest.text)).inspect(|_| rest.mark_understood())
+            let rest = lines.get(index + 1).filter(|next| next.is_unread() && parse(&next.text).is_none())?;
+            let joined = parse(&format!("{} {}", line.text, rest.text));
+            joined.filter(|entry| matches!(entry, Entry::Figures(_))).inspect(|_| rest.mark_understood())
         });
         match entry {
             None => continue,
             Some(Entry::Other) => {}
+            Some(Entry::Skipped(reason)) => line.skip(reason),
             Some(Entry::Figures(figures)) => draft.add(line.number, figures),
             Some(Entry::Start(version)) => {
                 if !draft.figures.is_empty() {
@@ -95,42 +140,4 @@ pub(super) fn read_entries(lines: &[Line], blank: &Draft, mut parse: impl FnMut(
     }
     drafts.push(draft);
     drafts
-}
-
-pub(super) type Object = Map<String, Value>;
-
-/// Reads the innermost JSON objects one by one, so that output which was cut short gives all that it holds.
-pub(super) fn read_objects(lines: &[Line], blank: &Draft, parse: impl Fn(&Object) -> Option<Entry>) -> Draft {
-    let mut draft = blank.clone();
-    let mut open: Option<(usize, String)> = None;
-    for (index, line) in lines.iter().enumerate() {
-        for piece in line.text.split_inclusive(['{', '}']) {
-            if piece.ends_with('{') {
-                open = Some((index, "{".into()));
-            } else if let Some((_, object)) = &mut open {
-                object.extend([" ", piece]);
-            }
-            let Some((first, object)) = open.take_if(|_| piece.ends_with('}')) else { continue };
-            match serde_json::from_str(&object).ok().as_ref().and_then(&parse) {
-                None => continue,
-                Some(Entry::Figures(figures)) => draft.add(lines[first].number, figures),
-                Some(Entry::Start(version)) => draft.version = version,
-                Some(Entry::Other) => {}
-            }
-            lines[first..=index].iter().for_each(Line::mark_understood);
-        }
-    }
-    draft
-}
-
-/// A field's number, even if an editor put it in quotes.
-pub(super) fn field(object: &Object, name: &str) -> Option<f64> {
-    let value = object.get(name)?;
-    value.as_f64().or_else(|| value.as_str().map(number))
-}
-
-/// A field that holds a size, if the object has it. Its inner `None` stands for a value that is no size.
-pub(super) fn size_field(object: &Object, name: &str) -> Option<Option<u64>> {
-    object.get(name)?;
-    Some(field(object, name).filter(|size| *size >= 0.0 && size.fract() == 0.0).map(|size| size as u64))
 }

@@ -1,4 +1,5 @@
-//! Reads what other benchmark tools print. Each tool's module turns lines into drafts; `assemble` makes results of them.
+//! Reads what other benchmark tools print. Each tool's module turns lines into drafts; `series` keeps unlike runs
+//! apart, and `assemble` makes results of them.
 
 mod assemble;
 mod bench_slope;
@@ -6,39 +7,84 @@ mod botan;
 mod bssl;
 mod cryptopp;
 mod cryptsetup;
+mod diff;
 mod figure;
+mod harness;
+mod json;
 mod lines;
+mod mbedtls;
 mod names;
 mod openssl;
+mod quotation;
+mod series;
+mod skipped;
+mod unsupported;
 mod wolfcrypt;
 
 use ciphergauge_results::Results;
-
 use figure::Draft;
-use lines::Line;
+use lines::{Fate, Line};
 
-pub(crate) const TOOL_NAMES: &str =
-    "openssl speed, botan speed, cryptsetup benchmark, bssl speed, bench-slope, wolfCrypt or Crypto++";
+use crate::terminal::without_colours;
+
+pub(crate) const TOOL_NAMES: &str = "openssl speed, botan speed, cryptsetup benchmark, bssl speed, bench-slope, \
+    wolfCrypt, Mbed TLS, Crypto++, go test -bench, JMH, Google Benchmark, criterion or cargo bench";
 
 struct Tool {
+    name: &'static str,
     /// Words of which the tool's output holds at least one. They spare a long table the slower reading.
     marks: &'static [&'static str],
     read: fn(&[Line]) -> Vec<Draft>,
 }
 
-const TOOLS: [Tool; 7] =
-    [openssl::TOOL, botan::TOOL, cryptsetup::TOOL, bssl::TOOL, bench_slope::TOOL, wolfcrypt::TOOL, cryptopp::TOOL];
+const TOOLS: [Tool; 13] = [
+    harness::go::TOOL,
+    harness::jmh::TOOL,
+    harness::google::TOOL,
+    harness::criterion::TOOL,
+    harness::libtest::TOOL,
+    openssl::TOOL,
+    botan::TOOL,
+    cryptsetup::TOOL,
+    bssl::TOOL,
+    bench_slope::TOOL,
+    wolfcrypt::TOOL,
+    mbedtls::TOOL,
+    cryptopp::TOOL,
+];
 
 /// `None` if no tool's figures are in `text`. An error continues a sentence that the file's name begins.
 pub(crate) fn import(label: &str, text: &str) -> Option<Result<Results, String>> {
     let suspects: Vec<&Tool> = TOOLS.iter().filter(|tool| tool.marks.iter().any(|mark| text.contains(mark))).collect();
     if suspects.is_empty() {
-        return None;
+        return unsupported::refusal(text).map(Err);
     }
-    let lines = lines::tidy(text);
-    let mut drafts: Vec<Draft> = suspects.iter().flat_map(|tool| (tool.read)(&lines)).collect();
-    drafts.retain(|draft| !draft.figures.is_empty());
-    drafts.sort_by_key(|draft| draft.figures[0].line);
-    drafts.first_mut()?.warnings.extend(lines::passed_over(&lines));
-    Some(assemble::results(label, drafts))
+    let (mut drafts, mut all_lines, mut refusal) = (Vec::new(), Vec::new(), None);
+    for (position, side) in diff::sides(&without_colours(text)).iter().enumerate() {
+        let (lines, mut found) = (lines::tidy(side), Vec::new());
+        for tool in &suspects {
+            let before: Vec<Fate> = lines.iter().map(Line::fate).collect();
+            let mut read = (tool.read)(&lines);
+            read.retain(|draft| !draft.figures.is_empty());
+            if read.is_empty() {
+                refusal = refusal.or_else(|| skipped::refusal(tool.name, &lines, &before));
+                // What only looked like the tool's headings is left for another tool, or to be listed.
+                lines.iter().zip(before).for_each(|(line, fate)| line.set_unless_skipped(fate));
+            }
+            found.extend(read.into_iter().map(|draft| Draft { tool: tool.name, ..draft }));
+        }
+        skipped::mark_second_rows(&lines);
+        drafts.extend(series::runs(diff::by_side(found, &lines, position == 0), &lines));
+        all_lines.push(lines);
+    }
+    if drafts.is_empty() {
+        return unsupported::refusal(text).or(refusal).map(Err);
+    }
+    let mut warnings = skipped::warnings(&all_lines);
+    series::name_versions(&mut drafts);
+    series::name_conditions(&mut drafts);
+    warnings.extend(quotation::drop_quoted(&mut drafts));
+    warnings.extend(series::number_unlike_runs(&mut drafts));
+    drafts[0].warnings.extend(warnings);
+    Some(assemble::results(label, &drafts))
 }

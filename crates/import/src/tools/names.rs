@@ -2,7 +2,7 @@
 
 use ciphergauge_catalog::Algorithm;
 
-use super::lines::pattern;
+use super::{figure::Figure, lines::pattern};
 
 pub(super) fn in_catalog(name: &str) -> Option<String> {
     name.parse::<Algorithm>().ok().map(|algorithm| algorithm.to_string())
@@ -23,6 +23,10 @@ pub(super) fn with_key_size(cipher: &str, key_bits: u32, mode: &str) -> String {
 fn public_key(written: &str) -> Option<String> {
     let plain: String = written.to_lowercase().chars().filter(char::is_ascii_alphanumeric).collect();
     let named = |family: &str, size: &str| Some(format!("{family}{size}"));
+    // Botan names ML-DSA's parameter sets by the shape of their matrix.
+    if let Some(found) = pattern!(r"^mldsa(\d)x(\d)$").captures(&plain) {
+        return named("ml-dsa-", &[&found[1], &found[2]].concat());
+    }
     if let Some(found) = pattern!(r"^(rsa|dsa|dh|ffdh|mlkem|mldsa)(\d+)(?:bits)?$").captures(&plain) {
         return named(&(found[1].replace("ml", "ml-") + "-"), &found[2]);
     }
@@ -53,6 +57,13 @@ pub(super) fn operation(written: &str) -> String {
     ours.into()
 }
 
+/// Text from a command or a banner, as a part of an implementation's name.
+pub(super) fn slug(written: &str) -> String {
+    let lower = written.to_lowercase().replace("(r)", "").replace("(tm)", "");
+    Vec::from_iter(lower.split(|c: char| !c.is_alphanumeric() && !"._".contains(c)).filter(|word| !word.is_empty()))
+        .join("-")
+}
+
 /// Parts a description such as `RSA 2048 signing` where the words for the operation begin.
 pub(super) fn before_operation(description: &str) -> (&str, &str) {
     let verb = pattern!(
@@ -60,6 +71,19 @@ pub(super) fn before_operation(description: &str) -> (&str, &str) {
     );
     verb.find(description)
         .map_or((description, ""), |found| (&description[..found.start()], &description[found.start() + 1..]))
+}
+
+/// For tools that time RSA's `private` and `public` operations without saying for what.
+pub(super) fn rsa_operation(algorithm: &str, written: &str) -> Option<Figure> {
+    let operation = match written {
+        _ if !algorithm.starts_with("rsa") => return None,
+        "private" => "sign",
+        "public" => "verify",
+        _ => return None,
+    };
+    let note = "The tool times the operation with the private or the public key. Signing or verifying differs only in \
+                padding and in hashing the message.";
+    Some(Figure::new(algorithm, operation).noting(note))
 }
 
 /// Whether a name is that of a hash, or of a MAC that is built on one.

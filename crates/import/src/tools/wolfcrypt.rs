@@ -7,14 +7,14 @@ use super::{
     names,
 };
 
-pub(super) const TOOL: Tool = Tool { marks: &[" took "], read };
+pub(super) const TOOL: Tool = Tool { name: "wolfCrypt benchmark", marks: &[" took "], read };
 
 const DEFAULT_BLOCK_BYTES: u64 = 1 << 20;
 
 fn read(lines: &[Line]) -> Vec<Draft> {
     let base10 = lines.iter().any(|line| line.text.contains("-base10"));
     let mut block_bytes = None;
-    read_entries(lines, &Draft::new("wolfCrypt benchmark", "wolfcrypt"), |line| {
+    read_entries(lines, &Draft::of("wolfcrypt"), |line| {
         if let Some(banner) = pattern!(r"^wolfSSL version (\S+)").captures(line) {
             return Some(Entry::Start(Some(banner[1].into())));
         }
@@ -64,8 +64,6 @@ fn symmetric(title: &str) -> Figure {
             .noting("One whole message under a ready key, without associated data.")
     } else if has(&["gcm", "ccm", "xts", "-poly1305"]) {
         Figure::message(algorithm, decrypts).noting("One whole message.")
-    } else if has(&["hmac"]) {
-        Figure::digest(algorithm)
     } else if names::is_hash(&algorithm) || has(&["ecb", "cbc", "cfb", "ofb", "ctr", "chacha", "poly1305"]) {
         Figure::stream(algorithm, decrypts)
     } else {
@@ -81,6 +79,8 @@ fn calls_row(line: &str) -> Option<Figure> {
     let name = pattern!(r"^(.+\]|ML-\w+ \d+) \d+$").replace(title, "$1");
     let name = pattern!(r" \[ ?(\w+)\]").replace(&name, "-$1");
     let operation = if words.is_empty() { "call".into() } else { names::operation(words) };
-    let figure = Figure::new(names::algorithm(&name), operation).printed(&row[3], "ops/s", Speed::Calls);
+    let algorithm = names::algorithm(&name);
+    let figure = names::rsa_operation(&algorithm, &operation).unwrap_or_else(|| Figure::new(algorithm, operation));
+    let figure = figure.printed(&row[3], "ops/s", Speed::Calls);
     Some(Figure { variant: row.get(2).map(|path| path.as_str().to_lowercase()), ..figure })
 }

@@ -8,8 +8,10 @@ use crate::tools::{
 
 const KEM: [&str; 3] = ["keygen", "encapsulate", "decapsulate"];
 const SIGNATURE: [&str; 3] = ["keygen", "sign", "verify"];
-/// The NIST prime curves come first in every version's list.
-const LAST_NIST_PRIME_INDEX: u32 = 5;
+/// The last places of P-256 and P-384 in any build's list. Builds without the smaller or the binary curves move the
+/// Brainpool curves of the same sizes forward, to just behind P-521.
+const LAST_P256_INDEX: u32 = 3;
+const LAST_P384_INDEX: u32 = 4;
 
 /// KEMs and signatures have only a number in their records. The progress lines name them, in the same order.
 #[derive(Default)]
@@ -89,7 +91,9 @@ fn public_key(tag: &str, index: u32, bits: u32, fields: &[&str]) -> Option<Vec<F
         253 => format!("{}25519", if family == "ecdh" { "x" } else { "ed" }),
         448 => "x448".into(),
         456 => "ed448".into(),
-        192 | 224 | 256 | 384 | 521 if index <= LAST_NIST_PRIME_INDEX => format!("{family}-p{bits}"),
+        192 | 224 | 521 => format!("{family}-p{bits}"),
+        256 if index <= LAST_P256_INDEX => format!("{family}-p256"),
+        384 if index <= LAST_P384_INDEX => format!("{family}-p384"),
         _ => format!("{family}-{bits}-curve-{index}"),
     };
     let (name, operations, values): (String, &[&str], &[&str]) = match (tag, fields) {

@@ -34,7 +34,7 @@ impl Run {
             Figure::message(&algorithm, decrypts)
                 .noting(format!("One whole message {key}, {associated_data} associated data."))
         };
-        let version = self.release();
+        let version = self.draft.release();
         let rekeys = if self.is_libressl { Some(false) } else { version.map(rekeys) };
         let old_message_loop = self.has_option("-aead") || (algorithm.contains("ccm") && version >= Some([1, 1, 1]));
         let figure = match rekeys {
@@ -54,11 +54,6 @@ impl Run {
         } else {
             figure
         }
-    }
-
-    fn release(&self) -> Option<[u32; 3]> {
-        let numbers = self.draft.version.as_ref()?.split(|c: char| !c.is_ascii_digit()).take(3);
-        numbers.map(|number| number.parse().ok()).collect::<Option<Vec<u32>>>()?.try_into().ok()
     }
 }
 

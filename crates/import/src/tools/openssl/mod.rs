@@ -2,19 +2,26 @@
 
 mod machine_readable;
 mod meaning;
+mod partial;
 mod tables;
 mod wrapping;
+
+use ciphergauge_results::InFlight;
 
 use super::{
     Tool,
     figure::{Draft, Figure},
     lines::{Line, pattern},
+    names,
 };
 use machine_readable::Records;
 
 // A row that was pasted by itself has nothing but the `k` of its rates.
-pub(super) const TOOL: Tool =
-    Tool { marks: &["0k", "1k", "2k", "3k", "4k", "5k", "6k", "7k", "8k", "9k", "type", "+F", "/s", " bits"], read };
+pub(super) const TOOL: Tool = Tool {
+    name: "openssl speed",
+    marks: &["0k", "1k", "2k", "3k", "4k", "5k", "6k", "7k", "8k", "9k", "type", "+F", "+R", "/s", " bits", "Doing "],
+    read,
+};
 
 /// What the lines of one run have said so far.
 #[derive(Default)]
@@ -27,6 +34,12 @@ struct Run {
     is_libressl: bool,
     elapsed: bool,
     children: u32,
+    engine: Engine,
+    /// Whether the last line so far described the build. Only under `-multi` does a row follow such a line at once.
+    follows_build: bool,
+    shows_multi: bool,
+    /// The progress lines and the children's reports, by line. They hold the figures that the table will.
+    partial: Vec<(usize, String)>,
     /// From a table's heading.
     sizes: Vec<u64>,
     /// From the progress lines.
@@ -38,52 +51,80 @@ struct Run {
     records: Records,
 }
 
+#[derive(Default, PartialEq)]
+enum Engine {
+    #[default]
+    Unmentioned,
+    Set(String),
+    /// The run goes on without it.
+    Invalid,
+}
+
 fn read(lines: &[Line]) -> Vec<Draft> {
     let (mut drafts, mut run) = (Vec::new(), Run::default());
+    let mut follows_text = false;
     for (text, pieces) in wrapping::unwrapped(lines) {
-        let is_preamble = is_preamble(&text);
-        if is_preamble && run.has_figures() {
-            let next = if run.in_loop {
-                Run { options: run.options.clone(), in_loop: true, ..Run::default() }
-            } else {
-                Run::default()
-            };
-            drafts.push(std::mem::replace(&mut run, next).finish());
+        if !pieces[0].is_unread() {
+            continue;
         }
-        let line = pieces[0].number;
-        let understood = if is_preamble {
-            run.read_preamble(line, &text);
-            true
+        let is_preamble = is_preamble(&text);
+        // One command prints one table of sizes, so another after some words is not known to have the same options.
+        let is_next_table = follows_text && text.starts_with("type ") && !run.sizes.is_empty();
+        if ((is_preamble || is_next_table) && run.has_figures()) || (opens_run(&text) && !run.partial.is_empty()) {
+            let mut next = Run::default();
+            if run.in_loop {
+                (next.options, next.in_loop) = (run.options.clone(), true);
+            }
+            if is_next_table {
+                (next.draft.version, next.is_libressl) = (run.draft.version.clone(), run.is_libressl);
+            }
+            drafts.push(std::mem::replace(&mut run, next).finish(lines));
+        }
+        let line = &pieces[0];
+        follows_text = if is_preamble {
+            run.read_preamble(line.number, &text);
+            false
         } else {
-            run.read_record(line, &text).or_else(|| run.read_table_line(line, &text)).is_some()
+            run.read_record(line.number, &text).or_else(|| run.read_table_line(line, &text)).is_none()
         };
-        if understood {
+        run.follows_build = BUILD.iter().any(|start| text.starts_with(start));
+        if !follows_text {
             pieces.iter().for_each(Line::mark_understood);
         }
     }
-    drafts.push(run.finish());
+    drafts.push(run.finish(lines));
     drafts
 }
 
-const PREAMBLE: [&str; 14] = [
+const BUILD: [&str; 4] = ["built on:", "options:", "compiler:", "CPUINFO:"];
+const PREAMBLE: [&str; 10] = [
     "You have chosen to measure",
     "To get the most accurate",
     "program when this computer",
-    "Doing ",
+    "+DN",
     "Forked child ",
     "Got: ",
     "+DT",
     "+R",
-    "built on:",
-    "options:",
-    "compiler:",
-    "CPUINFO:",
     "The 'numbers' are",
     "The ‘numbers’ are",
 ];
 
 fn is_preamble(text: &str) -> bool {
-    PREAMBLE.iter().any(|start| text.starts_with(start)) || command(text).is_some() || version(text).is_some()
+    PREAMBLE.iter().chain(&BUILD).any(|start| text.starts_with(start))
+        || pattern!(r"^Doing .+ for \d+ ?s\b").is_match(text)
+        || opens_run(text)
+        || version(text).is_some()
+}
+
+/// Whether the line comes before any progress line of its run.
+fn opens_run(text: &str) -> bool {
+    text.starts_with("You have chosen") || command(text).is_some() || engine(text).is_some()
+}
+
+fn engine(text: &str) -> Option<Engine> {
+    let found = pattern!(r#"^(?i:(invalid )?engine) ["“](?:.*[/\\])?(.+)["”](?: set\.)?$"#).captures(text)?;
+    Some(if found.get(1).is_some() { Engine::Invalid } else { Engine::Set(names::slug(&found[2])) })
 }
 
 /// What follows `openssl speed`.
@@ -114,7 +155,12 @@ fn version(text: &str) -> Option<&str> {
 impl Run {
     fn read_preamble(&mut self, line: usize, text: &str) {
         self.elapsed |= text.starts_with("You have chosen");
-        if let Some(options) = command(text) {
+        if pattern!(r"^(?:Doing |Got: \+F|\+DT|\+R)").is_match(text) {
+            self.partial.push((line, text.into()));
+        }
+        if let Some(engine) = engine(text) {
+            self.engine = engine;
+        } else if let Some(options) = command(text) {
             self.options = option_words(options);
             self.in_loop = text.contains(" do ");
         } else if let Some(version) = version(text) {
@@ -151,20 +197,67 @@ impl Run {
         asked.max(Some(self.children)).filter(|count| *count > 0)
     }
 
-    fn finish(mut self) -> Draft {
+    /// With `-async_jobs`, or where several processes ran and nothing says how many.
+    fn in_flight(&self) -> Option<InFlight> {
+        let is_multi = self.has_option("-multi") || (self.shows_multi && self.options.is_empty());
+        let processes = self.processes().or((!is_multi).then_some(1));
+        let jobs = self.option("-async_jobs").map_or(Some(1), |jobs| jobs.parse::<u32>().ok());
+        let calls = jobs.zip(processes).and_then(|(jobs, processes)| jobs.checked_mul(processes));
+        (processes.is_none() || jobs.is_none_or(|jobs| jobs > 1)).then_some(InFlight { calls })
+    }
+
+    /// The options that put other code to work, or the same code in another way.
+    fn series(&self) -> Vec<String> {
+        let engine = match &self.engine {
+            Engine::Set(name) => Some(name.clone()),
+            Engine::Unmentioned => self.option("-engine").map(names::slug),
+            Engine::Invalid => None,
+        };
+        let others = self.options.windows(2).filter_map(|pair| match (pair[0].as_str(), pair[1].as_str()) {
+            ("-provider", "default" | "legacy" | "base") | ("-misalign", "0") | ("-primes", "2") => None,
+            ("-provider", name) => Some(name.into()),
+            ("-async_jobs", jobs) => Some(format!("async-{jobs}")),
+            (name @ ("-misalign" | "-primes" | "-propquery"), value) => Some(format!("{name}-{value}")),
+            _ => None,
+        });
+        let multi_block = self.has_option("-mb").then(|| "multi-block".into());
+        let multi =
+            (self.processes().is_none() && (self.shows_multi || self.has_option("-multi"))).then(|| "multi".into());
+        engine.into_iter().chain(others.map(|part| names::slug(&part))).chain(multi_block).chain(multi).collect()
+    }
+
+    fn finish(mut self, lines: &[Line]) -> Draft {
         self.name_numbered_records();
-        let processes = self.processes();
-        let remark = |figure: Figure| match processes {
-            Some(threads) => Figure { threads, ..figure }.noting("The sum of separate processes, by the wall clock."),
-            None if self.has_option("-multi") => figure.absent("the number of processes of -multi is not in the file"),
-            None if self.elapsed || self.has_option("-elapsed") => figure,
-            None => figure.assuming(
-                "Nothing shows -elapsed, so these are rates per second of CPU time. They overstate an offload engine.",
-            ),
+        self.complete_from_partial(lines);
+        let (in_flight, series) = (self.in_flight(), self.series());
+        let remark = |figure: Figure| {
+            let figure = Figure { in_flight, series: series.clone(), ..figure };
+            let figure = match in_flight {
+                Some(in_flight) => figure.noting(format!("The total of {in_flight}, and not one call's time.")),
+                None => figure,
+            };
+            match self.processes() {
+                Some(threads) => Figure { threads, ..figure }.noting("The sum of separate processes, by the wall clock."),
+                None if self.elapsed || self.shows_multi || self.has_option("-elapsed") || self.has_option("-multi") => figure,
+                None => figure.assuming(
+                    "Nothing shows -elapsed, so these are rates per second of CPU time. They overstate an offload engine.",
+                ),
+            }
         };
         let figures = self.draft.figures.iter().cloned().map(remark).collect();
+        let warning = match self.engine {
+            Engine::Invalid => Some("OpenSSL could not load an engine, so that run's figures are of its own code."),
+            Engine::Unmentioned if self.has_option("-engine") => {
+                Some("Nothing shows that the engine was loaded; save the output with 2>&1 to be sure.")
+            }
+            _ if in_flight.is_some() && self.processes().is_none() && !self.has_option("-async_jobs") => Some(
+                "The number of processes of -multi is not in the file; add the command, with that number, at the top.",
+            ),
+            _ => None,
+        };
         let command = (!self.options.is_empty()).then(|| format!("openssl speed {}", self.options.join(" ")));
         let library = if self.is_libressl { "libressl" } else { "openssl" };
-        Draft { figures, command, version: self.draft.version, ..Draft::new("openssl speed", library) }
+        let warnings = Vec::from_iter(warning.map(String::from));
+        Draft { figures, command, warnings, version: self.draft.version, ..Draft::of(library) }
     }
 }

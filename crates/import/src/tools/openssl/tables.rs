@@ -3,17 +3,19 @@
 use super::Run;
 use crate::tools::{
     figure::{Figure, Speed},
-    lines::{number, pattern},
+    lines::{Line, number, pattern},
     names,
+    skipped::SECOND_ROW,
 };
 
 const DEFAULT_SIZES: [u64; 6] = [16, 64, 256, 1024, 8192, 16384];
 const AEAD_SIZES: [u64; 6] = [2, 31, 136, 1024, 8192, 16384];
+const MULTI_BLOCK_SIZES: [u64; 5] = [8192, 16384, 32768, 65536, 131072];
 /// Above this many bytes a second, a rate is printed in thousands, with a `k`.
 const MOST_WITHOUT_K: f64 = 10000.0;
 
 impl Run {
-    pub(super) fn read_table_line(&mut self, line: usize, text: &str) -> Option<()> {
+    pub(super) fn read_table_line(&mut self, line: &Line, text: &str) -> Option<()> {
         let words: Vec<&str> = text.split(' ').collect();
         if words[0] == "type" && words.get(2) == Some(&"bytes") {
             self.sizes = heading_sizes(&words[1..]);
@@ -25,8 +27,18 @@ impl Run {
                 verbs.map(|verb| if verb == "op" { "agree".into() } else { names::operation(verb) }).collect();
             return Some(());
         }
+        self.shows_multi |= self.follows_build
+            && self.sizes.is_empty()
+            && self.partial.is_empty()
+            && self.options.is_empty()
+            && self.bytes_row(&words).is_some();
         let figures = self.bytes_row(&words).or_else(|| self.calls_row(&words))?;
-        self.draft.add(line, figures);
+        if pattern!(r"\d[ks] .*[a-jl-rt-zA-Z|].* \d+[.,](?:\d\dk|\d{3,}s)\b")
+            .is_match(&text.replace("N/A", "").replace("infk", "").replace("nank", ""))
+        {
+            line.skip(SECOND_ROW);
+        }
+        self.draft.add(line.number, figures);
         Some(())
     }
 
@@ -63,16 +75,22 @@ impl Run {
         with_rate: impl Fn(Figure, &str) -> Figure,
     ) -> Vec<Figure> {
         let mut blank = self.meaning(name);
+        let timed = rates.iter().rposition(|rate| number(rate) != 0.0).map_or(0, |last| last + 1);
         let asked = self.option("-bytes").and_then(|bytes| bytes.parse().ok());
         let sizes = match (&self.sizes[..], asked) {
             ([_, ..], _) => self.sizes.clone(),
             (_, Some(bytes)) => vec![bytes],
-            _ if self.sizes_in_progress.len() == rates.len() => self.sizes_in_progress.clone(),
+            _ if self.has_option("-mb") => MULTI_BLOCK_SIZES.to_vec(),
+            _ if self.sizes_in_progress.len() == rates.len()
+                || (timed > 0 && self.sizes_in_progress.len() == timed) =>
+            {
+                self.sizes_in_progress.clone()
+            }
             _ if matches!(rates.len(), 5 | 6) => {
                 let sizes = &if self.has_option("-aead") { AEAD_SIZES } else { DEFAULT_SIZES }[..rates.len()];
                 blank =
                     blank.assuming(format!("The sizes are not in the file; the default {sizes:?} bytes are assumed."));
-                if self.processes().is_none() {
+                if self.processes().is_none() && self.in_flight().is_none() {
                     blank =
                         blank.assuming("-multi prints no sizes, but nothing else shows it; one process is assumed.");
                 }
@@ -80,7 +98,8 @@ impl Run {
             }
             _ => Vec::new(),
         };
-        if rates.len() > sizes.len() {
+        // Under -multi the table has six columns, however few sizes were timed.
+        if rates.iter().skip(sizes.len()).any(|rate| sizes.is_empty() || number(rate) != 0.0) {
             return vec![blank.absent("its sizes are not in the file")];
         }
         let figure = |(index, bytes): (usize, &u64)| {
