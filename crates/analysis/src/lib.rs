@@ -6,6 +6,7 @@ pub mod advice;
 pub mod comparison;
 mod errors;
 mod groups;
+mod imported;
 pub mod line;
 pub mod load;
 pub mod model;

@@ -1,6 +1,6 @@
 //! Runs, algorithms and operations in words.
 
-use ciphergauge_catalog::{Algorithm, Kdf, Standing, format_size};
+use ciphergauge_catalog::{Algorithm, Kdf, Operation, Standing, format_size};
 use ciphergauge_results::{Case, Directory, Footprint, Run};
 
 use crate::figures::{counted, number};
@@ -20,8 +20,11 @@ pub(crate) fn describe_standing(algorithm: &str) -> String {
 }
 
 /// A public-key algorithm's sizes, or a KDF's parameters and memory, as a sentence.
-pub(crate) fn describe_footprint(algorithm: &str) -> Option<String> {
-    let algorithm: Algorithm = algorithm.parse().ok()?;
+pub(crate) fn describe_footprint(case: &Case) -> Option<String> {
+    // Another tool may time one iteration of a KDF, and then the parameters that its name stands for were not used.
+    let has_parameters =
+        |algorithm: &Algorithm| algorithm.kdf().is_none() || case.operation == Operation::Derive.name();
+    let algorithm = case.algorithm.parse().ok().filter(has_parameters)?;
     let Footprint { public_key_bytes, private_key_bytes, signature_bytes, ciphertext_bytes, .. } =
         Footprint::of(&algorithm);
     let memory = |kdf: Kdf| format!("{} of memory", format_size(kdf.memory_bytes()));

@@ -36,7 +36,7 @@ pub fn run_document(results: &Results) -> Document {
             place(a).cmp(&place(b)).then(a.ns.value.total_cmp(&b.ns.value))
         });
         document.heading(format!("{algorithm}, {operation}{}", describe_standing(&algorithm)));
-        if let Some(footprint) = describe_footprint(&algorithm).filter(|_| described.insert(algorithm.clone())) {
+        if let Some(footprint) = describe_footprint(&rows[0].case).filter(|_| described.insert(algorithm.clone())) {
             document.paragraph(footprint);
         }
         document.table(Table::of(self::rows(&rows, names_machines, &mut notes)));
@@ -83,7 +83,7 @@ pub(crate) fn rows(
             left("implementation", &case.implementation),
             right("MB/s", bytes.and(row.bytes_per_second).map(|rate| number(rate / 1e6))),
             right("calls/s", bytes.is_none().then(|| number(messages * 1e9 / row.ns.value))),
-            right("time", time(row.ns.value)),
+            right("time", row.in_flight.is_none().then(|| time(row.ns.value))),
             right("quartiles", row.quartiles_ns.map(|ns| [ns.first, ns.median, ns.third].map(time).join(" / "))),
             right("cycles/B", cycles.zip(bytes).map(|(cycles, bytes)| number(cycles / bytes as f64 / messages))),
             right("cycles", cycles.filter(|_| bytes.is_none()).map(number)),

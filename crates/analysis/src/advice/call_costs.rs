@@ -30,7 +30,7 @@ impl CallCosts {
     pub fn of(results: &Results, operations: &[Operation]) -> Result<Self, NoAdvice> {
         let width = |each: &Measurement| each.ns.relative_width().unwrap_or(f64::INFINITY);
         let (mut surest, mut machines) = (BTreeMap::<_, &Measurement>::new(), BTreeSet::new());
-        for each in results.measurements.iter().filter(|each| each.case.threads == 1) {
+        for each in results.measurements.iter().filter(|each| each.case.threads == 1 && each.in_flight.is_none()) {
             let case = &each.case;
             let Some(operation) = operations.iter().find(|known| known.name() == case.operation) else { continue };
             machines.insert(case.machine.clone());
@@ -61,7 +61,7 @@ impl CallCost {
             implementation: measurement.case.implementation.clone(),
             operation,
             call: Prediction {
-                ns: widened(measurement.ns, 0.0),
+                ns: widened(crate::imported::ns_between_runs(measurement), 0.0),
                 cycles: measurement.cycles.map(|cycles| widened(cycles, 0.0)),
                 as_run_ns: measurement.as_run_ns,
                 is_extrapolated: false,

@@ -1,10 +1,10 @@
 //! What else differs between the two sides, besides the code under test.
 
 use ciphergauge_catalog::setting::INPUT;
-use ciphergauge_results::{Case, Directory, Grade, Machine, Run};
+use ciphergauge_results::{Directory, Grade, Machine, Measurement, Run};
 
 use super::{Unit, matching::Match, verdict::unit};
-use crate::distinct;
+use crate::{distinct, imported::BETWEEN_RUNS};
 
 /// Each warning once, in the order met.
 pub(super) fn cautions(old: &Directory, new: &Directory, matches: &[Match]) -> Vec<String> {
@@ -54,17 +54,18 @@ fn machines(old: &Directory, new: &Directory, pair: &Match) -> Option<String> {
 }
 
 fn operations(pair: &Match) -> Option<String> {
-    let described = |case: &Case| {
+    let described = |Measurement { case, in_flight, .. }: &Measurement| {
+        let in_flight = in_flight.map(|in_flight| format!(" with {in_flight}")).unwrap_or_default();
         let version = case.operation_version.map(|version| format!(" version {version}")).unwrap_or_default();
         let fresh_key = if case.fresh_key { " with a fresh key" } else { "" };
-        format!("{}{version}{fresh_key}{}", case.operation, if case.in_place { " in place" } else { "" })
+        format!("{}{version}{fresh_key}{}{in_flight}", case.operation, if case.in_place { " in place" } else { "" })
     };
     (!pair.is_same_operation()).then(|| {
         format!(
             "The operations differ: old timed {}, and new {}. That alone can change a figure several times over, so \
              those cases get no verdict. Measure both sides in the same way.",
-            described(&pair.old.case),
-            described(&pair.new.case)
+            described(pair.old),
+            described(pair.new)
         )
     })
 }
@@ -72,10 +73,16 @@ fn operations(pair: &Match) -> Option<String> {
 fn grades(pair: &Match) -> Option<String> {
     let (old, new) = (pair.old.grade, pair.new.grade);
     let doubtful = [Grade::Imported, Grade::Noisy, Grade::Unwitnessed];
+    let from_errors = format!(
+        "Verdicts rest on the tool's own errors or repeats, with {:.0}% more on each side for what differs between \
+         runs. A busy or shared machine can differ by more, so repeat both sides in turn before you act on a small change.",
+        100.0 * BETWEEN_RUNS
+    );
     let consequence = match doubtful.into_iter().find(|it| [old, new].contains(it))? {
+        Grade::Imported if pair.old.ns.low.and(pair.new.ns.low).is_some() => &from_errors,
         Grade::Imported => {
             "Another tool's figures have no interval, so they get a ratio but no verdict. For a verdict, measure both \
-             sides with ciphergauge."
+             sides with ciphergauge, or put several runs of the tool in each file."
         }
         Grade::Noisy => {
             "Only a large difference can show. Measure again with a longer --budget, or on a quieter machine."

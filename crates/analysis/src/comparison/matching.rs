@@ -8,7 +8,10 @@ use std::{
 use ciphergauge_results::{Case, Estimate, Grade, Measurement, Results};
 
 use super::Rivals;
-use crate::{grouped, statistics::median};
+use crate::{
+    grouped,
+    statistics::{mean, median},
+};
 
 /// A case's one measurement, or its repeats taken together.
 pub(super) struct Pooled {
@@ -33,7 +36,9 @@ impl Match<'_> {
     /// Another tool's operation has no version, and has our name only where it times the same calls.
     pub fn is_same_operation(&self) -> bool {
         let (old, new) = (&self.old.case, &self.new.case);
-        same_calls(old, new) && old.operation_version.zip(new.operation_version).is_none_or(|(old, new)| old == new)
+        same_calls(old, new)
+            && self.old.in_flight == self.new.in_flight
+            && old.operation_version.zip(new.operation_version).is_none_or(|(old, new)| old == new)
     }
 }
 
@@ -55,9 +60,18 @@ fn pooled(mut repeats: Vec<&Measurement>) -> Pooled {
         low: estimates.iter().try_fold(f64::INFINITY, |low, each| Some(low.min(each.low?))),
         high: estimates.iter().try_fold(0.0, |high, each| Some(each.high?.max(high))),
     };
-    let ns = spanning(repeats.iter().map(|each| each.ns).collect());
+    let mut ns = spanning(repeats.iter().map(|each| each.ns).collect());
+    let mut samples = repeats[0].samples;
+    // Another tool's separate runs show their spread even where no single one does.
+    if best == Some(Grade::Imported) && repeats.len() > 1 && ns.relative_width().is_none() {
+        let runs = mean(&Vec::from_iter(repeats.iter().map(|each| each.ns.value)));
+        ns = Estimate::with_relative_width(ns.value, runs.half_width().map(|half| half / ns.value));
+        samples = Some(repeats.len() as u64);
+    }
     let measurement = Measurement {
         run: repeats[0].run.clone(),
+        samples,
+        in_flight: repeats[0].in_flight,
         cycles: repeats.iter().map(|each| each.cycles).collect::<Option<_>>().map(spanning),
         processes: if let [only] = repeats[..] { only.processes.clone() } else { Vec::new() },
         ..Measurement::new(repeats[0].case.clone(), ns, repeats[0].grade)

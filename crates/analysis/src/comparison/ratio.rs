@@ -7,6 +7,7 @@ use ciphergauge_results::{Estimate, Grade, Measurement, ProcessSummary};
 
 use super::{Unit, matching::Match, verdict::cost};
 use crate::{
+    imported::BETWEEN_RUNS,
     statistics::{Location, student_t, trimmed_mean},
     summary::{DOUBTFUL_FLOOR, LEAST_PROCESSES},
 };
@@ -16,10 +17,10 @@ const RISK: f64 = 0.05;
 /// The share of a figure's error floor that remains when both sides are timed in the same moments. The clock's error
 /// cancels, but two pieces of code may feel the same neighbour differently.
 const UNSHARED_FLOOR: f64 = 0.5;
+const LONGEST_ARM: f64 = 14.0;
 
 pub(super) fn has_interval(pair: &Match) -> bool {
-    let has_own = |each: &Measurement| each.grade != Grade::Imported && each.ns.relative_width().is_some();
-    pair.is_same_operation() && has_own(pair.old) && has_own(pair.new)
+    pair.is_same_operation() && pair.old.ns.relative_width().is_some() && pair.new.ns.relative_width().is_some()
 }
 
 /// The ratio as one of `tests`, and whether it was taken process by process.
@@ -38,7 +39,9 @@ pub(super) fn of(pair: &Match, unit: Unit, tests: usize) -> (Estimate, bool) {
 }
 
 fn with_arms(value: f64, [down, up]: [f64; 2]) -> Estimate {
-    Estimate { value, low: Some(value / down.exp()), high: Some(value * up.exp()) }
+    // Two repeats among many comparisons say next to nothing, but the ends must stay finite.
+    let [down, up] = [down, up].map(|arm| arm.min(LONGEST_ARM).exp());
+    Estimate { value, low: Some(value / down), high: Some(value * up) }
 }
 
 /// The logarithm of the ratio, from the processes of one run that were timed side by side.
@@ -72,6 +75,9 @@ struct Errors {
 
 impl Errors {
     fn of(measurement: &Measurement, unit: Unit) -> Option<Self> {
+        if measurement.grade == Grade::Imported {
+            return Self::of_imported(measurement);
+        }
         let Estimate { value, low, high } = cost(measurement, unit);
         let arms = [(value / low.filter(|low| *low > 0.0)?).ln(), (high? / value).ln()];
         let logs: Vec<f64> = measurement.processes.iter().filter_map(|each| log_cost(each, unit)).collect();
@@ -83,6 +89,14 @@ impl Errors {
         let floors = arms.map(|arm| (arm * arm - shown * shown).max(least * least).sqrt());
         // Where the processes' values are missing, a quiet figure's whole interval is taken as random error.
         Some(Self { spread, floors, is_bound: !is_random && (spread.is_some() || measurement.grade != Grade::Quiet) })
+    }
+
+    /// A tool's interval is Student's where it counts its samples, and is otherwise taken as normal.
+    fn of_imported(measurement: &Measurement) -> Option<Self> {
+        let degrees_of_freedom = measurement.samples.map_or(f64::INFINITY, |samples| samples.max(2) as f64 - 1.0);
+        let standard_error = measurement.ns.relative_width()? / student_t(1.0 - RISK / 2.0, degrees_of_freedom);
+        let spread = Location { value: measurement.ns.value.ln(), standard_error, degrees_of_freedom };
+        Some(Self { spread: Some(spread), floors: [BETWEEN_RUNS.ln_1p(); 2], is_bound: true })
     }
 
     fn arms(&self, tests: usize) -> [f64; 2] {

@@ -82,12 +82,58 @@ fn noisy_and_imported_figures_get_no_unearned_verdict() {
     let graded = |cycles, grade| between(one(1000.0), changed(one(cycles), |it| it.grade = grade));
     let verdicts = [1000.0, 1050.0, 2000.0].map(|cycles| graded(cycles, Grade::Noisy).comparisons[0].verdict);
     assert_eq!(verdicts, [Verdict::Unsure, Verdict::Unsure, Verdict::Slower]);
-    let imported = graded(2000.0, Grade::Imported);
+    let imported = between(one(1000.0), imported(2000.0 / 3.0, None, None));
     assert_eq!(
         (imported.comparisons[0].ratio, imported.comparisons[0].verdict),
         (Estimate::bare(2.0), Verdict::Unsure)
     );
     assert!(imported.warnings[0].contains("grades differ"));
+}
+
+fn imported(ns: f64, width: Option<f64>, samples: Option<u64>) -> Measurement {
+    Measurement {
+        samples,
+        ..Measurement::new(one(1.0).case, Estimate::with_relative_width(ns, width), Grade::Imported)
+    }
+}
+
+#[test]
+fn a_tools_own_error_gives_a_verdict_with_room_for_what_differs_between_runs() {
+    use Verdict::{Faster, Slower, Unsure};
+    let judged = |ns, width| between(imported(100.0, Some(width), None), imported(ns, Some(width), None));
+    let verdicts = [100.0, 103.0, 106.0, 94.0].map(|ns| judged(ns, 0.001).comparisons[0].verdict);
+    assert_eq!(verdicts, [Unsure, Unsure, Slower, Faster]);
+    assert_eq!(judged(106.0, 0.05).comparisons[0].verdict, Unsure);
+    assert!(judged(106.0, 0.001).warnings.concat().contains("3% more"));
+}
+
+#[test]
+fn few_repeats_widen_faster_with_more_comparisons() {
+    let arm = |samples| {
+        let sized = |bytes| changed(imported(100.0, Some(0.1), samples), |it| it.case.bytes = Some(bytes));
+        let side = results((1..=10).map(sized));
+        stored(&side, &side).comparisons[0].ratio.high.unwrap().ln() / 2_f64.sqrt()
+    };
+    // The quantiles of 0.9975 and 0.975, of the normal distribution and of Student's with 2 degrees of freedom.
+    for (samples, growth) in [(None, 2.807 / 1.96), (Some(3), 14.089 / 4.303)] {
+        assert!((arm(samples) - f64::hypot(0.1 * growth, 1.03_f64.ln())).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn separate_runs_of_a_tool_give_a_verdict_from_their_spread() {
+    let side = |times: [f64; 3]| results(times.map(|ns| imported(ns, None, None)));
+    let verdict = |new| stored(&side([99.0, 100.0, 101.0]), &side(new)).comparisons[0].verdict;
+    assert_eq!([[119.0, 120.0, 121.0], [105.0, 120.0, 135.0]].map(verdict), [Verdict::Slower, Verdict::Unsure]);
+}
+
+#[test]
+fn jobs_in_flight_are_not_held_against_a_lone_call() {
+    let in_flight = Some(ciphergauge_results::InFlight { calls: Some(8) });
+    let findings =
+        between(imported(100.0, Some(0.01), None), Measurement { in_flight, ..imported(20.0, Some(0.01), None) });
+    assert_eq!((findings.comparisons[0].verdict, findings.comparisons[0].same_operation), (Verdict::Unsure, false));
+    assert!(findings.warnings.concat().contains("with 8 jobs in flight"));
 }
 
 #[test]

@@ -4,9 +4,9 @@ use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_import::{Source, Table};
-use ciphergauge_results::{Cache, Case, Estimate, Grade, Measurement, Results};
+use ciphergauge_results::{Cache, Case, Estimate, Grade, InFlight, Measurement, Results};
 
-use crate::{grouped, line::Line, relations::single_thread_of};
+use crate::{grouped, imported::ns_between_runs, line::Line, relations::single_thread_of};
 
 /// The times of one case at several sizes, or one column of a table.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +27,8 @@ pub struct Series {
     pub rekey_ns: Option<Estimate>,
     /// For a case of several threads, the points of the same case with one.
     pub single_thread: Vec<Point>,
+    /// If set, the points give a rate but no call's time. Only a series without sizes has it.
+    pub in_flight: Option<InFlight>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,8 +42,8 @@ pub struct Point {
 
 impl From<&Measurement> for Point {
     fn from(measurement: &Measurement) -> Self {
-        let &Measurement { ns, cycles, as_run_ns, grade, .. } = measurement;
-        Self { bytes: measurement.case.bytes.unwrap_or(0), ns, cycles, as_run_ns, grade }
+        let &Measurement { cycles, as_run_ns, grade, .. } = measurement;
+        Self { bytes: measurement.case.bytes.unwrap_or(0), ns: ns_between_runs(measurement), cycles, as_run_ns, grade }
     }
 }
 
@@ -53,7 +55,7 @@ impl Series {
         }
     }
 
-    /// In the order first met. Measurements whose size was not a choice form no series.
+    /// In the order first met. Measurements whose size was not a choice, or that had jobs in flight, form no series.
     pub fn from_results(results: &Results) -> Vec<Self> {
         let rekeys: HashMap<Case, Estimate> = (results.measurements.iter())
             .filter(|each| each.case.operation == Operation::Rekey.name())
@@ -83,7 +85,8 @@ impl Series {
                 ..Self::default()
             }
         };
-        grouped(results.measurements.iter().filter(|each| is_sized(&each.case)), key).into_iter().map(series).collect()
+        let sized = results.measurements.iter().filter(|each| is_sized(&each.case) && each.in_flight.is_none());
+        grouped(sized, key).into_iter().map(series).collect()
     }
 
     pub fn from_table(table: Table) -> Vec<Self> {

@@ -9,7 +9,8 @@ use crate::model::{Point, Prediction, Series};
 #[derive(Clone, Debug)]
 pub struct CallForecast<'a> {
     pub series: &'a Series,
-    pub call: Prediction,
+    /// `None` with jobs in flight, which give only a rate.
+    pub call: Option<Prediction>,
     /// All threads together.
     pub operations_per_second: f64,
     /// That the rate keeps busy, on quiet cores and as run.
@@ -30,6 +31,7 @@ pub fn sizeless_series(results: &Results) -> Vec<Series> {
         name: each.case.algorithm.clone(),
         case: Some(Case { bytes: None, ..each.case.clone() }),
         points: vec![each.into()],
+        in_flight: each.in_flight,
         ..Series::default()
     };
     results.measurements.iter().map(series).filter(is_sizeless).collect()
@@ -45,11 +47,11 @@ impl Question {
             None => 1.0,
         };
         let (ns, as_run_ns) = (ns.scaled(factor), as_run_ns.map(|ns| ns.scaled(factor)));
-        let call = Prediction { ns, cycles, as_run_ns, is_extrapolated: false };
+        let call = series.in_flight.is_none().then_some(Prediction { ns, cycles, as_run_ns, is_extrapolated: false });
         // Each thread makes a call of its own, so a call's time is also the core's time for one.
         let (cores, cores_as_run) = match self.rate {
             Some(Rate::Bytes(_)) => return Err(Unanswered::NoBytes),
-            Some(Rate::Messages(rate)) => Some(call.cores(rate)).unzip(),
+            Some(Rate::Messages(rate)) => call.map(|call| call.cores(rate)).unzip(),
             None => (None, None),
         };
         let each_call = series.algorithm().and_then(|algorithm| algorithm.kdf()).map(|kdf| kdf.memory_bytes());

@@ -144,9 +144,10 @@ fn without_size(arguments: &Arguments, question: &Question) -> anyhow::Result<St
 fn call_record(forecast: &CallForecast) -> Value {
     let fields = json!({
         "bytes": null, "mix": null, "mean_bytes": null, "model": null, "extrapolated": false, "bytes_per_second": null,
-        "ns": forecast.call.ns,
-        "cycles": forecast.call.cycles,
-        "as_run_ns": forecast.call.as_run_ns,
+        "ns": forecast.call.map(|call| call.ns),
+        "cycles": forecast.call.and_then(|call| call.cycles),
+        "as_run_ns": forecast.call.and_then(|call| call.as_run_ns),
+        "in_flight": forecast.series.in_flight,
         "operations_per_second": forecast.operations_per_second,
         "cores": forecast.cores,
         "cores_as_run": forecast.cores_as_run,

@@ -47,6 +47,12 @@ pub fn call_cautions(question: &Question, forecasts: &[CallForecast]) -> Vec<Str
         (!noisy.is_empty())
             .then(|| format!("The core was seldom quiet for {}, which widens the intervals.", some_of(&noisy))),
         question.target_mhz.map(|_| SCALING.into()),
+        forecasts.iter().find_map(|each| each.series.in_flight).map(|in_flight| {
+            format!(
+                "A rate with {in_flight} is their total, so it gives no time and no cores. For those, time one call \
+                 at a time on that machine."
+            )
+        }),
     ];
     cautions.into_iter().flatten().collect()
 }
@@ -62,8 +68,8 @@ fn table(forecasts: &[CallForecast]) -> Table {
             left("operation", &case.operation),
             left("machine", has_machines.then_some(&case.machine)),
             right("threads", has_threads.then(|| case.threads.to_string())),
-            right("time", time(forecast.call.ns.value)),
-            left("95%", span(forecast.call.ns, time)),
+            right("time", forecast.call.map(|call| time(call.ns.value))),
+            left("95%", forecast.call.map(|call| span(call.ns, time))),
             right("calls/s", number(forecast.operations_per_second)),
             right("cores", forecast.cores.map(|cores| number(cores.value))),
             left("95%", forecast.cores.map(|cores| span(cores, number))),

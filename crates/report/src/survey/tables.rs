@@ -43,9 +43,9 @@ pub fn write(survey: &Survey, document: &mut Document) {
         document.list(notes.lines().chain(legend(results)));
     }
     let algorithms = grouped(results.measurements.iter(), |each| &each.case.algorithm);
-    let footprints = Vec::from_iter(
-        algorithms.iter().filter_map(|(name, _)| Some(format!("{name}. {}", describe_footprint(name)?))),
-    );
+    let footprints = Vec::from_iter(algorithms.iter().filter_map(|(name, all)| {
+        Some(format!("{name}. {}", all.iter().find_map(|each| describe_footprint(&each.case))?))
+    }));
     if !footprints.is_empty() {
         document.heading("Sizes and parameters");
         document.list(footprints);
