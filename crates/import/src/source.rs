@@ -84,11 +84,18 @@ pub fn source_from_text(name: &Path, text: &str, options: &TableOptions) -> Resu
 pub fn read_results(paths: &[impl AsRef<Path>]) -> Result<Results, ReadError> {
     let read = |path: &Path| {
         let text = read_long_text(path)?;
-        let other = || if table::is_table(&text) { SourceError::IsTable } else { SourceError::NotResults };
+        let other = || if can_be_fitted(&text) { SourceError::IsTable } else { SourceError::NotResults };
         let results = results_in(path, &text).and_then(|results| results.ok_or_else(other));
         results.map_err(|problem| ReadError::new(path, problem))
     };
     Ok(merge(paths.iter().map(|path| read(path.as_ref())).collect::<Result<Vec<_>, _>>()?))
+}
+
+/// Whether `fit` takes the text as it is, so that a refusal may point to it.
+fn can_be_fitted(text: &str) -> bool {
+    let table = table::read(text, &TableOptions::default()).ok().flatten();
+    let has_two_sizes = |points: &[crate::Point]| points.iter().any(|point| point.bytes != points[0].bytes);
+    table.is_some_and(|table| table.series.iter().any(|series| has_two_sizes(&series.points)))
 }
 
 /// `None` for text that can only be a table, if it is anything.
