@@ -1,2 +1,2 @@
 # shellcheck shell=bash
-git ls-files -z .ci/{platforms,run,shipping} '*.sh' | xargs -0 shellcheck --external-sources
+git ls-files -z .ci/{lean,platforms,run,shipping} '*.sh' | xargs -0 shellcheck --external-sources

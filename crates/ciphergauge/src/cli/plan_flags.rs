@@ -36,7 +36,7 @@ impl PlanFlags {
         let mut plan = self.plan.as_ref().map_or(Ok(Plan::default()), |path| Plan::read(path, self.trust_plan))?;
         let is_given = |key| self.options.0.iter().any(|(option, _)| option.key == key);
         plan.zeros &= !is_given("input");
-        plan.input.take_if(|_| is_given("zeros"));
+        plan.input = plan.input.filter(|_| !is_given("zeros"));
         let named = [
             ("algorithms", Vec::from_iter(algorithms.iter().cloned().map(Into::into))),
             ("implementations", self.implementations.names.iter().map(Into::into).collect()),

@@ -28,6 +28,7 @@ mod manual;
 mod models;
 mod own_code;
 mod recipes;
+mod released_answers;
 mod replies;
 mod report;
 mod run;

@@ -129,6 +129,27 @@ fn an_input_file_gives_the_size_and_the_results_file_keeps_the_samples() {
 }
 
 #[test]
+fn the_recorded_command_has_every_option_and_the_help_every_operation() {
+    let line = "run md5 --impl rustcrypto --sizes 64 --runs 1 --label 'my box' --timeout 30s --zeros";
+    assert_eq!(Scratch::new().json(line)["runs"][0]["command"], format!("ciphergauge {line}"));
+    let help = Scratch::new().run("run --help").stdout;
+    assert!(ciphergauge_catalog::Operation::ALL.iter().all(|operation| help.contains(operation.name())), "{help}");
+}
+
+#[test]
+fn shards_of_other_messages_are_of_another_plan() {
+    let scratch = Scratch::new();
+    scratch.write("a", "abc");
+    scratch.write("b", "abd");
+    let digest = |flags: &str| {
+        let results = scratch.json(&format!("run md5 --impl rustcrypto --sizes 64 --runs 1 --shard 1/2 {flags}"));
+        results["runs"][0]["shard"]["plan"].as_str().unwrap().to_owned()
+    };
+    let digests = ["", "--zeros", "--input a", "--input b"].map(digest);
+    assert_eq!(std::collections::HashSet::from(digests).len(), 4);
+}
+
+#[test]
 fn what_cannot_work_is_refused_before_any_timing() {
     let scratch = Scratch::new();
     scratch.write("empty", "");
@@ -137,6 +158,7 @@ fn what_cannot_work_is_refused_before_any_timing() {
         ("run --input absent", "cannot be read"),
         ("run --input .", "cannot be read"),
         ("run --input empty", "is empty"),
+        ("run --input empty --zeros", "keep one"),
         ("run --plan empty", "it is empty"),
         ("run -o absent/out.json", "create its folder"),
         ("run --sizes 1025M", "limit of 1 GiB"),

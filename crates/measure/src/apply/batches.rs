@@ -5,7 +5,7 @@ use std::io::Read;
 use ciphergauge_catalog::{Algorithm, Operation, setting::NO_PAD};
 use ciphergauge_protocol::{Entry, Job};
 
-use super::ApplyError;
+use super::error::ApplyError;
 
 pub(super) struct Batch {
     pub bytes: Vec<u8>,

@@ -2,10 +2,11 @@
 
 use ciphergauge_protocol::Job;
 
-use super::{Application, ApplyError};
+use super::error::ApplyError;
 use crate::{
     check::Checker,
     client::{Calls, Host, Trouble, Worker, slowest_ns},
+    plan::Sources,
     roster::{Member, Roster},
     trial::{Data, Trial},
 };
@@ -15,13 +16,14 @@ const RACE_HEATS: usize = 5;
 
 /// The implementation's name, and a worker for each thread with `job` prepared as case 0.
 pub(super) fn start_workers(
-    application: &Application,
+    implementations: &[String],
+    sources: &Sources,
     job: &Job,
     threads: usize,
     host: &Host,
 ) -> Result<(String, Vec<Worker>), ApplyError> {
-    let mut roster = Roster::new(host, &application.sources)?;
-    let candidates = roster.choose(&application.implementations)?;
+    let mut roster = Roster::new(host, sources)?;
+    let candidates = roster.choose(implementations)?;
     let mut checker = Checker::new(roster, Data::default(), candidates.clone());
     let (mut times, mut absences) = (Vec::new(), Vec::new());
     for member in candidates {

@@ -2,6 +2,7 @@
 
 mod batches;
 mod choice;
+mod error;
 mod interruptible;
 mod round_trip;
 
@@ -15,16 +16,16 @@ use std::{
 use batches::{Batch, Batches};
 use ciphergauge_catalog::{
     Algorithm, Class, Operation,
-    setting::{BATCH_BLOCKS, DECRYPT, IMPL, IV, KEY, Setting, THREADS},
+    setting::{BATCH_BLOCKS, DECRYPT, IV, KEY, Setting, THREADS},
 };
 use ciphergauge_protocol::Job;
-use ciphergauge_results::{WholeFile, WriteError};
+use ciphergauge_results::WholeFile;
+pub use error::ApplyError;
 use interruptible::Interruptible;
 pub use round_trip::{RoundTrip, round_trip};
 
 use crate::{
     client::{Host, Trouble, Worker},
-    error::PlanError,
     expansion::check_threads,
     plan::Sources,
 };
@@ -62,34 +63,6 @@ pub struct Applied {
     pub wall_time: Duration,
     /// The part that the busiest thread spent in the implementation.
     pub algorithm_time: Duration,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum ApplyError {
-    /// Bad usage or input.
-    #[error("{0}")]
-    Input(String),
-    #[error(transparent)]
-    Plan(#[from] PlanError),
-    #[error(transparent)]
-    Write(#[from] WriteError),
-    /// The implementation failed a check or crashed.
-    #[error("the implementation '{0}' failed: {1}")]
-    Failed(String, String),
-    #[error("interrupted; no output file was written")]
-    Cancelled,
-}
-
-impl ApplyError {
-    fn of(implementation: &str, trouble: Trouble) -> Self {
-        match trouble {
-            Trouble::Cancelled => Self::Cancelled,
-            Trouble::Absent(reason) => {
-                Self::Input(format!("'{implementation}' cannot do this: {reason}; choose another with {IMPL}"))
-            }
-            other => Self::Failed(implementation.into(), other.to_string()),
-        }
-    }
 }
 
 impl Application {
@@ -168,7 +141,8 @@ pub fn apply(
     let threads = if serial_reason.is_some() { 1 } else { application.threads };
     let mut input = Interruptible::new(input, host);
     let mut batches = Batches::new(&mut input, &job, application.batch_bytes(threads)?, application.pad);
-    let (implementation, workers) = choice::start_workers(application, &job, threads, host)?;
+    let (implementation, workers) =
+        choice::start_workers(&application.implementations, &application.sources, &job, threads, host)?;
     let failed = |trouble| ApplyError::of(&implementation, trouble);
 
     let began = Instant::now();

@@ -3,7 +3,7 @@
 use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_protocol::Job;
 
-use super::ApplyError;
+use super::error::ApplyError;
 use crate::{
     check::Checker,
     client::{Host, Trouble},

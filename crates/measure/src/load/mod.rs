@@ -19,7 +19,7 @@ use ciphergauge_platform as platform;
 use ciphergauge_results::{Level, Results};
 use course::Course;
 pub use demand::{Load, parse_rate};
-use session::Session;
+use session::{Session, shuffled};
 
 use crate::{
     check::Checker,
@@ -169,12 +169,6 @@ fn serve_all(
             });
         }
     }
-}
-
-fn shuffled(count: usize) -> impl Iterator<Item = usize> {
-    let mut order = Vec::from_iter(0..count);
-    fastrand::shuffle(&mut order);
-    order.into_iter()
 }
 
 impl Subject {

@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
     ) -> Result<(), Trouble> {
         let trial = &self.entrant.trial;
         let user_of = |thread| fastrand::choice(Vec::from_iter(spell.users_of(thread).filter(|user| calls[*user] > 0)));
-        for user in super::shuffled(spell.cores.len()).filter_map(user_of).take(MOST_USERS_CHECKED) {
+        for user in shuffled(spell.cores.len()).filter_map(user_of).take(MOST_USERS_CHECKED) {
             let output = worker.output_of(CASE, Some(user), trial.message_bytes())?;
             checker.confirm(trial, spell.first_call_of(user) + calls[user], &output.bytes).map_err(|trouble| {
                 match trouble {
@@ -102,4 +102,10 @@ impl<'a> Session<'a> {
 /// With the users and cores of `spell`.
 fn closed_loop(spell: &Spell, ns: u64) -> Spell {
     Spell { users: spell.users, cores: spell.cores.clone(), ns, ..Spell::default() }
+}
+
+pub(super) fn shuffled(count: usize) -> impl Iterator<Item = usize> {
+    let mut order = Vec::from_iter(0..count);
+    fastrand::shuffle(&mut order);
+    order.into_iter()
 }

@@ -118,6 +118,17 @@ fn a_file_is_timed_in_the_chosen_library_and_the_command_shown_does_the_same() {
 }
 
 #[test]
+fn every_other_option_of_a_run_has_a_row() {
+    let scratch = Scratch::new();
+    let mut session = console(&scratch, "--impl rustcrypto");
+    session.choose_algorithm("aes-128-ctr").set_sizes("64").set_runs("1");
+    session.open_row(10).expect("'Split' shares a message between threads");
+    session.open_row(9).expect("Threads:").press("two\r").expect("not a whole number").press("\x151, 2\r");
+    session.expect("--threads 1,2").open_row(0).expect_hint(RESULTS).save("out.json");
+    assert_eq!(column(&saved(&scratch, "out.json")["measurements"], "split"), ["false", "true"]);
+}
+
+#[test]
 fn a_wrong_answer_is_shown_and_no_file_is_replaced_unasked() {
     let scratch = Scratch::new();
     scratch.compile("tests/cli/fixtures/worker.c", "-o worker");

@@ -69,8 +69,12 @@ fn a_visit_goes_from_choosing_an_algorithm_to_a_saved_report() {
     assert_eq!(browser.shown("#chosen button"), ["sha512 ×"]);
     replace_text(browser, "[name=sizes]", "100");
     replace_text(browser, "[name=budget]", "3s");
+    browser.click("details:has(#more) summary");
+    browser.click("[name=zeros]");
+    replace_text(browser, "[name=label]", "desk, left");
     press_enter(browser);
     assert_eq!(outcome(browser), "Done.");
+    assert!(download(browser, &scratch, "results.json").contains("--label 'desk, left' --zeros"));
     let report = download(browser, &scratch, "report.html");
     assert!(report.contains("sha512") && report.contains("<svg") && !report.contains(&server.token));
 

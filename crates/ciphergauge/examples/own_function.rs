@@ -1,18 +1,18 @@
 //! Measures a plain ChaCha20 of your own against every library's, and against AES.
 //!
-//! `cargo run --release -p ciphergauge-core --example own_function`
+//! `cargo run --release --example own_function`
 
 use std::process::ExitCode;
 
-use ciphergauge_core::{Function, Gauge, Plan};
+use ciphergauge::{Function, Gauge, Plan};
 
-fn main() -> Result<ExitCode, ciphergauge_core::Error> {
+fn main() -> Result<ExitCode, ciphergauge::Error> {
     let gauge = Gauge::start([Function::cipher("chacha20/mine", words::<8>, chacha20, chacha20)]);
 
     let results = gauge.run(&Plan::new().algorithms(["chacha20", "aes-256-ctr"]).sizes([1420]))?;
     print!("{results}");
 
-    let time = |each: &ciphergauge_core::Measurement| each.cycles.unwrap_or(each.ns).value;
+    let time = |each: &ciphergauge::Measurement| each.cycles.unwrap_or(each.ns).value;
     let chachas = || results.measurements().iter().filter(|each| each.algorithm == "chacha20");
     let best = chachas().min_by(|a, b| time(a).total_cmp(&time(b)));
     if let Some((mine, best)) = chachas().find(|each| each.implementation == "chacha20/mine").zip(best) {
