@@ -69,7 +69,7 @@ fn an_input_that_outgrows_memory_is_refused_and_not_killed() {
         "fit -",
         "predict rows.csv --mix rows.csv",
         "import openssl.txt",
-        "report results.json -o old.json",
+        "report results.json -o out.html",
         "run --plan plan.toml -o old.json",
         "study plan.toml",
         "verify acvp.json",
