@@ -19,10 +19,10 @@ impl Adapter for Builtin {
         ciphergauge_kernels::instance(algorithm, direction, self.0)
     }
 
-    fn note(&self, job: &Job) -> Option<&'static str> {
+    fn note(&self, job: &Job) -> Option<String> {
         let whole_message = if job.operation == Operation::Decrypt { Operation::Decrypt } else { Operation::Encrypt };
         let is_serial = job.algorithm.serial_reason(whole_message).is_some() && job.algorithm != Algorithm::DesInnerCbc;
         (self.0 == Variant::Avx2 && is_serial)
-            .then_some("This mode is serial, so the AVX2 variant runs the scalar code.")
+            .then(|| "This mode is serial, so the AVX2 variant runs the scalar code.".into())
     }
 }

@@ -1,7 +1,7 @@
 //! What the adapters of several libraries need.
 
 use ciphergauge_catalog::{
-    Algorithm, BlockCipher, Buffers, Cipher, Fault, Mode, Outcome, advance_chacha20, advance_ctr,
+    Algorithm, BlockCipher, Buffers, Cipher, Fault, Instance, Mac, Mode, Outcome, advance_chacha20, advance_ctr,
 };
 
 use crate::dynamic::Handle;
@@ -125,6 +125,15 @@ pub(crate) fn seek_by_counter(cipher: &mut impl Cipher, algorithm: &Algorithm, i
     match (offset % block) as usize {
         0 => Ok(()),
         discarded => cipher.process((&mut scratch[..discarded]).into()),
+    }
+}
+
+/// For code that is both: a MAC if the algorithm has a key, and otherwise a hash.
+pub(crate) fn hash_or_mac(algorithm: &Algorithm, digest: impl Mac + 'static) -> Instance {
+    if matches!(algorithm, Algorithm::Hash(_)) {
+        Instance::Hash(Box::new(digest))
+    } else {
+        Instance::Mac(Box::new(digest))
     }
 }
 

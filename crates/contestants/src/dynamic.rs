@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use ciphergauge_catalog::{Fault, Outcome};
 use ciphergauge_platform::{file_holding, is_library_name, library_paths};
 use ciphergauge_worker::Opened;
 
@@ -23,6 +24,25 @@ pub(crate) const NONE: Handle = Handle(std::ptr::null_mut());
 impl Handle {
     pub fn found(self) -> Option<Self> {
         (!self.0.is_null()).then_some(self)
+    }
+}
+
+/// One of a library's objects, which is freed with this.
+pub(crate) struct Owned<Status = ()> {
+    pub handle: Handle,
+    free: unsafe extern "C" fn(Handle) -> Status,
+}
+
+impl<Status> Owned<Status> {
+    pub fn new(handle: Handle, free: unsafe extern "C" fn(Handle) -> Status) -> Outcome<Self> {
+        Ok(Self { handle: handle.found().ok_or_else(|| Fault::failed("out of memory"))?, free })
+    }
+}
+
+impl<Status> Drop for Owned<Status> {
+    fn drop(&mut self) {
+        // SAFETY: the handle is live, and is not used again.
+        unsafe { (self.free)(self.handle) };
     }
 }
 

@@ -46,9 +46,9 @@ impl Adapter for Masked {
         self.0.instance(algorithm, direction)
     }
 
-    fn note(&self, job: &Job) -> Option<&'static str> {
+    fn note(&self, job: &Job) -> Option<String> {
         const UNTOUCHED: &str = "Only the AES, carry-less multiplication and SHA instructions are masked, \
             so this algorithm may run the same code as without the mask.";
-        if job.algorithm.has_instructions() { self.0.note(job) } else { Some(UNTOUCHED) }
+        if job.algorithm.has_instructions() { self.0.note(job) } else { Some(UNTOUCHED.into()) }
     }
 }

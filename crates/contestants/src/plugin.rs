@@ -10,7 +10,9 @@ use std::{
     ptr::{null, null_mut},
 };
 
-use ciphergauge_catalog::{Aead, Algorithm, Buffers, Cipher, Class, Direction, Fault, Hash, Instance, Mode, Outcome};
+use ciphergauge_catalog::{
+    Aead, Algorithm, Buffers, Cipher, Class, Direction, Fault, Hash, Instance, Mode, Outcome, setting::FRESH_KEY,
+};
 use ciphergauge_protocol::Job;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
@@ -83,8 +85,9 @@ impl Adapter for Plugin {
         }
     }
 
-    fn note(&self, job: &Job) -> Option<&'static str> {
-        job.algorithm.class().encrypts().then_some("A plug-in is given its key in every call, so its time includes the key set-up; --fresh-key adds that to the others.")
+    fn note(&self, job: &Job) -> Option<String> {
+        const KEYED: &str = "A plug-in is given its key in every call, so its time includes the key set-up";
+        job.algorithm.class().encrypts().then(|| format!("{KEYED}; {FRESH_KEY} adds that to the others."))
     }
 }
 

@@ -24,8 +24,9 @@ impl Adapter for RustCrypto {
         ciphergauge_rustcrypto_keys::derivation(kdf)
     }
 
-    fn note(&self, job: &Job) -> Option<&'static str> {
-        matches!(job.algorithm, Algorithm::AesXts { .. })
-            .then_some("RustCrypto has no XTS; this is its AES in the xts-mode crate, which takes one block at a time.")
+    fn note(&self, job: &Job) -> Option<String> {
+        matches!(job.algorithm, Algorithm::AesXts { .. }).then(|| {
+            "RustCrypto has no XTS; this is its AES in the xts-mode crate, which takes one block at a time.".into()
+        })
     }
 }

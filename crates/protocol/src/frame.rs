@@ -42,6 +42,15 @@ impl Text {
         self.with(name, hex::encode(bytes))
     }
 
+    /// Leaves the field out if there is no value.
+    pub fn with_optional(self, name: &str, value: Option<impl Display>) -> Self {
+        value.into_iter().fold(self, |text, value| text.with(name, value))
+    }
+
+    pub fn with_list(self, name: &str, items: impl IntoIterator<Item = impl Display>) -> Self {
+        self.with(name, Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(","))
+    }
+
     pub fn verb(&self) -> &str {
         self.0.lines().next().unwrap_or_default()
     }
@@ -70,6 +79,10 @@ impl Text {
     /// The items of a comma-separated field.
     pub fn list(&self, name: &str) -> impl Iterator<Item = &str> {
         self.get(name).unwrap_or_default().split(',').map(str::trim).filter(|item| !item.is_empty())
+    }
+
+    pub fn numbers<T: FromStr>(&self, name: &'static str) -> Result<Vec<T>, BadField> {
+        self.list(name).map(|item| item.parse().map_err(|_| BadField(name))).collect()
     }
 }
 

@@ -88,7 +88,6 @@ impl Job {
     }
 
     pub fn request(&self, case: usize) -> Text {
-        let cores: Vec<String> = self.cores.iter().map(ToString::to_string).collect();
         let text = Text::new("prepare")
             .with("case", case)
             .with("algorithm", &self.algorithm)
@@ -103,7 +102,7 @@ impl Job {
             .with("offset", self.offset)
             .with("threads", self.threads)
             .with("split", u8::from(self.split))
-            .with("cores", cores.join(","));
+            .with_list("cores", &self.cores);
         match self.algorithm {
             Algorithm::Kdf(kdf) => {
                 kdf.parameters().into_iter().fold(text, |text, (name, value)| text.with(name, value))
@@ -144,10 +143,7 @@ impl Job {
             offset: text.optional("offset")?.unwrap_or(0),
             threads: text.optional("threads")?.unwrap_or(1).max(1),
             split: text.flag("split"),
-            cores: text
-                .list("cores")
-                .map(|core| core.parse().map_err(|_| BadField("cores")))
-                .collect::<Result<_, _>>()?,
+            cores: text.numbers("cores")?,
         })
     }
 }
@@ -179,7 +175,7 @@ mod tests {
     }
 
     #[test]
-    fn a_job_survives_the_journey() {
+    fn a_job_reads_back_from_its_request() {
         let job = Job::new(&"aes-128-gcm".parse().unwrap(), Operation::Rekey);
         let job = Job { key: vec![1, 2], aad: vec![3], threads: 2, cores: vec![5, 0], offset: 8, ..job };
         let (signing, pair) = ("ecdsa-p256:hash=sha1".parse().unwrap(), decode_keys(b"01,0203,").unwrap());

@@ -1,10 +1,10 @@
 //! The request `load` and its reply. `docs/workers.md` is the specification.
 
-use std::{fmt::Display, ops::Range, str::FromStr};
+use std::ops::Range;
 
 use crate::frame::{BadField, Text};
 
-/// A stretch of load. It can go on from where an earlier one stopped, even in another process.
+/// A short period of load. It can go on from where an earlier one stopped, even in another process.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spell {
     pub users: usize,
@@ -23,7 +23,7 @@ pub struct Spell {
     pub waited_ns: Vec<f64>,
 }
 
-/// What a spell came to.
+/// The outcome of a spell.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Account {
     pub threads: Vec<ThreadAccount>,
@@ -45,7 +45,7 @@ pub struct ThreadAccount {
     pub served: u64,
     pub ns: u64,
     pub busy_ns: u64,
-    /// To other work on the machine.
+    /// The time that other work on the machine took from the thread.
     pub lost_ns: u64,
 }
 
@@ -66,33 +66,28 @@ impl Spell {
     }
 
     pub fn request(&self, case: usize) -> Text {
-        let mut text = Text::new("load")
+        Text::new("load")
             .with("case", case)
             .with("users", self.users)
-            .with("cores", joined(&self.cores))
+            .with_list("cores", &self.cores)
             .with("warm", self.warm)
             .with("ns", self.ns)
-            .with("waited_ns", joined(&self.waited_ns));
-        if let Some(rate) = self.rate {
-            text = text.with("rate", rate);
-        }
-        let options = [("first", self.first), ("poisson_seed", self.poisson_seed)];
-        options
-            .iter()
-            .filter_map(|(name, value)| Some((name, (*value)?)))
-            .fold(text, |text, (name, value)| text.with(name, value))
+            .with_list("waited_ns", &self.waited_ns)
+            .with_optional("rate", self.rate)
+            .with_optional("first", self.first)
+            .with_optional("poisson_seed", self.poisson_seed)
     }
 
     pub fn from_request(text: &Text) -> Result<Self, BadField> {
         let spell = Self {
             users: text.required("users")?,
-            cores: numbers(text, "cores")?,
+            cores: text.numbers("cores")?,
             warm: text.required("warm")?,
             first: text.optional("first")?,
             ns: text.required("ns")?,
             rate: text.optional("rate")?,
             poisson_seed: text.optional("poisson_seed")?,
-            waited_ns: numbers(text, "waited_ns")?,
+            waited_ns: text.numbers("waited_ns")?,
         };
         ensure((1..=spell.users).contains(&spell.cores.len()), "cores")?;
         ensure(spell.rate.is_none_or(|rate| rate.is_finite() && rate > 0.0), "rate")?;
@@ -117,14 +112,14 @@ impl Account {
     }
 
     pub fn reply(&self) -> (Text, Vec<u8>) {
-        let column = |field: fn(&ThreadAccount) -> u64| joined(self.threads.iter().map(field));
+        let column = |field: fn(&ThreadAccount) -> u64| self.threads.iter().map(field);
         let text = Text::new("ok")
-            .with("served", column(|thread| thread.served))
-            .with("ns", column(|thread| thread.ns))
-            .with("busy_ns", column(|thread| thread.busy_ns))
-            .with("lost_ns", column(|thread| thread.lost_ns))
-            .with("calls", joined(&self.calls))
-            .with("waited_ns", joined(&self.waited_ns))
+            .with_list("served", column(|thread| thread.served))
+            .with_list("ns", column(|thread| thread.ns))
+            .with_list("busy_ns", column(|thread| thread.busy_ns))
+            .with_list("lost_ns", column(|thread| thread.lost_ns))
+            .with_list("calls", &self.calls)
+            .with_list("waited_ns", &self.waited_ns)
             .with("late", self.late)
             .with("overhead_ns", self.overhead_ns)
             .with("max_ns", self.max_ns);
@@ -134,7 +129,7 @@ impl Account {
     /// Refuses a reply that does not fit `spell`, or whose counts disagree.
     pub fn from_reply(spell: &Spell, text: &Text, payload: &[u8]) -> Result<Self, BadField> {
         let column = |name| {
-            let values = numbers::<u64>(text, name)?;
+            let values = text.numbers::<u64>(name)?;
             ensure(values.len() == spell.cores.len(), name).map(|()| values)
         };
         let (served, ns, busy_ns) = (column("served")?, column("ns")?, column("busy_ns")?);
@@ -145,8 +140,8 @@ impl Account {
         let halves = |pair: &[u8; 16]| ((u128::from_be_bytes(*pair) >> 64) as u64, u128::from_be_bytes(*pair) as u64);
         let account = Self {
             threads: (0..ns.len()).map(thread).collect(),
-            calls: numbers(text, "calls")?,
-            waited_ns: numbers(text, "waited_ns")?,
+            calls: text.numbers("calls")?,
+            waited_ns: text.numbers("waited_ns")?,
             late: text.optional("late")?.unwrap_or(0),
             overhead_ns: text.optional("overhead_ns")?.unwrap_or(0.0),
             max_ns: text.required("max_ns")?,
@@ -176,12 +171,4 @@ fn total(counts: impl Iterator<Item = u64>) -> u128 {
 
 fn ensure(is_sound: bool, field: &'static str) -> Result<(), BadField> {
     is_sound.then_some(()).ok_or(BadField(field))
-}
-
-fn joined(items: impl IntoIterator<Item = impl Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(",")
-}
-
-fn numbers<T: FromStr>(text: &Text, name: &'static str) -> Result<Vec<T>, BadField> {
-    text.list(name).map(|item| item.parse().map_err(|_| BadField(name))).collect()
 }

@@ -4,11 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ciphergauge_platform::{folders_in, is_program};
 
-use super::{
-    Plan,
-    recipes::{CSHARP_SOURCES, paths},
-    toolchain::{Step, program},
-};
+use crate::toolchain::{Plan, Step, program};
 
 const OLDEST_MAJOR: u32 = 8;
 const ASSEMBLIES: [&str; 8] = [
@@ -31,15 +27,17 @@ const ENVIRONMENT: &[(&str, &str)] = &[
     ("DOTNET_GCgen0size", "400000"),
 ];
 
-pub(super) fn plan() -> Result<Plan, String> {
+pub(super) fn plan(sources: &[&str]) -> Result<Plan, String> {
     let on_path = program(&["dotnet"]).map(|dotnet| dotnet.canonicalize().unwrap_or(dotnet));
     let beside = on_path.iter().filter_map(|dotnet| dotnet.parent()).map(PathBuf::from);
     let mut roots =
         folders_in("DOTNET_ROOT").into_iter().chain(beside.flat_map(|bin| [bin.join("../lib/dotnet"), bin]));
-    roots.find_map(|root| plan_in(&root)).ok_or_else(|| on_path.err().unwrap_or_else(|| "SDK beside dotnet".into()))
+    roots
+        .find_map(|root| plan_in(&root, sources))
+        .ok_or_else(|| on_path.err().unwrap_or_else(|| "SDK beside dotnet".into()))
 }
 
-fn plan_in(root: &Path) -> Option<Plan> {
+fn plan_in(root: &Path, sources: &[&str]) -> Option<Plan> {
     let dotnet = Some(root.join("dotnet")).filter(|dotnet| is_program(dotnet))?;
     let compiler = newest(&root.join("sdk"))?.1.join("Roslyn/bincore/csc.dll");
     let (major, pack) = newest(&root.join("packs/Microsoft.NETCore.App.Ref"))?;
@@ -48,7 +46,7 @@ fn plan_in(root: &Path) -> Option<Plan> {
         .with([&compiler])
         .with(["-nologo", "-noconfig", "-optimize", "-define:NET", "-out:worker.dll"])
         .with(references)
-        .with(paths(CSHARP_SOURCES));
+        .with(sources);
     let framework = format!(r#"{{"name": "Microsoft.NETCore.App", "version": "{major}.0.0"}}"#);
     let configuration = format!(r#"{{"runtimeOptions": {{"rollForward": "Major", "framework": {framework}}}}}"#);
     Some(Plan {

@@ -9,6 +9,7 @@ mod toolchain;
 
 use std::{
     cell::Cell,
+    collections::BTreeMap,
     ffi::OsString,
     path::{Path, PathBuf},
     process::Command,
@@ -19,7 +20,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use toolchain::Step;
+use recipes::Recipe;
+use toolchain::{Plan, Step};
 
 /// By implementation name: its recipe, and the file to start among those that the recipe makes.
 static WORKERS: &[(&str, &Recipe, &str)] = &[
@@ -35,37 +37,20 @@ static WORKERS: &[(&str, &Recipe, &str)] = &[
     ("python", &recipes::PYTHON, "python/main.py"),
 ];
 
+/// By recipe, the outcome of this process's one attempt to build it.
+static BUILT: Mutex<BTreeMap<&str, Result<Built, Unbuilt>>> = Mutex::new(BTreeMap::new());
+
 thread_local! {
     static TIME_SPENT_BUILDING: Cell<Duration> = const { Cell::new(Duration::ZERO) };
 }
 
-/// A file's path in the build folder, and its text.
-type Source = (&'static str, &'static str);
-
-struct Recipe {
-    name: &'static str,
-    /// What a user installs to get the toolchain.
-    package: &'static str,
-    sources: &'static [&'static [Source]],
-    /// Finds the toolchain, without starting any program.
-    plan: fn() -> Result<Plan, String>,
-    /// What came of this process's one attempt.
-    built: Mutex<Option<Result<Built, String>>>,
-}
-
-/// How to build and start a worker with the toolchain that was found.
-#[derive(Clone, Debug, Default)]
-struct Plan {
-    /// The files that change when the toolchain does.
-    toolchain: Vec<PathBuf>,
-    /// Files to write beside the sources.
-    generated: Vec<(&'static str, String)>,
-    steps: Vec<Step>,
-    /// What runs the worker's file, unless that is a program itself.
-    runner: Option<Step>,
-    /// Arguments that make the runner print the program that it stands for, since a version manager's shim is slow.
-    reveals_runner: Option<&'static [&'static str]>,
-    environment: &'static [(&'static str, &'static str)],
+/// Why a runtime has no worker.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unbuilt {
+    /// The build was stopped, which says nothing about whether it would have worked.
+    Interrupted,
+    /// The toolchain is missing or failed. The text names the remedy.
+    Unavailable(String),
 }
 
 #[derive(Clone)]
@@ -91,8 +76,8 @@ pub fn time_spent_building() -> Duration {
 }
 
 /// The command that starts a runtime's worker, which is first built if need be.
-pub fn command(name: &str, cancel: &Arc<AtomicBool>) -> Result<Command, String> {
-    let (_, recipe, file) = WORKERS.iter().find(|(known, _, _)| *known == name).ok_or("there is no such runtime")?;
+pub fn command(name: &str, cancel: &Arc<AtomicBool>) -> Result<Command, Unbuilt> {
+    let (_, recipe, file) = WORKERS.iter().find(|(known, _, _)| *known == name).expect("it is one of `names`");
     let began = Instant::now();
     let built = recipe.build_once(cancel);
     TIME_SPENT_BUILDING.set(time_spent_building() + began.elapsed());
@@ -106,26 +91,19 @@ pub fn command(name: &str, cancel: &Arc<AtomicBool>) -> Result<Command, String> 
 }
 
 impl Recipe {
-    const fn new(
-        name: &'static str,
-        package: &'static str,
-        sources: &'static [&'static [Source]],
-        plan: fn() -> Result<Plan, String>,
-    ) -> Self {
-        Self { name, package, sources, plan, built: Mutex::new(None) }
-    }
-
     fn find(&self) -> Result<Plan, String> {
         (self.plan)().map_err(|missing| format!("found no {missing}; install {}", self.package))
     }
 
-    fn build_once(&self, cancel: &Arc<AtomicBool>) -> Result<Built, String> {
-        let mut kept = self.built.lock().unwrap_or_else(PoisonError::into_inner);
-        let built = kept.take().unwrap_or_else(|| self.build(cancel));
-        if built.is_ok() || !cancel.load(Ordering::Relaxed) {
-            *kept = Some(built.clone());
+    fn build_once(&self, cancel: &Arc<AtomicBool>) -> Result<Built, Unbuilt> {
+        let mut kept = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(built) = kept.get(self.name) {
+            return built.clone();
         }
-        built
+        match self.build(cancel) {
+            Err(_) if cancel.load(Ordering::Relaxed) => Err(Unbuilt::Interrupted),
+            built => kept.entry(self.name).or_insert(built.map_err(Unbuilt::Unavailable)).clone(),
+        }
     }
 
     fn build(&self, cancel: &Arc<AtomicBool>) -> Result<Built, String> {

@@ -5,9 +5,32 @@ use std::path::{Path, PathBuf};
 use ciphergauge_platform::{folders_in, is_program};
 
 use super::{
-    Plan, Recipe, Source, dotnet,
-    toolchain::{Step, program},
+    dotnet,
+    toolchain::{Plan, Step, program},
 };
+
+/// A file's path in the build folder, and its text.
+type Source = (&'static str, &'static str);
+
+pub(super) struct Recipe {
+    pub name: &'static str,
+    /// What a user installs to get the toolchain.
+    pub package: &'static str,
+    pub sources: &'static [&'static [Source]],
+    /// Finds the toolchain, without starting any program.
+    pub plan: fn() -> Result<Plan, String>,
+}
+
+impl Recipe {
+    const fn new(
+        name: &'static str,
+        package: &'static str,
+        sources: &'static [&'static [Source]],
+        plan: fn() -> Result<Plan, String>,
+    ) -> Self {
+        Self { name, package, sources, plan }
+    }
+}
 
 macro_rules! sources {
     ($folder:literal: $($file:literal)+) => {
@@ -27,7 +50,7 @@ const JAVA_SOURCES: &[Source] = sources!("java":
     "KeyLane.java" "Lane.java" "Linux.java" "MessageLane.java" "Pbkdf2.java" "Primitive.java" "Team.java" "Varying.java"
     "Worker.java"
 );
-pub(super) const CSHARP_SOURCES: &[Source] = sources!("csharp":
+const CSHARP_SOURCES: &[Source] = sources!("csharp":
     "Aead.cs" "BlockMode.cs" "Blowfish.cs" "Catalog.cs" "Digest.cs" "Frame.cs" "Job.cs" "Lane.cs" "Linux.cs" "Pbkdf2.cs"
     "Pi.cs" "Primitive.cs" "Team.cs" "Worker.cs"
 );
@@ -49,7 +72,9 @@ pub(super) static FORTRAN: Recipe = Recipe::new(
 pub(super) static GO: Recipe = Recipe::new("go", "golang-go (Go 1.19 or later)", &[GO_SOURCES], go);
 pub(super) static JAVA: Recipe = Recipe::new("java", "default-jdk-headless (JDK 17 or later)", &[JAVA_SOURCES], java);
 pub(super) static MONO: Recipe = Recipe::new("mono", "mono-mcs and mono-runtime", &[CSHARP_SOURCES], mono);
-pub(super) static DOTNET: Recipe = Recipe::new("dotnet", "dotnet-sdk (8 or later)", &[CSHARP_SOURCES], dotnet::plan);
+pub(super) static DOTNET: Recipe = Recipe::new("dotnet", "dotnet-sdk (8 or later)", &[CSHARP_SOURCES], || {
+    dotnet::plan(&Vec::from_iter(paths(CSHARP_SOURCES)))
+});
 pub(super) static NODE: Recipe = Recipe::new(
     "node",
     "nodejs (18 or later)",
@@ -66,7 +91,7 @@ pub(super) static PYTHON: Recipe = Recipe::new(
 const CPP_COMPILERS: &[&str] = &["c++", "g++", "clang++"];
 const CPP_FLAGS: &str = "-std=c++17 -O2 -pthread";
 
-pub(super) fn paths(sources: &[Source]) -> impl Iterator<Item = &'static str> {
+fn paths(sources: &[Source]) -> impl Iterator<Item = &'static str> {
     sources.iter().map(|(path, _)| *path)
 }
 

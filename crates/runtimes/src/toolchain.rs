@@ -26,6 +26,21 @@ pub(super) fn program(names: &[&str]) -> Result<PathBuf, String> {
     candidates.find(|path| is_program(path)).ok_or_else(|| format!("{} on the PATH", names.join(" or ")))
 }
 
+/// How to build and start a worker with the toolchain that was found.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Plan {
+    /// The files that change when the toolchain does.
+    pub toolchain: Vec<PathBuf>,
+    /// Files to write beside the sources.
+    pub generated: Vec<(&'static str, String)>,
+    pub steps: Vec<Step>,
+    /// What runs the worker's file, unless that is a program itself.
+    pub runner: Option<Step>,
+    /// Arguments that make the runner print the program that it stands for, since a version manager's shim is slow.
+    pub reveals_runner: Option<&'static [&'static str]>,
+    pub environment: &'static [(&'static str, &'static str)],
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Step {
     pub program: PathBuf,
@@ -42,7 +57,7 @@ impl Step {
         self
     }
 
-    /// It runs in `folder`, so a relative entry in any search path of the user's leads there and no further.
+    /// It runs in `folder`, so that a relative entry in a search path cannot load anything from the user's own folder.
     pub fn command(&self, folder: &Path, environment: &[(&str, &str)]) -> Command {
         let mut command = Command::new(&self.program);
         for variable in UNWANTED_VARIABLES {

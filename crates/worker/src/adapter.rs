@@ -27,7 +27,7 @@ pub trait Adapter {
     }
 
     /// What a reader of this job's figure must be told, as a sentence.
-    fn note(&self, _job: &Job) -> Option<&'static str> {
+    fn note(&self, _job: &Job) -> Option<String> {
         None
     }
 }

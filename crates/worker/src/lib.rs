@@ -77,18 +77,15 @@ fn answer(
             let case = cases.get_mut(&number()?).ok_or_else(unprepared)?;
             case.number_calls_from(request.optional("first")?.unwrap_or(0));
             let timing = case.run(request.required("warm")?, request.required("calls")?)?;
-            let reply = ok.with("ns", timing.ns);
-            let reply = match timing.usage {
-                Some(usage) => reply.with("cpu_ns", usage.cpu_ns).with("switches", usage.involuntary_switches),
-                None => reply,
-            };
-            Ok((reply, Vec::new()))
+            let reply = ok.with("ns", timing.ns).with_optional("cpu_ns", timing.usage.map(|usage| usage.cpu_ns));
+            Ok((reply.with_optional("switches", timing.usage.map(|usage| usage.involuntary_switches)), Vec::new()))
         }
         "load" => Ok(cases.get_mut(&number()?).ok_or_else(unprepared)?.load(&Spell::from_request(request)?)?.reply()),
         "output" => {
             let case = cases.get_mut(&number()?).ok_or_else(unprepared)?;
-            let reply =
-                ok.with("copied", u8::from(case.copies_input())).with("note", adapter.note(&case.job).unwrap_or(""));
+            let reply = ok
+                .with("copied", u8::from(case.copies_input()))
+                .with("note", adapter.note(&case.job).unwrap_or_default());
             let output = match request.optional("user")? {
                 Some(user) => case.take_output_of(user)?,
                 None => case.take_output()?,
@@ -111,16 +108,12 @@ fn answer(
 
 fn hello(adapter: &dyn Adapter) -> Text {
     let identity = adapter.identity();
-    let mut reply = Text::new("ok")
+    let file = identity.file.or_else(|| env::current_exe().ok());
+    Text::new("ok")
         .with("protocol", VERSION)
         .with("capabilities", "fresh_key,in_place,stream,seek,threads,split,feed,public_key,derive,load")
         .with("library", identity.name)
-        .with("version", identity.version);
-    if let Some(file) = identity.file.or_else(|| env::current_exe().ok()) {
-        reply = reply.with("file", file.display());
-    }
-    match current_thread_id() {
-        Some(thread) => reply.with("thread", thread),
-        None => reply,
-    }
+        .with("version", identity.version)
+        .with_optional("file", file.as_ref().map(|file| file.display()))
+        .with_optional("thread", current_thread_id())
 }

@@ -13,7 +13,7 @@ use crate::{
     work::Work,
 };
 
-/// The last stretch of a wait, in which pausing the core would make it late.
+/// For this long before a wait ends, the loop makes no PAUSE, which could overrun the end.
 const ALERT_NS: u64 = 500;
 const OVERHEAD_SPELL_NS: u64 = 20_000;
 
@@ -49,16 +49,10 @@ pub(crate) fn serve(job: &Job, lanes: &mut [Lane], works: Vec<Work<'_>>, spell: 
     let accounts = thread::scope(|scope| {
         let start = |thread| {
             let users: Vec<_> = users.by_ref().take(spell.users_of(thread).len()).collect();
-            let started =
-                thread::Builder::new().spawn_scoped(scope, move || member(job, users, spell, thread, barrier));
-            started.inspect_err(|_| barrier.abandon())
+            barrier.spawn(scope, move || member(job, users, spell, thread, barrier))
         };
         let threads: Vec<_> = (0..spell.cores.len()).map(start).collect();
-        let accounts = threads.into_iter().map(|thread| match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|_| Err(Fault::failed("a thread panicked"))),
-            Err(error) => Err(Fault::unsupported(format!("the system refused another thread: {error}"))),
-        });
-        accounts.collect::<Vec<_>>()
+        threads.into_iter().map(|join| join()).collect::<Vec<_>>()
     });
     Ok(Account::joined(accounts.into_iter().collect::<Outcome<Vec<_>>>()?))
 }

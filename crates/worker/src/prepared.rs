@@ -68,7 +68,7 @@ impl Prepared {
         Ok(Self { messages: messages.collect::<Outcome<_>>()?, job, lanes, share_ends })
     }
 
-    /// Only `sign` heeds it, so that no two samples sign the same messages.
+    /// Sets the number of the first call. Only `sign` uses it, so that no two samples sign the same messages.
     pub fn number_calls_from(&mut self, first: u64) {
         self.lanes.iter_mut().filter_map(Lane::keys).for_each(|lane| lane.first_call = first);
     }

@@ -79,20 +79,16 @@ pub(crate) fn time(job: &Job, lanes: &mut [Lane], mut works: Vec<Work<'_>>, warm
         let (_, (own_lane, own_work)) = members.next().expect("a case has a thread");
         let others: Vec<_> = members
             .map(|(index, (lane, work))| {
-                let started = thread::Builder::new().spawn_scoped(scope, move || {
+                barrier.spawn(scope, move || {
                     if let Some(core) = job.cores.get(index) {
                         pin_current_thread(&[*core]);
                     }
                     member(job, lane, work, barrier, warm, calls)
-                });
-                started.inspect_err(|_| barrier.abandon())
+                })
             })
             .collect();
         let mut spans = vec![member(job, own_lane, own_work, barrier, warm, calls)];
-        spans.extend(others.into_iter().map(|other| match other {
-            Ok(other) => other.join().unwrap_or_else(|_| Err(Fault::failed("a thread panicked"))),
-            Err(error) => Err(Fault::unsupported(format!("the system refused another thread: {error}"))),
-        }));
+        spans.extend(others.into_iter().map(|join| join()));
         spans.into_iter().collect::<Outcome<Vec<Span>>>()
     })?;
     Ok(Timing::of(&spans))
@@ -112,7 +108,7 @@ fn member(job: &Job, lane: &mut Lane, work: Sendable<'_>, barrier: &Barrier, war
         if !job.split {
             return lane.call(job, &mut work, calls);
         }
-        // Each shared message is a fork and a join.
+        // The threads meet after each message, as those of a program that splits one would.
         calls.try_for_each(|call| {
             if work.message_bytes > 0 {
                 lane.call(job, &mut work, call..call + 1)?;
@@ -125,7 +121,7 @@ fn member(job: &Job, lane: &mut Lane, work: Sendable<'_>, barrier: &Barrier, war
     Span::of(0..warm, warm..warm + calls, Some(barrier), make)
 }
 
-/// Frees the others from the barrier however a thread leaves. One that finishes has passed every barrier with them.
+/// Opens the barrier for good when a thread leaves, so that the others never wait for one that failed or panicked.
 pub(crate) struct AbandonOnLeaving<'a>(pub &'a Barrier);
 
 impl Drop for AbandonOnLeaving<'_> {
@@ -157,7 +153,20 @@ impl Barrier {
         }
     }
 
-    pub fn abandon(&self) {
+    /// Starts a member on a thread of its own, and gives the function that waits for its result.
+    pub fn spawn<'scope, T: Send + 'scope>(
+        &self,
+        scope: &'scope thread::Scope<'scope, '_>,
+        member: impl FnOnce() -> Outcome<T> + Send + 'scope,
+    ) -> impl FnOnce() -> Outcome<T> {
+        let started = thread::Builder::new().spawn_scoped(scope, member).inspect_err(|_| self.abandon());
+        move || match started {
+            Ok(thread) => thread.join().unwrap_or_else(|_| Err(Fault::failed("a thread panicked"))),
+            Err(error) => Err(Fault::unsupported(format!("the system refused another thread: {error}"))),
+        }
+    }
+
+    fn abandon(&self) {
         self.abandoned.store(true, Ordering::Release);
     }
 }

@@ -2,8 +2,8 @@
 
 use ciphergauge_catalog::{Buffers, Cipher, Fault, Outcome};
 
-use crate::block::Request;
 use crate::block::interleaved::{Halves, Interleaved, interleave};
+use crate::block::request::Request;
 use crate::codegen::keep_order;
 
 const SUBKEYS: usize = 18;
@@ -68,7 +68,7 @@ impl Interleaved for Blowfish {
         for [left, _] in &mut halves {
             *left ^= subkey(0);
         }
-        // The blocks take turns. Unrolled, the compiler would finish one before it started the next.
+        // Keeps the blocks interleaved. In unrolled code the compiler would finish one block before it started the next.
         for pair in 0..8 {
             for [left, right] in &mut halves {
                 *right ^= subkey(2 * pair + 1) ^ self.f(*left);

@@ -18,20 +18,11 @@ use ciphergauge_catalog::{
     Algorithm, BlockCipher, Cipher, Direction, Fault, GostSbox, HashFunction, Instance, Outcome,
 };
 
-use crate::block::Request;
-use crate::des::{Construction, InnerCbc};
+use crate::block::request::Request;
+pub use crate::block::request::Variant;
+use crate::des::{Construction, inner_cbc::InnerCbc};
 use crate::gost::ByteOrder;
-use crate::hash::{Iterated, Ripemd0, Sha0};
-use crate::simd::Avx2;
-
-/// The technique in which a kernel is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Variant {
-    /// Scalar code for any CPU.
-    Portable,
-    /// AVX2 wherever blocks can run side by side, and the scalar code elsewhere.
-    Avx2,
-}
+use crate::hash::{Iterated, ripemd0::Ripemd0, sha0::Sha0};
 
 /// Makes an unkeyed instance of `algorithm`. A hash ignores `direction`.
 ///
@@ -68,21 +59,4 @@ fn block_cipher(cipher: BlockCipher, request: Request) -> Outcome<Box<dyn Cipher
 
 fn no_such_algorithm() -> Fault {
     Fault::unsupported("builtin does not have this algorithm")
-}
-
-impl Variant {
-    fn scalar_only<T>(self, scalar: T) -> Outcome<T> {
-        match self {
-            Self::Portable => Ok(scalar),
-            Self::Avx2 => Err(Fault::unsupported("builtin has no AVX2 kernel for this algorithm")),
-        }
-    }
-
-    /// The proof that this variant's kernels need, if they need one.
-    fn avx2(self) -> Outcome<Option<Avx2>> {
-        match self {
-            Self::Portable => Ok(None),
-            Self::Avx2 => Avx2::detect().map(Some).ok_or(Fault::unsupported("this CPU lacks AVX2")),
-        }
-    }
 }

@@ -4,7 +4,7 @@ use ciphergauge_catalog::{Agreement, KeyHolder, KeyInstance, Keys, Operation, Ou
 use ed25519_dalek::{Signer, SigningKey, Verifier, VerifyingKey};
 use x25519_dalek::{PublicKey, StaticSecret};
 
-use crate::{Pair, random, refused};
+use crate::common::{Pair, random, refused};
 
 pub(crate) fn ed25519() -> KeyInstance {
     KeyInstance::Signature(Box::new(Ed25519(Pair::default())))

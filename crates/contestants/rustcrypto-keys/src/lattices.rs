@@ -9,7 +9,7 @@ use getrandom::SysRng;
 use ml_dsa::{ExpandedSigningKey, MlDsaParams, SigningKey, VerifyingKey};
 use ml_kem::{Decapsulate, Encapsulate, ExpandedKeyEncoding, KeyExport, TryKeyInit};
 
-use crate::{Pair, failed, random, refused};
+use crate::common::{Pair, failed, random, refused};
 
 pub(crate) fn ml_kem(set: MlKemSet) -> KeyInstance {
     KeyInstance::Kem(match set {

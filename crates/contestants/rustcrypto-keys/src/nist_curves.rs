@@ -9,7 +9,7 @@ use p256::{
 };
 use sha2::Digest;
 
-use crate::{Pair, failed, refused, with_hash};
+use crate::common::{Pair, failed, refused, with_hash};
 
 /// Puts a message's digest at the start of a buffer, and gives its length.
 type Hasher = fn(&[u8], &mut [u8; 64]) -> usize;

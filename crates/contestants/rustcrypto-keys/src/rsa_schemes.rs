@@ -10,7 +10,7 @@ use rsa::{
 };
 use sha2::Sha256;
 
-use crate::{Pair, failed, random, refused, with_hash};
+use crate::common::{Pair, failed, random, refused, with_hash};
 
 struct Rsa<Padding> {
     bits: usize,

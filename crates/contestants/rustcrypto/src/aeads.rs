@@ -7,7 +7,7 @@ use aead::{
 use aes::{Aes128, Aes192, Aes256};
 use ciphergauge_catalog::{Aead, AeadCipher, Buffers, Fault, Instance, Outcome};
 
-use crate::{absent, keyed, ready, sized};
+use crate::faults::{absent, keyed, ready, sized};
 
 pub(crate) fn instance(aead: AeadCipher) -> Outcome<Instance> {
     fn boxed<A: AeadInOut + KeyInit + Send + 'static>() -> Instance {

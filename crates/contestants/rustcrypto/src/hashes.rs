@@ -5,7 +5,7 @@ use digest::{FixedOutput, KeyInit, Update};
 use hmac::{Hmac, SimpleHmac};
 use poly1305::universal_hash::UniversalHash;
 
-use crate::{absent, keyed, ready, wrong_length};
+use crate::faults::{absent, keyed, ready, wrong_length};
 
 /// Calls `$eager!` for the hashes whose HMAC can keep its padded keys absorbed, and `$lazy!` for the rest.
 macro_rules! with_hash {

@@ -4,13 +4,15 @@
 //! Internal to ciphergauge: nothing here is a stable interface.
 
 mod aeads;
+mod faults;
 mod hashes;
 mod modes;
 mod xts;
 
 use ciphergauge_catalog::{Algorithm, BlockCipher, Direction, Fault, Instance, Mode, Outcome};
+use faults::{absent, keyed, wrong_length};
 
-/// Each contestant crate with its version, as pinned in the manifest.
+/// Each timed crate with its version, as pinned in the manifest.
 pub const VERSIONS: &str = "aes 0.9.4, aes-gcm 0.11.1, aes-gcm-siv 0.12.1, aria 0.2.0, ascon-aead128 0.1.1, \
     blake2 0.11.0, blowfish 0.10.0, camellia 0.2.1, cbc 0.2.1, ccm 0.6.1, cfb-mode 0.9.1, chacha20 0.10.2, \
     chacha20poly1305 0.11.0, ctr 0.10.1, des 0.9.0, hmac 0.13.0, magma 0.10.0, md-5 0.11.0, md2 0.11.0, md4 0.11.0, \
@@ -66,31 +68,6 @@ fn block_cipher(cipher: BlockCipher, mode: Mode, direction: Direction) -> Outcom
         BlockCipher::Gost28147(_) => return Err(Fault::unsupported("RustCrypto has GOST only in Magma's byte order")),
         _ => return Err(absent()),
     })
-}
-
-fn keyed<K: cipher::KeyInit>(key: &[u8]) -> Outcome<K> {
-    K::new_from_slice(key).map_err(|_| wrong_length("key"))
-}
-
-/// `bytes` as the fixed-size array that a crate asks for.
-fn sized<'a, T>(bytes: &'a [u8], what: &str) -> Outcome<T>
-where
-    T: TryFrom<&'a [u8]>,
-{
-    T::try_from(bytes).map_err(|_| wrong_length(what))
-}
-
-fn ready<T>(state: Option<T>) -> Outcome<T> {
-    state.ok_or_else(|| Fault::failed("used before its key or IV was set"))
-}
-
-#[cold]
-fn wrong_length(what: &str) -> Fault {
-    Fault::unsupported(format!("RustCrypto does not take this {what} length"))
-}
-
-fn absent() -> Fault {
-    Fault::unsupported("RustCrypto does not have this algorithm")
 }
 
 #[cfg(test)]

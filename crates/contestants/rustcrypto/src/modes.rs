@@ -9,7 +9,7 @@ use ciphergauge_catalog::{Buffers, Cipher, Direction, Fault, Instance, Mode, Out
 use ctr::CtrFlavor;
 use digest::block_buffer::BlockSizes;
 
-use crate::{ready, sized};
+use crate::faults::{ready, sized};
 
 pub(crate) trait AnyBlockCipher:
     BlockCipherEncrypt<BlockSize: BlockSizes> + BlockCipherDecrypt + Clone + Send + 'static

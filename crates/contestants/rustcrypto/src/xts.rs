@@ -5,7 +5,10 @@ use cipher::{BlockSizeUser, KeyInit, consts::U16};
 use ciphergauge_catalog::{Buffers, Cipher, Direction, Fault, Instance, Outcome};
 use xts_mode::Xts128;
 
-use crate::{keyed, modes::AnyBlockCipher, ready, sized};
+use crate::{
+    faults::{keyed, ready, sized},
+    modes::AnyBlockCipher,
+};
 
 pub(crate) trait Aes: AnyBlockCipher + KeyInit + BlockSizeUser<BlockSize = U16> {}
 impl Aes for Aes128 {}

@@ -4,11 +4,18 @@ use std::ffi::{CString, c_char, c_int};
 
 use ciphergauge_catalog::{Fault, Outcome};
 
-use super::NAME;
 use crate::{
     common::lacks,
-    dynamic::{Handle, NONE, constants, from_c_string, functions},
+    dynamic::{Handle, NONE, Owned, SharedLibrary, constants, from_c_string, functions},
 };
+
+pub(super) const NAME: &str = "Botan";
+
+pub(super) struct Botan {
+    pub library: SharedLibrary,
+    pub api: &'static Api,
+    pub version: String,
+}
 
 constants! {
     BOTAN_CIPHER_INIT_FLAG_ENCRYPT: u32 = 0;
@@ -51,29 +58,16 @@ functions! {
     }
 }
 
-/// One of Botan's objects, which is destroyed with this.
-pub(super) struct Object {
-    pub handle: Handle,
+pub(super) type Object = Owned<c_int>;
+
+/// `create` is given the place for the handle, and `name` as a C string.
+pub(super) fn object(
+    name: &str,
+    create: impl FnOnce(&mut Handle, *const c_char) -> c_int,
     destroy: unsafe extern "C" fn(Handle) -> c_int,
-}
-
-impl Object {
-    /// `create` is given the place for the handle, and `name` as a C string.
-    pub fn new(
-        name: &str,
-        create: impl FnOnce(&mut Handle, *const c_char) -> c_int,
-        destroy: unsafe extern "C" fn(Handle) -> c_int,
-    ) -> Outcome<Self> {
-        let (name, mut handle) = (CString::new(name).expect("a name has no NUL"), NONE);
-        if create(&mut handle, name.as_ptr()) == 0 { Ok(Self { handle, destroy }) } else { Err(lacks(NAME)) }
-    }
-}
-
-impl Drop for Object {
-    fn drop(&mut self) {
-        // SAFETY: the handle is live, and is not used again.
-        unsafe { (self.destroy)(self.handle) };
-    }
+) -> Outcome<Object> {
+    let (name, mut handle) = (CString::new(name).expect("a name has no NUL"), NONE);
+    if create(&mut handle, name.as_ptr()) == 0 { Owned::new(handle, destroy) } else { Err(lacks(NAME)) }
 }
 
 impl Api {

@@ -23,7 +23,7 @@ pub(super) fn ecb(api: &'static Api, cipher: BlockCipher, direction: Direction) 
     let create = |handle: &mut Handle, name| unsafe { (api.block_cipher_init)(handle, name) };
     Ok(Instance::Cipher(Box::new(Ecb {
         api,
-        object: Object::new(&names::of_block_cipher(cipher)?, create, api.block_cipher_destroy)?,
+        object: object(&names::of_block_cipher(cipher)?, create, api.block_cipher_destroy)?,
         transform: match direction {
             Direction::Encrypt => api.block_cipher_encrypt_blocks,
             Direction::Decrypt => api.block_cipher_decrypt_blocks,
@@ -69,7 +69,7 @@ impl ModeObject {
         };
         // SAFETY: the name is a C string.
         let create = |handle: &mut Handle, name| unsafe { (api.cipher_init)(handle, name, flags) };
-        Ok(Self { api, object: Object::new(name, create, api.cipher_destroy)? })
+        Ok(Self { api, object: object(name, create, api.cipher_destroy)? })
     }
 
     #[inline]

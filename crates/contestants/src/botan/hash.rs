@@ -2,9 +2,9 @@
 
 use ciphergauge_catalog::{Algorithm, Fault, Hash, Instance, Mac, Outcome};
 
-use super::{Botan, api::*, names};
+use super::{api::*, names};
 use crate::{
-    common::{Lengths, require_length},
+    common::{Lengths, hash_or_mac, require_length},
     dynamic::Handle,
 };
 
@@ -28,16 +28,16 @@ pub(super) fn instance(botan: &Botan, algorithm: &Algorithm) -> Outcome<Instance
     let functions = Digesting::load_family(&botan.library, prefix).map_err(Fault::unsupported)?;
     // SAFETY: the name is a C string.
     let create = |handle: &mut Handle, name| unsafe { (functions.init)(handle, name, 0) };
-    let digest = Box::new(Digest {
+    let digest = Digest {
         api: botan.api,
-        object: Object::new(&name, create, functions.destroy)?,
+        object: object(&name, create, functions.destroy)?,
         functions,
         lengths: Lengths::of(algorithm),
         digest_bytes: algorithm.tag_bytes(),
         one_time_key: (*algorithm == Algorithm::Poly1305).then(Vec::new),
         is_unfinished: false,
-    });
-    Ok(if matches!(algorithm, Algorithm::Hash(_)) { Instance::Hash(digest) } else { Instance::Mac(digest) })
+    };
+    Ok(hash_or_mac(algorithm, digest))
 }
 
 impl Digest {

@@ -9,8 +9,8 @@ mod hash;
 mod kdf;
 mod names;
 
-use api::{Api, Version};
-use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Mode, Outcome};
+use api::{Api, Botan, NAME, Version};
+use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Mode, Outcome, setting::IMPL};
 use ciphergauge_protocol::Job;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
@@ -23,13 +23,6 @@ pub(crate) const NATIVE: Native = Native {
     package: "Botan 2 (Debian: libbotan-2-19)",
     adapt,
 };
-const NAME: &str = "Botan";
-
-struct Botan {
-    library: SharedLibrary,
-    api: &'static Api,
-    version: String,
-}
 
 fn adapt(library: SharedLibrary) -> Opened {
     let version = checked_version(&library)?;
@@ -70,17 +63,17 @@ impl Adapter for Botan {
         }
     }
 
-    fn note(&self, job: &Job) -> Option<&'static str> {
+    fn note(&self, job: &Job) -> Option<String> {
         match job.algorithm {
             Algorithm::Block(_, Mode::Ecb)
             | Algorithm::Hash(_)
             | Algorithm::Hmac(_)
             | Algorithm::Poly1305
             | Algorithm::Kdf(_) => None,
-            _ => Some(
+            _ => Some(format!(
                 "This is Botan's C interface, whose copying can cost 2 cycles a byte, even in place. \
-                `--impl botan-cpp` times its C++ interface, as `botan speed` does, which can be several times faster.",
-            ),
+                `{IMPL} botan-cpp` times its C++ interface, as `botan speed` does, which can be several times faster.",
+            )),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use ciphergauge_catalog::{AeadCipher, Algorithm, BlockCipher, Construction, GostSbox, HashFunction, Mode, Outcome};
 
-use super::NAME;
+use super::api::NAME;
 use crate::common::lacks;
 
 pub(super) fn of_block_cipher(cipher: BlockCipher) -> Outcome<String> {

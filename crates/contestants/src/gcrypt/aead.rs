@@ -45,13 +45,13 @@ impl Authenticated {
             if matches!(self.construction, Construction::GcmSiv(_)) {
                 api.check(context.control(GCRYCTL_RESET, null::<u8>(), 0))?;
             }
-            api.accepted((api.cipher_setiv)(context.handle, nonce.as_ptr(), nonce.len()), "nonce")?;
+            api.accepted((api.cipher_setiv)(context.object.handle, nonce.as_ptr(), nonce.len()), "nonce")?;
             if matches!(self.construction, Construction::Ccm(_)) {
                 let lengths = [message_bytes, aad.len(), tag.len()].map(|length| length as u64);
                 api.check(context.control(GCRYCTL_SET_CCM_LENGTHS, &lengths, size_of_val(&lengths)))?;
             }
             if !aad.is_empty() {
-                api.check((api.cipher_authenticate)(context.handle, aad.as_ptr(), aad.len()))?;
+                api.check((api.cipher_authenticate)(context.object.handle, aad.as_ptr(), aad.len()))?;
             }
             if matches!(self.construction, Construction::Ocb(_)) {
                 api.check(context.control(GCRYCTL_FINALIZE, null::<u8>(), 0))?;
@@ -71,14 +71,14 @@ impl Aead for Authenticated {
     fn seal(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &mut [u8]) -> Outcome {
         self.start_message(nonce, aad, message.len(), tag)?;
         self.context.process(message)?;
-        let Context { api, handle, .. } = self.context;
+        let (api, handle) = (self.context.api, self.context.object.handle);
         // SAFETY: the tag has the length that is passed.
         api.check(unsafe { (api.cipher_gettag)(handle, tag.as_mut_ptr(), tag.len()) })
     }
 
     fn open(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &[u8]) -> Outcome {
         self.start_message(nonce, aad, message.len(), tag)?;
-        let Context { api, handle, .. } = self.context;
+        let (api, handle) = (self.context.api, self.context.object.handle);
         if matches!(self.construction, Construction::GcmSiv(_)) {
             // SAFETY: the command takes the tag and its length. Decrypting then checks it.
             api.check(unsafe { self.context.control(GCRYCTL_SET_DECRYPTION_TAG, tag.as_ptr(), tag.len()) })?;

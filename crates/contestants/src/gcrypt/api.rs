@@ -9,6 +9,8 @@ use ciphergauge_catalog::{Fault, Outcome};
 
 use crate::dynamic::{Handle, SharedLibrary, constants, from_c_string, functions};
 
+pub(super) const NAME: &str = "libgcrypt";
+
 constants! {
     GCRYCTL_RESET: c_int = 4;
     GCRYCTL_FINALIZE: c_int = 5;

@@ -9,15 +9,15 @@ use ciphergauge_catalog::{
     AeadCipher, Algorithm, BlockCipher, Buffers, Cipher, Construction, Direction, GostSbox, Mode, Outcome,
 };
 
-use super::{NAME, api::*};
+use super::api::*;
 use crate::{
     common::{Lengths, lacks, seek_by_counter, with_first_key_again},
-    dynamic::{Handle, NONE},
+    dynamic::{Handle, NONE, Owned},
 };
 
 pub(super) struct Context {
     pub api: &'static Api,
-    pub handle: Handle,
+    pub object: Owned,
     pub lengths: Lengths,
     algorithm: Algorithm,
     transform: unsafe extern "C" fn(Handle, *mut u8, usize, *const u8, usize) -> c_uint,
@@ -88,8 +88,9 @@ impl Context {
             return Err(lacks("this build of libgcrypt"));
         }
         let transform = if direction == Direction::Encrypt { api.cipher_encrypt } else { api.cipher_decrypt };
-        let (lengths, algorithm) = (Lengths::of(algorithm), algorithm.clone());
-        let mut context = Self { api, handle, lengths, algorithm, transform, takes_weak_keys: false };
+        let (object, lengths, algorithm) =
+            (Owned::new(handle, api.cipher_close)?, Lengths::of(algorithm), algorithm.clone());
+        let mut context = Self { api, object, lengths, algorithm, transform, takes_weak_keys: false };
         // SAFETY: the command takes no buffer; its length is the switch.
         context.takes_weak_keys = unsafe { context.control(GCRYCTL_SET_ALLOW_WEAK_KEY, null::<u8>(), 1) } == 0;
         if let Algorithm::Block(BlockCipher::Gost28147(sbox), _) = context.algorithm {
@@ -104,7 +105,7 @@ impl Context {
     #[inline]
     pub unsafe fn control<T>(&self, command: c_int, buffer: *const T, length: usize) -> c_uint {
         // SAFETY: the caller's promise.
-        unsafe { (self.api.cipher_ctl)(self.handle, command, buffer as *mut c_void, length) }
+        unsafe { (self.api.cipher_ctl)(self.object.handle, command, buffer as *mut c_void, length) }
     }
 }
 
@@ -114,7 +115,7 @@ impl Cipher for Context {
         let is_two_key = matches!(self.algorithm, Algorithm::Block(BlockCipher::DesEde, _));
         let key = if is_two_key { &with_first_key_again(key) } else { key };
         // SAFETY: the key has the length that is passed.
-        let error = unsafe { (self.api.cipher_setkey)(self.handle, key.as_ptr(), key.len()) };
+        let error = unsafe { (self.api.cipher_setkey)(self.object.handle, key.as_ptr(), key.len()) };
         // A weak key that is allowed is still reported.
         let is_allowed = self.takes_weak_keys && error & GPG_ERR_CODE_MASK == GPG_ERR_WEAK_KEY;
         if is_allowed { Ok(()) } else { self.api.accepted(error, "key") }
@@ -128,7 +129,7 @@ impl Cipher for Context {
             _ => self.api.cipher_setiv,
         };
         // SAFETY: the IV has the length that is passed.
-        self.api.check(unsafe { set(self.handle, iv.as_ptr(), iv.len()) })
+        self.api.check(unsafe { set(self.object.handle, iv.as_ptr(), iv.len()) })
     }
 
     #[inline]
@@ -137,18 +138,11 @@ impl Cipher for Context {
         self.lengths.piece(length)?;
         let (input, output) = piece.into_raw();
         // SAFETY: both buffers hold `length` bytes, and are apart or the same.
-        self.api.check(unsafe { (self.transform)(self.handle, output, length, input, length) })
+        self.api.check(unsafe { (self.transform)(self.object.handle, output, length, input, length) })
     }
 
     fn seek(&mut self, iv: &[u8], offset: u64) -> Outcome {
         let algorithm = self.algorithm.clone();
         seek_by_counter(self, &algorithm, iv, offset)
-    }
-}
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        // SAFETY: the handle is live, and is not used again.
-        unsafe { (self.api.cipher_close)(self.handle) };
     }
 }

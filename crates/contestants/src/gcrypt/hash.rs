@@ -7,16 +7,16 @@ use std::{
 
 use ciphergauge_catalog::{Algorithm, Fault, Hash, HashFunction, Mac, Outcome};
 
-use super::{NAME, api::*};
+use super::api::*;
 use crate::{
     common::{Lengths, lacks},
-    dynamic::{Handle, NONE},
+    dynamic::{NONE, Owned},
 };
 
 /// A hash, or with a key its HMAC.
 pub(super) struct Digest {
     api: &'static Api,
-    handle: Handle,
+    object: Owned,
     pub number: c_int,
     lengths: Lengths,
     is_hmac: bool,
@@ -38,27 +38,28 @@ impl Digest {
         if number == 0 || unsafe { (api.md_open)(&mut handle, number, flags) } != 0 {
             return Err(lacks(NAME));
         }
-        Ok(Self { api, handle, number, lengths: Lengths::of(&Algorithm::Hash(function)), is_hmac })
+        let object = Owned::new(handle, api.md_close)?;
+        Ok(Self { api, object, number, lengths: Lengths::of(&Algorithm::Hash(function)), is_hmac })
     }
 }
 
 impl Mac for Digest {
     fn set_key(&mut self, key: &[u8]) -> Outcome {
         // SAFETY: the key has the length that is passed.
-        self.api.accepted(unsafe { (self.api.md_setkey)(self.handle, key.as_ptr(), key.len()) }, "key")
+        self.api.accepted(unsafe { (self.api.md_setkey)(self.object.handle, key.as_ptr(), key.len()) }, "key")
     }
 }
 
 impl Hash for Digest {
     fn start(&mut self) -> Outcome {
         // SAFETY: the handle is live.
-        unsafe { (self.api.md_reset)(self.handle) };
+        unsafe { (self.api.md_reset)(self.object.handle) };
         Ok(())
     }
 
     fn absorb(&mut self, piece: &[u8]) -> Outcome {
         // SAFETY: the piece has the length that is passed.
-        unsafe { (self.api.md_write)(self.handle, piece.as_ptr(), piece.len()) };
+        unsafe { (self.api.md_write)(self.object.handle, piece.as_ptr(), piece.len()) };
         Ok(())
     }
 
@@ -66,7 +67,7 @@ impl Hash for Digest {
         self.lengths.tag(digest)?;
         // SAFETY: the answer is null or a whole digest inside the handle.
         unsafe {
-            let answer = (self.api.md_read)(self.handle, self.number);
+            let answer = (self.api.md_read)(self.object.handle, self.number);
             if answer.is_null() {
                 return Err(Fault::failed("libgcrypt gave no digest"));
             }
@@ -86,16 +87,9 @@ impl Hash for Digest {
     }
 }
 
-impl Drop for Digest {
-    fn drop(&mut self) {
-        // SAFETY: the handle is live, and is not used again.
-        unsafe { (self.api.md_close)(self.handle) };
-    }
-}
-
 pub(super) struct Poly1305 {
     api: &'static Api,
-    handle: Handle,
+    object: Owned,
 }
 
 impl Poly1305 {
@@ -103,37 +97,30 @@ impl Poly1305 {
         let mut handle = NONE;
         // SAFETY: it writes only the handle, and needs no context.
         api.accepted(unsafe { (api.mac_open)(&mut handle, GCRY_MAC_POLY1305, 0, NONE) }, "algorithm")?;
-        Ok(Self { api, handle })
+        Ok(Self { api, object: Owned::new(handle, api.mac_close)? })
     }
 }
 
 impl Mac for Poly1305 {
     fn set_key(&mut self, key: &[u8]) -> Outcome {
         // SAFETY: the key has the length that is passed.
-        self.api.accepted(unsafe { (self.api.mac_setkey)(self.handle, key.as_ptr(), key.len()) }, "key")
+        self.api.accepted(unsafe { (self.api.mac_setkey)(self.object.handle, key.as_ptr(), key.len()) }, "key")
     }
 }
 
 impl Hash for Poly1305 {
     fn start(&mut self) -> Outcome {
         // SAFETY: the command takes no buffer.
-        self.api.check(unsafe { (self.api.mac_ctl)(self.handle, GCRYCTL_RESET, null_mut(), 0) })
+        self.api.check(unsafe { (self.api.mac_ctl)(self.object.handle, GCRYCTL_RESET, null_mut(), 0) })
     }
 
     fn absorb(&mut self, piece: &[u8]) -> Outcome {
         // SAFETY: the piece has the length that is passed.
-        self.api.check(unsafe { (self.api.mac_write)(self.handle, piece.as_ptr(), piece.len()) })
+        self.api.check(unsafe { (self.api.mac_write)(self.object.handle, piece.as_ptr(), piece.len()) })
     }
 
     fn finish(&mut self, digest: &mut [u8]) -> Outcome {
         // SAFETY: the room that there is, is passed.
-        self.api.check(unsafe { (self.api.mac_read)(self.handle, digest.as_mut_ptr(), &mut digest.len()) })
-    }
-}
-
-impl Drop for Poly1305 {
-    fn drop(&mut self) {
-        // SAFETY: the handle is live, and is not used again.
-        unsafe { (self.api.mac_close)(self.handle) };
+        self.api.check(unsafe { (self.api.mac_read)(self.object.handle, digest.as_mut_ptr(), &mut digest.len()) })
     }
 }

@@ -7,7 +7,7 @@ mod cipher;
 mod hash;
 mod kdf;
 
-use api::Api;
+use api::{Api, NAME};
 use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Outcome};
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
@@ -20,7 +20,6 @@ pub(crate) const NATIVE: Native = Native {
     package: "libgcrypt (Debian: libgcrypt20)",
     adapt,
 };
-const NAME: &str = "libgcrypt";
 
 /// Its names for the instructions that `noaccel` masks.
 const MASKED_FEATURES: &[&str] = &[

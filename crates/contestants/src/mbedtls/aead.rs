@@ -4,7 +4,7 @@ use std::ffi::c_uint;
 
 use ciphergauge_catalog::{Aead, AeadCipher, Algorithm, Buffers, Fault, Instance, Outcome};
 
-use super::{NAME, api::*};
+use super::api::*;
 use crate::{
     common::{Lengths, WholeBlocks, lacks},
     dynamic::SharedLibrary,

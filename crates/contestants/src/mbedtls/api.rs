@@ -9,6 +9,8 @@ use crate::{
     dynamic::{Handle, SharedLibrary, constants, functions},
 };
 
+pub(super) const NAME: &str = "Mbed TLS";
+
 /// Room for any context, whatever options the library was built with.
 const CONTEXT_BYTES: usize = 8192;
 

@@ -4,7 +4,7 @@ use std::ffi::{c_int, c_uint};
 
 use ciphergauge_catalog::{Algorithm, BlockCipher, Buffers, Cipher, Direction, Fault, Instance, Mode, Outcome};
 
-use super::{NAME, api::*};
+use super::api::*;
 use crate::{
     common::{Lengths, lacks, seek_by_counter},
     dynamic::{Handle, SharedLibrary},

@@ -4,9 +4,9 @@ use std::ffi::{CString, c_int};
 
 use ciphergauge_catalog::{Algorithm, Derivation, Hash, HashFunction, Instance, Kdf, Mac, Outcome, Password};
 
-use super::{NAME, api::*};
+use super::api::*;
 use crate::{
-    common::{Lengths, lacks},
+    common::{Lengths, hash_or_mac, lacks},
     dynamic::SharedLibrary,
 };
 
@@ -42,31 +42,23 @@ fn md_context(library: &SharedLibrary, function: HashFunction, is_hmac: bool) ->
     Ok((md, context))
 }
 
-fn new(module: Module<'_>, context: Context, start: Start, algorithm: Algorithm) -> Outcome<Box<Digest>> {
-    Ok(Box::new(Digest {
-        context,
-        start,
-        functions: module.load(Digesting::load_family)?,
-        lengths: Lengths::of(&algorithm),
-    }))
-}
-
-pub(super) fn digest(library: &SharedLibrary, function: HashFunction) -> Outcome<Instance> {
-    let (md, context) = md_context(library, function, false)?;
-    Ok(Instance::Hash(new(Module::new(library, "md"), context, Start::Hash(md), Algorithm::Hash(function))?))
-}
-
-pub(super) fn hmac(library: &SharedLibrary, function: HashFunction) -> Outcome<Instance> {
-    let (md, context) = md_context(library, function, true)?;
-    let start = Start::Hmac { md, is_fresh: false };
-    Ok(Instance::Mac(new(Module::new(library, "md_hmac"), context, start, Algorithm::Hmac(function))?))
-}
-
-pub(super) fn poly1305(library: &SharedLibrary) -> Outcome<Instance> {
-    let module = Module::new(library, "poly1305");
-    let (context, start) =
-        (module.context()?, Start::Poly1305 { functions: module.load(Poly1305::load_family)?, key: [0; 32] });
-    Ok(Instance::Mac(new(module, context, start, Algorithm::Poly1305)?))
+pub(super) fn instance(library: &SharedLibrary, algorithm: &Algorithm) -> Outcome<Instance> {
+    let (name, context, start) = match *algorithm {
+        Algorithm::Hash(function) => {
+            md_context(library, function, false).map(|(md, context)| ("md", context, Start::Hash(md)))?
+        }
+        Algorithm::Hmac(function) => {
+            let (md, context) = md_context(library, function, true)?;
+            ("md_hmac", context, Start::Hmac { md, is_fresh: false })
+        }
+        _ => {
+            let module = Module::new(library, "poly1305");
+            let functions = module.load(Poly1305::load_family)?;
+            ("poly1305", module.context()?, Start::Poly1305 { functions, key: [0; 32] })
+        }
+    };
+    let functions = Module::new(library, name).load(Digesting::load_family)?;
+    Ok(hash_or_mac(algorithm, Digest { context, start, functions, lengths: Lengths::of(algorithm) }))
 }
 
 impl Mac for Digest {

@@ -7,7 +7,7 @@ mod block;
 mod chacha20;
 mod hash;
 
-use api::Version;
+use api::{NAME, Version};
 use ciphergauge_catalog::{Algorithm, BlockCipher, Derivation, Direction, Instance, Kdf, Mode, Outcome};
 use ciphergauge_protocol::Job;
 use ciphergauge_worker::{Adapter, Identity, Opened};
@@ -30,7 +30,6 @@ pub(crate) const NATIVE: Native = Native {
     package: "Mbed TLS 2 (Debian: libmbedcrypto7)",
     adapt,
 };
-const NAME: &str = "Mbed TLS";
 
 struct MbedTls {
     library: SharedLibrary,
@@ -66,15 +65,13 @@ impl Adapter for MbedTls {
             }
             Algorithm::ChaCha20 => chacha20::instance(library),
             Algorithm::Aead(kind) => aead::instance(library, kind),
-            Algorithm::Hash(function) => hash::digest(library, function),
-            Algorithm::Hmac(function) => hash::hmac(library, function),
-            Algorithm::Poly1305 => hash::poly1305(library),
+            Algorithm::Hash(_) | Algorithm::Hmac(_) | Algorithm::Poly1305 => hash::instance(library, algorithm),
             _ => Err(lacks(NAME)),
         }
     }
 
-    fn note(&self, job: &Job) -> Option<&'static str> {
+    fn note(&self, job: &Job) -> Option<String> {
         matches!(job.algorithm, Algorithm::Block(_, Mode::Ecb))
-            .then_some("Mbed TLS's ECB takes one block at a time, so this is one call for each block.")
+            .then(|| "Mbed TLS's ECB takes one block at a time, so this is one call for each block.".into())
     }
 }

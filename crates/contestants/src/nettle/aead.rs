@@ -2,7 +2,7 @@
 
 use ciphergauge_catalog::{Aead, AeadCipher, Algorithm, Buffers, Fault, Instance, Outcome};
 
-use super::{NAME, Nettle, api::*};
+use super::api::*;
 use crate::common::{Lengths, Memory, WholeBlocks, lacks, require_ccm_lengths, require_length};
 
 const FULL_TAG_BYTES: usize = 16;

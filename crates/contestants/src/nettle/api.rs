@@ -4,11 +4,18 @@ use std::ffi::{c_char, c_int, c_uint};
 
 use ciphergauge_catalog::Outcome;
 
-use super::NAME;
 use crate::{
     common::lacks,
     dynamic::{Handle, SharedLibrary, functions},
 };
+
+pub(super) const NAME: &str = "Nettle";
+
+pub(super) struct Nettle {
+    pub library: SharedLibrary,
+    pub api: &'static Api,
+    pub version: String,
+}
 
 /// Room for any context that has no descriptor to give its size.
 pub(super) const CONTEXT_BYTES: usize = 8192;

@@ -4,7 +4,7 @@ use std::ffi::c_uint;
 
 use ciphergauge_catalog::{Algorithm, BlockCipher, Buffers, Cipher, Direction, Fault, Instance, Mode, Outcome};
 
-use super::{NAME, Nettle, api::*};
+use super::api::*;
 use crate::{
     common::{Lengths, Memory, WholeBlocks, lacks, with_first_key_again},
     dynamic::Handle,

@@ -2,7 +2,7 @@
 
 use ciphergauge_catalog::{Algorithm, Buffers, Cipher, Direction, Fault, Instance, Outcome};
 
-use super::{Nettle, api::*};
+use super::api::*;
 use crate::{
     common::{Lengths, Memory, WholeBlocks},
     dynamic::Handle,

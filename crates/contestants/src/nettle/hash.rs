@@ -1,9 +1,9 @@
 //! Hashes and HMAC. Taking a digest also begins the next message.
 
-use ciphergauge_catalog::{Derivation, Hash, HashFunction, Instance, Kdf, Mac, Outcome, Password};
+use ciphergauge_catalog::{Algorithm, Derivation, Hash, HashFunction, Instance, Kdf, Mac, Outcome, Password};
 
-use super::{Nettle, api::*};
-use crate::common::{Memory, require_length};
+use super::api::*;
+use crate::common::{Memory, hash_or_mac, lacks, require_length};
 
 struct Digest {
     api: &'static Api,
@@ -14,22 +14,14 @@ struct Digest {
     is_unfinished: bool,
 }
 
-fn new(nettle: &Nettle, function: HashFunction, is_hmac: bool) -> Outcome<Box<Digest>> {
+pub(super) fn instance(nettle: &Nettle, algorithm: &Algorithm, function: HashFunction) -> Outcome<Instance> {
     // SAFETY: what Nettle calls by the name of a hash is that hash's descriptor.
     let hash = unsafe { descriptor::<HashDescriptor>(&nettle.library, &function.name().replace('-', "_")) }?;
     let context = || Memory::new(hash.context_size as usize);
-    let (mut state, pads) = (context(), is_hmac.then(|| [context(), context()]));
+    let (mut state, pads) = (context(), matches!(algorithm, Algorithm::Hmac(_)).then(|| [context(), context()]));
     // SAFETY: the context has the size that the descriptor asks for.
     unsafe { (hash.init)(state.handle()) };
-    Ok(Box::new(Digest { api: nettle.api, hash, state, pads, is_unfinished: false }))
-}
-
-pub(super) fn digest(nettle: &Nettle, function: HashFunction) -> Outcome<Instance> {
-    Ok(Instance::Hash(new(nettle, function, false)?))
-}
-
-pub(super) fn hmac(nettle: &Nettle, function: HashFunction) -> Outcome<Instance> {
-    Ok(Instance::Mac(new(nettle, function, true)?))
+    Ok(hash_or_mac(algorithm, Digest { api: nettle.api, hash, state, pads, is_unfinished: false }))
 }
 
 impl Mac for Digest {
@@ -72,15 +64,14 @@ impl Hash for Digest {
 }
 
 pub(super) fn pbkdf2(nettle: &Nettle, kdf: Kdf) -> Outcome<Box<dyn Derivation>> {
-    let absent = || crate::common::lacks(super::NAME);
-    let Kdf::Pbkdf2 { hash, iterations } = kdf else { return Err(absent()) };
-    let functions = Pbkdf2::load_family(&nettle.library, "nettle_pbkdf2_hmac_").map_err(|_| absent())?;
+    let Kdf::Pbkdf2 { hash, iterations } = kdf else { return Err(lacks(NAME)) };
+    let functions = Pbkdf2::load_family(&nettle.library, "nettle_pbkdf2_hmac_").map_err(|_| lacks(NAME))?;
     let derive = match hash {
         HashFunction::Sha1 => functions.sha1,
         HashFunction::Sha256 => functions.sha256,
         HashFunction::Sha384 => functions.sha384,
         HashFunction::Sha512 => functions.sha512,
-        _ => return Err(absent()),
+        _ => return Err(lacks(NAME)),
     };
     Ok(Box::new(move |Password { password, salt, .. }: Password<'_>, output: &mut [u8]| {
         // SAFETY: each buffer has the length that comes before it.

@@ -7,7 +7,7 @@ mod block;
 mod cipher;
 mod hash;
 
-use api::{Api, Version};
+use api::{Api, NAME, Nettle, Version};
 use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Outcome};
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
@@ -23,14 +23,7 @@ pub(crate) const NATIVE: Native = Native {
     package: "Nettle 3 (Debian: libnettle8)",
     adapt,
 };
-const NAME: &str = "Nettle";
 const MASK_VARIABLE: &str = "NETTLE_FAT_OVERRIDE";
-
-struct Nettle {
-    library: SharedLibrary,
-    api: &'static Api,
-    version: String,
-}
 
 fn adapt(library: SharedLibrary) -> Opened {
     let functions = Version::load(&library)?;
@@ -78,8 +71,7 @@ impl Adapter for Nettle {
             Algorithm::AesXts { key_bits } => cipher::xts(self, key_bits, direction),
             Algorithm::ChaCha20 => Ok(cipher::chacha20(self.api)),
             Algorithm::Aead(kind) => aead::instance(self, kind),
-            Algorithm::Hash(function) => hash::digest(self, function),
-            Algorithm::Hmac(function) => hash::hmac(self, function),
+            Algorithm::Hash(function) | Algorithm::Hmac(function) => hash::instance(self, algorithm, function),
             _ => Err(lacks(NAME)),
         }
     }

@@ -1,6 +1,6 @@
 //! Authenticated ciphers.
 
-use ciphergauge_catalog::{Aead, AeadCipher, Buffers, Construction, Fault, Instance, Outcome};
+use ciphergauge_catalog::{Aead, AeadCipher, Buffers, Cipher, Construction, Fault, Instance, Outcome};
 
 use super::context::Context;
 

@@ -8,7 +8,7 @@ use std::{
 
 use ciphergauge_catalog::{Fault, Outcome};
 
-pub(super) use crate::dynamic::{Handle, NONE};
+pub(super) use crate::dynamic::{Handle, NONE, Owned};
 use crate::dynamic::{SharedLibrary, constants, from_c_string, functions};
 
 constants! {
@@ -46,29 +46,6 @@ impl Parameter {
         const OCTET_STRING: c_uint = 5;
         let (data, data_size) = (value.as_ptr().cast(), value.len());
         Self { key: key.as_ptr(), data_type: OCTET_STRING, data, data_size, return_size: usize::MAX }
-    }
-}
-
-pub(super) fn allocated(handle: Handle) -> Outcome<Handle> {
-    handle.found().ok_or_else(|| Fault::failed("out of memory"))
-}
-
-/// One of OpenSSL's objects, which is freed with this.
-pub(super) struct Owned {
-    pub handle: Handle,
-    free: unsafe extern "C" fn(Handle),
-}
-
-impl Owned {
-    pub fn new(handle: Handle, free: unsafe extern "C" fn(Handle)) -> Outcome<Self> {
-        Ok(Self { handle: allocated(handle)?, free })
-    }
-}
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        // SAFETY: the handle is live, and is not used again.
-        unsafe { (self.free)(self.handle) }
     }
 }
 

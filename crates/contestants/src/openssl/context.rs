@@ -1,16 +1,17 @@
-//! An `EVP_CIPHER_CTX`, with safe calls.
+//! An `EVP_CIPHER_CTX`, which is all that a cipher without a tag needs.
 
 use std::{
     ffi::c_int,
     ptr::{null, null_mut},
 };
 
-use ciphergauge_catalog::{Algorithm, BlockCipher, Buffers, Direction, Fault, Outcome};
+use ciphergauge_catalog::{Algorithm, BlockCipher, Buffers, Cipher, Direction, Fault, Outcome};
 
 use super::{
-    api::{Api, Handle, NONE},
+    api::{Api, Handle, NONE, Owned},
     names,
 };
+use crate::common::seek_by_counter;
 
 const CTRL_SET_RC2_KEY_BITS: c_int = 0x3;
 const CTRL_AEAD_SET_IVLEN: c_int = 0x9;
@@ -20,7 +21,8 @@ const SAME_DIRECTION: c_int = -1;
 
 pub(super) struct Context {
     api: &'static Api,
-    handle: Handle,
+    evp: Owned,
+    algorithm: Algorithm,
     cipher: Handle,
     direction: Direction,
     has_variable_key: bool,
@@ -34,13 +36,14 @@ impl Context {
     pub fn new(api: &'static Api, algorithm: &Algorithm, direction: Direction) -> Outcome<Self> {
         let cipher = api.cipher(&names::of_cipher(algorithm)?)?;
         // SAFETY: takes no arguments.
-        let handle = unsafe { (api.evp.EVP_CIPHER_CTX_new)() }.found().ok_or_else(|| Fault::failed("out of memory"))?;
+        let evp = Owned::new(unsafe { (api.evp.EVP_CIPHER_CTX_new)() }, api.evp.EVP_CIPHER_CTX_free)?;
         let has_variable_key =
             matches!(algorithm, Algorithm::Block(BlockCipher::Blowfish { .. } | BlockCipher::Rc2 { .. }, _));
         let key = vec![0; if has_variable_key { 0 } else { algorithm.key_bytes() }];
         let mut context = Self {
             api,
-            handle,
+            evp,
+            algorithm: algorithm.clone(),
             cipher,
             direction,
             has_variable_key,
@@ -51,7 +54,8 @@ impl Context {
         context.reset()?;
         if algorithm.needs_whole_blocks() {
             // SAFETY: the handle is live.
-            api.check(unsafe { (api.evp.EVP_CIPHER_CTX_set_padding)(handle, 0) }, "EVP_CIPHER_CTX_set_padding")?;
+            let status = unsafe { (api.evp.EVP_CIPHER_CTX_set_padding)(context.evp.handle, 0) };
+            api.check(status, "EVP_CIPHER_CTX_set_padding")?;
         }
         if let Algorithm::Block(BlockCipher::Rc2 { effective_bits, .. }, _) = algorithm {
             context.set_number(CTRL_SET_RC2_KEY_BITS, *effective_bits, "number of effective bits")?;
@@ -65,40 +69,13 @@ impl Context {
         self.renew_key();
         // SAFETY: both handles are live; there is no key or IV to read.
         let status =
-            unsafe { (self.api.evp.EVP_CipherInit_ex)(self.handle, self.cipher, NONE, null(), null(), encrypts) };
+            unsafe { (self.api.evp.EVP_CipherInit_ex)(self.evp.handle, self.cipher, NONE, null(), null(), encrypts) };
         self.api.check(status, "EVP_CipherInit_ex")
     }
 
-    pub fn set_key(&mut self, key: &[u8]) -> Outcome {
-        if key.len() != self.key.len() {
-            // Unless told, OpenSSL takes 16 bytes of a Blowfish or RC2 key and drops the rest in silence.
-            // SAFETY: the handle is live.
-            let set = || unsafe { (self.api.evp.EVP_CIPHER_CTX_set_key_length)(self.handle, key.len() as c_int) };
-            if !self.has_variable_key || !(1..=128).contains(&key.len()) || set() <= 0 {
-                return Err(self.wrong("key length"));
-            }
-            self.key.resize(key.len(), 0);
-        }
-        self.key.copy_from_slice(key);
-        self.key_is_new = true;
-        Ok(())
-    }
-
-    /// Makes the next [`Context::start`] set the key again.
+    /// Makes the next [`Cipher::start`] set the key again.
     pub fn renew_key(&mut self) {
         self.key_is_new = true;
-    }
-
-    #[inline]
-    pub fn start(&mut self, iv: &[u8]) -> Outcome {
-        if iv.len() != self.iv_bytes {
-            return Err(self.wrong("IV length"));
-        }
-        let key = if std::mem::take(&mut self.key_is_new) { self.key.as_ptr() } else { null() };
-        let iv = if iv.is_empty() { null() } else { iv.as_ptr() };
-        // SAFETY: the key and the IV have the lengths that the context was told.
-        let status = unsafe { (self.api.evp.EVP_CipherInit_ex)(self.handle, NONE, NONE, key, iv, SAME_DIRECTION) };
-        self.api.check(status, "EVP_CipherInit_ex")
     }
 
     /// Processes `text`, and ends the message if asked. Fails unless exactly as many bytes come out as went in.
@@ -109,11 +86,14 @@ impl Context {
         let (mut written, mut last) = (0, 0);
         // SAFETY: both buffers hold `length` bytes, and with padding off no more than that is written in all.
         unsafe {
-            let status = (self.api.evp.EVP_CipherUpdate)(self.handle, output, &mut written, input, length);
+            let status = (self.api.evp.EVP_CipherUpdate)(self.evp.handle, output, &mut written, input, length);
             self.api.check(status, "EVP_CipherUpdate")?;
             if finish {
-                let status =
-                    (self.api.evp.EVP_CipherFinal_ex)(self.handle, output.wrapping_offset(written as isize), &mut last);
+                let status = (self.api.evp.EVP_CipherFinal_ex)(
+                    self.evp.handle,
+                    output.wrapping_offset(written as isize),
+                    &mut last,
+                );
                 self.api.check(status, "EVP_CipherFinal_ex")?;
             }
         }
@@ -134,7 +114,7 @@ impl Context {
     fn update_without_output(&mut self, input: *const u8, length: usize) -> Outcome {
         // SAFETY: `input` is null or holds `length` bytes.
         let status =
-            unsafe { (self.api.evp.EVP_CipherUpdate)(self.handle, null_mut(), &mut 0, input, c_length(length)?) };
+            unsafe { (self.api.evp.EVP_CipherUpdate)(self.evp.handle, null_mut(), &mut 0, input, c_length(length)?) };
         self.api.check(status, "EVP_CipherUpdate")
     }
 
@@ -175,7 +155,7 @@ impl Context {
     unsafe fn control(&self, control: c_int, number: usize, buffer: *mut u8, what: &str) -> Outcome {
         // SAFETY: the caller's promise.
         let status =
-            unsafe { (self.api.evp.EVP_CIPHER_CTX_ctrl)(self.handle, control, c_length(number)?, buffer.cast()) };
+            unsafe { (self.api.evp.EVP_CIPHER_CTX_ctrl)(self.evp.handle, control, c_length(number)?, buffer.cast()) };
         if status > 0 { Ok(()) } else { Err(self.wrong(what)) }
     }
 
@@ -186,14 +166,51 @@ impl Context {
     }
 }
 
+impl Cipher for Context {
+    fn set_key(&mut self, key: &[u8]) -> Outcome {
+        if key.len() != self.key.len() {
+            // Unless told, OpenSSL takes 16 bytes of a Blowfish or RC2 key and drops the rest in silence.
+            // SAFETY: the handle is live.
+            let set = || unsafe { (self.api.evp.EVP_CIPHER_CTX_set_key_length)(self.evp.handle, key.len() as c_int) };
+            if !self.has_variable_key || !(1..=128).contains(&key.len()) || set() <= 0 {
+                return Err(self.wrong("key length"));
+            }
+            self.key.resize(key.len(), 0);
+        }
+        self.key.copy_from_slice(key);
+        self.key_is_new = true;
+        Ok(())
+    }
+
+    #[inline]
+    fn start(&mut self, iv: &[u8]) -> Outcome {
+        if iv.len() != self.iv_bytes {
+            return Err(self.wrong("IV length"));
+        }
+        let key = if std::mem::take(&mut self.key_is_new) { self.key.as_ptr() } else { null() };
+        let iv = if iv.is_empty() { null() } else { iv.as_ptr() };
+        // SAFETY: the key and the IV have the lengths that the context was told.
+        let status = unsafe { (self.api.evp.EVP_CipherInit_ex)(self.evp.handle, NONE, NONE, key, iv, SAME_DIRECTION) };
+        self.api.check(status, "EVP_CipherInit_ex")
+    }
+
+    #[inline]
+    fn process(&mut self, piece: Buffers<'_>) -> Outcome {
+        self.transform(piece, false)
+    }
+
+    fn seek(&mut self, iv: &[u8], offset: u64) -> Outcome {
+        let algorithm = self.algorithm.clone();
+        seek_by_counter(self, &algorithm, iv, offset)
+    }
+
+    fn message(&mut self, iv: &[u8], message: Buffers<'_>) -> Outcome {
+        self.start(iv)?;
+        self.transform(message, true)
+    }
+}
+
 #[inline]
 fn c_length(length: usize) -> Outcome<c_int> {
     length.try_into().map_err(|_| Fault::unsupported("OpenSSL takes less than 2 GiB in one call"))
-}
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        // SAFETY: the handle is live, and is not used again.
-        unsafe { (self.api.evp.EVP_CIPHER_CTX_free)(self.handle) };
-    }
 }

@@ -8,7 +8,7 @@ use std::{
 use ciphergauge_catalog::{Fault, Hash, HashFunction, Instance, Mac, Outcome};
 
 use super::{
-    api::{Api, Classic, Generation, Handle, NONE, Parameter, Providers, allocated},
+    api::{Api, Classic, Generation, Handle, NONE, Owned, Parameter, Providers},
     names,
 };
 
@@ -23,7 +23,7 @@ pub(super) fn hmac(api: &'static Api, function: HashFunction) -> Outcome<Instanc
     match &api.generation {
         Generation::Classic(functions) => {
             // SAFETY: takes no arguments.
-            let context = allocated(unsafe { (functions.HMAC_CTX_new)() })?;
+            let context = Owned::new(unsafe { (functions.HMAC_CTX_new)() }, functions.HMAC_CTX_free)?;
             let digest_bytes = function.digest_bytes();
             Ok(Instance::Mac(Box::new(ClassicHmac { api, functions, context, digest, digest_bytes, is_fresh: false })))
         }
@@ -31,7 +31,7 @@ pub(super) fn hmac(api: &'static Api, function: HashFunction) -> Outcome<Instanc
             let mac = EvpMac::new(api, functions, c"HMAC", None)?;
             let parameters = [Parameter::text(c"digest", &name), Parameter::END];
             // SAFETY: the list ends as it must, and `name` outlives the call.
-            let status = unsafe { (functions.EVP_MAC_CTX_set_params)(mac.context, parameters.as_ptr()) };
+            let status = unsafe { (functions.EVP_MAC_CTX_set_params)(mac.context.handle, parameters.as_ptr()) };
             api.check(status, "EVP_MAC_CTX_set_params")?;
             Ok(Instance::Mac(Box::new(mac)))
         }
@@ -47,7 +47,7 @@ pub(super) fn poly1305(api: &'static Api) -> Outcome<Instance> {
 
 pub(super) struct EvpDigest {
     api: &'static Api,
-    context: Handle,
+    context: Owned,
     digest: Handle,
     digest_bytes: usize,
 }
@@ -56,7 +56,7 @@ impl EvpDigest {
     pub fn new(api: &'static Api, function: HashFunction) -> Outcome<Self> {
         let digest = api.digest(&names::of_hash(function)?)?;
         // SAFETY: takes no arguments.
-        let context = allocated(unsafe { (api.evp.EVP_MD_CTX_new)() })?;
+        let context = Owned::new(unsafe { (api.evp.EVP_MD_CTX_new)() }, api.evp.EVP_MD_CTX_free)?;
         Ok(Self { api, context, digest, digest_bytes: function.digest_bytes() })
     }
 }
@@ -64,37 +64,28 @@ impl EvpDigest {
 impl Hash for EvpDigest {
     fn start(&mut self) -> Outcome {
         // SAFETY: both handles are live.
-        self.api
-            .check(unsafe { (self.api.evp.EVP_DigestInit_ex)(self.context, self.digest, NONE) }, "EVP_DigestInit_ex")
+        let status = unsafe { (self.api.evp.EVP_DigestInit_ex)(self.context.handle, self.digest, NONE) };
+        self.api.check(status, "EVP_DigestInit_ex")
     }
 
     fn absorb(&mut self, piece: &[u8]) -> Outcome {
         // SAFETY: the piece has the length that is passed.
-        self.api.check(
-            unsafe { (self.api.evp.EVP_DigestUpdate)(self.context, piece.as_ptr(), piece.len()) },
-            "EVP_DigestUpdate",
-        )
+        let status = unsafe { (self.api.evp.EVP_DigestUpdate)(self.context.handle, piece.as_ptr(), piece.len()) };
+        self.api.check(status, "EVP_DigestUpdate")
     }
 
     fn finish(&mut self, digest: &mut [u8]) -> Outcome {
         require_room(digest, self.digest_bytes)?;
         // SAFETY: there is room for the digest.
-        let status = unsafe { (self.api.evp.EVP_DigestFinal_ex)(self.context, digest.as_mut_ptr(), null_mut()) };
+        let status = unsafe { (self.api.evp.EVP_DigestFinal_ex)(self.context.handle, digest.as_mut_ptr(), null_mut()) };
         self.api.check(status, "EVP_DigestFinal_ex")
-    }
-}
-
-impl Drop for EvpDigest {
-    fn drop(&mut self) {
-        // SAFETY: the handle is live, and is not used again.
-        unsafe { (self.api.evp.EVP_MD_CTX_free)(self.context) };
     }
 }
 
 struct ClassicHmac {
     api: &'static Api,
     functions: &'static Classic,
-    context: Handle,
+    context: Owned,
     digest: Handle,
     digest_bytes: usize,
     /// Setting a key also starts a message.
@@ -106,10 +97,9 @@ impl Mac for ClassicHmac {
         let length = c_int::try_from(key.len()).map_err(|_| Fault::unsupported("the key is too long"))?;
         self.is_fresh = true;
         // SAFETY: the key has the length that is passed.
-        self.api.check(
-            unsafe { (self.functions.HMAC_Init_ex)(self.context, key.as_ptr(), length, self.digest, NONE) },
-            "HMAC_Init_ex",
-        )
+        let status =
+            unsafe { (self.functions.HMAC_Init_ex)(self.context.handle, key.as_ptr(), length, self.digest, NONE) };
+        self.api.check(status, "HMAC_Init_ex")
     }
 }
 
@@ -119,34 +109,28 @@ impl Hash for ClassicHmac {
             return Ok(());
         }
         // SAFETY: a null key keeps the one that is set.
-        self.api.check(unsafe { (self.functions.HMAC_Init_ex)(self.context, null(), 0, NONE, NONE) }, "HMAC_Init_ex")
+        let status = unsafe { (self.functions.HMAC_Init_ex)(self.context.handle, null(), 0, NONE, NONE) };
+        self.api.check(status, "HMAC_Init_ex")
     }
 
     fn absorb(&mut self, piece: &[u8]) -> Outcome {
         // SAFETY: the piece has the length that is passed.
-        self.api
-            .check(unsafe { (self.functions.HMAC_Update)(self.context, piece.as_ptr(), piece.len()) }, "HMAC_Update")
+        let status = unsafe { (self.functions.HMAC_Update)(self.context.handle, piece.as_ptr(), piece.len()) };
+        self.api.check(status, "HMAC_Update")
     }
 
     fn finish(&mut self, digest: &mut [u8]) -> Outcome {
         require_room(digest, self.digest_bytes)?;
         // SAFETY: there is room for the digest.
-        self.api
-            .check(unsafe { (self.functions.HMAC_Final)(self.context, digest.as_mut_ptr(), null_mut()) }, "HMAC_Final")
-    }
-}
-
-impl Drop for ClassicHmac {
-    fn drop(&mut self) {
-        // SAFETY: the handle is live, and is not used again.
-        unsafe { (self.functions.HMAC_CTX_free)(self.context) };
+        let status = unsafe { (self.functions.HMAC_Final)(self.context.handle, digest.as_mut_ptr(), null_mut()) };
+        self.api.check(status, "HMAC_Final")
     }
 }
 
 struct EvpMac {
     api: &'static Api,
     functions: &'static Providers,
-    context: Handle,
+    context: Owned,
     /// Poly1305 must be given its key again for each message.
     one_time_key: Option<Vec<u8>>,
     /// Setting a key also starts a message.
@@ -164,13 +148,15 @@ impl EvpMac {
         let context = unsafe {
             (functions.EVP_MAC_CTX_new)(api.offered((functions.EVP_MAC_fetch)(NONE, name.as_ptr(), null()))?)
         };
-        Ok(Self { api, functions, context: allocated(context)?, one_time_key, is_fresh: false })
+        let context = Owned::new(context, functions.EVP_MAC_CTX_free)?;
+        Ok(Self { api, functions, context, one_time_key, is_fresh: false })
     }
 
     fn init(&self, key: Option<&[u8]>) -> Outcome {
         let (key, length) = key.map_or((null(), 0), |key| (key.as_ptr(), key.len()));
         // SAFETY: the key has the length that is passed; a null key keeps the one that is set.
-        self.api.check(unsafe { (self.functions.EVP_MAC_init)(self.context, key, length, null()) }, "EVP_MAC_init")
+        let status = unsafe { (self.functions.EVP_MAC_init)(self.context.handle, key, length, null()) };
+        self.api.check(status, "EVP_MAC_init")
     }
 }
 
@@ -191,22 +177,14 @@ impl Hash for EvpMac {
 
     fn absorb(&mut self, piece: &[u8]) -> Outcome {
         // SAFETY: the piece has the length that is passed.
-        self.api.check(
-            unsafe { (self.functions.EVP_MAC_update)(self.context, piece.as_ptr(), piece.len()) },
-            "EVP_MAC_update",
-        )
+        let status = unsafe { (self.functions.EVP_MAC_update)(self.context.handle, piece.as_ptr(), piece.len()) };
+        self.api.check(status, "EVP_MAC_update")
     }
 
     fn finish(&mut self, digest: &mut [u8]) -> Outcome {
         // SAFETY: the room that there is, is passed.
-        let status = unsafe { (self.functions.EVP_MAC_final)(self.context, digest.as_mut_ptr(), &mut 0, digest.len()) };
+        let status =
+            unsafe { (self.functions.EVP_MAC_final)(self.context.handle, digest.as_mut_ptr(), &mut 0, digest.len()) };
         self.api.check(status, "EVP_MAC_final")
-    }
-}
-
-impl Drop for EvpMac {
-    fn drop(&mut self) {
-        // SAFETY: the handle is live, and is not used again.
-        unsafe { (self.functions.EVP_MAC_CTX_free)(self.context) };
     }
 }

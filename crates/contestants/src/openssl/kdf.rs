@@ -2,7 +2,7 @@
 
 use std::{ffi::c_int, ptr::null};
 
-use ciphergauge_catalog::{Derivation, Fault, Kdf, Outcome, Password};
+use ciphergauge_catalog::{Derivation, Fault, Kdf, Outcome, Password, setting::LIBRARY};
 
 use super::{
     api::{Api, Generation, NONE, Owned, Parameter},
@@ -62,7 +62,7 @@ pub(super) fn derivation(api: &'static Api, kdf: Kdf) -> Outcome<Box<dyn Derivat
 }
 
 fn argon2id(api: &'static Api, [memory_kib, passes, lanes]: [u32; 3]) -> Outcome<Box<dyn Derivation>> {
-    let too_old = || Fault::unsupported("it takes OpenSSL 3.2 or later; --library adds such a copy");
+    let too_old = || Fault::unsupported(format!("it takes OpenSSL 3.2 or later; {LIBRARY} adds such a copy"));
     let Generation::Providers(functions) = &api.generation else { return Err(too_old()) };
     // SAFETY: the name is a C string, and the nulls select the defaults.
     let kind = api.offered(unsafe { (functions.EVP_KDF_fetch)(NONE, c"ARGON2ID".as_ptr(), null()) });

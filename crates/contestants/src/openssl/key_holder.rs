@@ -5,9 +5,9 @@ use std::{
     ptr::{null, null_mut},
 };
 
-use ciphergauge_catalog::{Fault, KeyHolder, Keys, NistCurve, Operation, Outcome, PublicKeyScheme};
+use ciphergauge_catalog::{Fault, KeyHolder, Keys, NistCurve, Operation, Outcome, PublicKeyScheme, setting::LIBRARY};
 
-use super::api::*;
+use super::{api::*, hash::EvpDigest};
 use crate::key_info::{unwrap_private, unwrap_public, wrap_private, wrap_public};
 
 pub(super) struct Holder {
@@ -17,6 +17,16 @@ pub(super) struct Holder {
     /// Ready for the operation that was named with the key; until then, for generating.
     pub context: Owned,
     pub key: Option<Owned>,
+    pub method: Method,
+    /// Whether a signature has been started on the context of [`Method::OfMessage`].
+    pub has_begun: bool,
+}
+
+/// How a signature takes its message.
+pub(super) enum Method {
+    OfDigest(EvpDigest, Vec<u8>),
+    /// Ed25519 and ML-DSA take the whole message, on a digest context that must be started again for each.
+    OfMessage(Owned),
 }
 
 impl Holder {
@@ -43,10 +53,16 @@ impl Holder {
             }
         };
         let context = api.offered(context).map_err(|absent| match scheme.is_post_quantum() {
-            true => Fault::unsupported("it takes OpenSSL 3.5 or later; --library adds such a copy"),
+            true => Fault::unsupported(format!("it takes OpenSSL 3.5 or later; {LIBRARY} adds such a copy")),
             false => absent,
         })?;
-        let holder = Self { api, keys, scheme, context: Owned::new(context, keys.EVP_PKEY_CTX_free)?, key: None };
+        let owned = Owned::new(context, keys.EVP_PKEY_CTX_free)?;
+        let method = match scheme.hash() {
+            Some(hash) => Method::OfDigest(EvpDigest::new(api, hash)?, vec![0; hash.digest_bytes()]),
+            // SAFETY: takes no arguments.
+            None => Method::OfMessage(Owned::new(unsafe { (api.evp.EVP_MD_CTX_new)() }, api.evp.EVP_MD_CTX_free)?),
+        };
+        let holder = Self { api, keys, scheme, context: owned, key: None, method, has_begun: false };
         // SAFETY: the context is live.
         api.check(unsafe { (keys.EVP_PKEY_keygen_init)(context) }, "EVP_PKEY_keygen_init")?;
         setting.map_or(Ok(()), |(name, value): (_, String)| holder.set(context, name, &value))?;

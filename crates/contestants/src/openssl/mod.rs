@@ -4,7 +4,6 @@
 mod aead;
 mod api;
 mod capabilities;
-mod cipher;
 mod context;
 mod hash;
 mod kdf;
@@ -78,7 +77,7 @@ impl Adapter for OpenSsl {
             Algorithm::Hmac(function) => hash::hmac(self.api, *function),
             Algorithm::Poly1305 => hash::poly1305(self.api),
             Algorithm::Aead(kind) => aead::instance(context::Context::new(self.api, algorithm, direction)?, *kind),
-            _ => cipher::instance(context::Context::new(self.api, algorithm, direction)?, algorithm),
+            _ => Ok(Instance::Cipher(Box::new(context::Context::new(self.api, algorithm, direction)?))),
         }
     }
 }

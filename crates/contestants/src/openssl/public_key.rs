@@ -2,26 +2,20 @@
 
 use std::ffi::c_int;
 
-use ciphergauge_catalog::{
-    Agreement, Class, Fault, Hash, Kem, KeyHolder, KeyInstance, Keys, Operation, Outcome, PublicKeyScheme, Signature,
-};
+use ciphergauge_catalog::{Agreement, Class, Fault, Hash, Kem, KeyInstance, Outcome, PublicKeyScheme, Signature};
 
 use super::{
     api::{Api, Generation, Handle, NONE, Owned, Providers},
-    hash::EvpDigest,
-    key_holder::Holder,
+    key_holder::{Holder, Method},
 };
 
 pub(super) fn instance(api: &'static Api, scheme: PublicKeyScheme) -> Outcome<KeyInstance> {
-    let holder = Holder::new(api, scheme)?;
-    let method = match (scheme.class(), scheme.hash()) {
-        (Class::Kem, _) => return Ok(KeyInstance::Kem(Box::new(holder))),
-        (Class::Agreement, _) => return Ok(KeyInstance::Agreement(Box::new(holder))),
-        (_, Some(hash)) => Method::OfDigest(EvpDigest::new(api, hash)?, vec![0; hash.digest_bytes()]),
-        // SAFETY: takes no arguments.
-        (_, None) => Method::OfMessage(Owned::new(unsafe { (api.evp.EVP_MD_CTX_new)() }, api.evp.EVP_MD_CTX_free)?),
-    };
-    Ok(KeyInstance::Signature(Box::new(Signer { holder, method, has_begun: false })))
+    let holder = Box::new(Holder::new(api, scheme)?);
+    Ok(match scheme.class() {
+        Class::Kem => KeyInstance::Kem(holder),
+        Class::Agreement => KeyInstance::Agreement(holder),
+        _ => KeyInstance::Signature(holder),
+    })
 }
 
 /// Gives `write` a buffer of `room` bytes and its length, and keeps as much as it says that it wrote.
@@ -34,32 +28,19 @@ fn filled(output: &mut Vec<u8>, room: usize, write: impl FnOnce(*mut u8, &mut us
     status
 }
 
-struct Signer {
-    holder: Holder,
-    method: Method,
-    has_begun: bool,
-}
-
-enum Method {
-    OfDigest(EvpDigest, Vec<u8>),
-    /// Ed25519 and ML-DSA take the whole message, on a digest context that must be started again for each.
-    OfMessage(Owned),
-}
-
 type Begin = unsafe extern "C" fn(Handle, &mut Handle, Handle, Handle, Handle) -> c_int;
 
-impl Signer {
+impl Holder {
     /// Gives the key's context. Naming the key again would look its algorithm up again.
     fn begin(&mut self, begin: Begin, context: Handle) -> Outcome<Handle> {
-        let (mut inner, key) =
-            (NONE, if std::mem::replace(&mut self.has_begun, true) { NONE } else { self.holder.key()? });
+        let (mut inner, key) = (NONE, if std::mem::replace(&mut self.has_begun, true) { NONE } else { self.key()? });
         // SAFETY: the context and any key are live, and it writes only the handle.
-        self.holder.api.check(unsafe { begin(context, &mut inner, NONE, NONE, key) }, "starting a signature")?;
+        self.api.check(unsafe { begin(context, &mut inner, NONE, NONE, key) }, "starting a signature")?;
         Ok(inner)
     }
 
     fn check(&mut self, message: &[u8], signature: &[u8], internal: bool) -> Outcome {
-        let (api, keys, ready) = (self.holder.api, self.holder.keys, self.holder.context.handle);
+        let (api, keys, ready) = (self.api, self.keys, self.context.handle);
         let (verify, context, input) = match &mut self.method {
             Method::OfDigest(hash, digest) => {
                 hash.digest(message, digest)?;
@@ -68,7 +49,7 @@ impl Signer {
             &mut Method::OfMessage(Owned { handle, .. }) => {
                 let inner = self.begin(keys.EVP_DigestVerifyInit, handle)?;
                 if internal {
-                    self.holder.set(inner, c"message-encoding", "0")?;
+                    self.set(inner, c"message-encoding", "0")?;
                 }
                 (keys.EVP_DigestVerify, handle, message)
             }
@@ -76,34 +57,20 @@ impl Signer {
         // SAFETY: the context is ready, and each buffer has the length that follows it.
         api.accepted(unsafe { verify(context, signature.as_ptr(), signature.len(), input.as_ptr(), input.len()) })
     }
-}
 
-impl KeyHolder for Signer {
-    fn set_private(&mut self, keys: &Keys, operation: Operation) -> Outcome {
-        self.holder.set_private(keys, operation)
-    }
-
-    fn set_public(&mut self, public: &[u8], operation: Operation) -> Outcome {
-        self.holder.set_public(public, operation)
-    }
-
-    fn generate(&mut self) -> Outcome {
-        self.holder.generate()
-    }
-
-    fn generate_from(&mut self, seed: &[u8]) -> Outcome {
-        self.holder.generate_from(seed)
-    }
-
-    fn generated(&mut self) -> Outcome<Keys> {
-        self.holder.generated()
+    /// `None` for RSA-OAEP, which goes through the calls for encryption.
+    fn kem_functions(&self) -> Option<&'static Providers> {
+        match &self.api.generation {
+            Generation::Providers(providers) if self.scheme.is_post_quantum() => Some(providers),
+            _ => None,
+        }
     }
 }
 
-impl Signature for Signer {
+impl Signature for Holder {
     fn sign(&mut self, message: &[u8], signature: &mut Vec<u8>) -> Outcome {
-        let (api, keys, ready) = (self.holder.api, self.holder.keys, self.holder.context.handle);
-        let room = self.holder.scheme.signature_bytes();
+        let (api, keys, ready) = (self.api, self.keys, self.context.handle);
+        let room = self.scheme.signature_bytes();
         let (sign, context, input) = match &mut self.method {
             Method::OfDigest(hash, digest) => {
                 hash.digest(message, digest)?;
@@ -125,16 +92,6 @@ impl Signature for Signer {
 
     fn verify_internal(&mut self, message: &[u8], signature: &[u8]) -> Outcome {
         self.check(message, signature, true)
-    }
-}
-
-impl Holder {
-    /// `None` for RSA-OAEP, which goes through the calls for encryption.
-    fn kem_functions(&self) -> Option<&'static Providers> {
-        match &self.api.generation {
-            Generation::Providers(providers) if self.scheme.is_post_quantum() => Some(providers),
-            _ => None,
-        }
     }
 }
 

@@ -33,10 +33,28 @@ fn write(answer: impl AsRef<[u8]>, output: &mut [u8]) -> Outcome {
         .map(|()| output.copy_from_slice(answer.as_ref()))
 }
 
-/// What the two crates have in common, for the one whose `aead`, `digest`, `hmac` and `pbkdf2` are in scope: `hash`,
-/// `mac`, `pbkdf2_with`, and `Authenticated` but for its implementation of `Aead`.
+/// What the two crates have in common, for the one whose `aead`, `digest`, `hmac` and `pbkdf2` are in scope: `in_both`,
+/// `hash`, `mac`, `pbkdf2_with`, and `Authenticated` but for its implementation of `Aead`.
 macro_rules! common_part {
     () => {
+        fn in_both(algorithm: &Algorithm) -> Option<Instance> {
+            Some(match algorithm {
+                Algorithm::Aead(AeadCipher::AesGcm { key_bits: 128 }) => authenticated(&aead::AES_128_GCM),
+                Algorithm::Aead(AeadCipher::AesGcm { key_bits: 256 }) => authenticated(&aead::AES_256_GCM),
+                Algorithm::Aead(AeadCipher::ChaCha20Poly1305) => authenticated(&aead::CHACHA20_POLY1305),
+                Algorithm::Hash(HashFunction::Sha1) => hash(&digest::SHA1_FOR_LEGACY_USE_ONLY),
+                Algorithm::Hash(HashFunction::Sha256) => hash(&digest::SHA256),
+                Algorithm::Hash(HashFunction::Sha384) => hash(&digest::SHA384),
+                Algorithm::Hash(HashFunction::Sha512) => hash(&digest::SHA512),
+                Algorithm::Hash(HashFunction::Sha512_256) => hash(&digest::SHA512_256),
+                Algorithm::Hmac(HashFunction::Sha1) => mac(hmac::HMAC_SHA1_FOR_LEGACY_USE_ONLY),
+                Algorithm::Hmac(HashFunction::Sha256) => mac(hmac::HMAC_SHA256),
+                Algorithm::Hmac(HashFunction::Sha384) => mac(hmac::HMAC_SHA384),
+                Algorithm::Hmac(HashFunction::Sha512) => mac(hmac::HMAC_SHA512),
+                _ => return None,
+            })
+        }
+
         fn hash(algorithm: &'static digest::Algorithm) -> Instance {
             Instance::Hash(Box::new(Digest { algorithm, message: None }))
         }

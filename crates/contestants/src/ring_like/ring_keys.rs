@@ -115,8 +115,8 @@ struct Agreeing {
 }
 
 impl Agreeing {
-    /// A key of *ring*'s serves once, and can be neither read nor set. It is just the bytes that were drawn for it,
-    /// so a source that gives known bytes makes a known key, at the cost of a copy.
+    /// *ring* has only ephemeral keys, which cannot be imported. It takes a key's bytes straight from the random source,
+    /// so a source that returns ours imports them, at the cost of a copy.
     #[allow(deprecated)]
     fn private(&self) -> Outcome<EphemeralPrivateKey> {
         crate::common::require_length(self.keys.private.len() == PublicKeyScheme::SECRET_BYTES, "key")?;

@@ -5,7 +5,15 @@ use std::ffi::{c_char, c_int};
 
 use ciphergauge_catalog::{Fault, Outcome};
 
-use crate::dynamic::{Handle, constants, functions};
+use crate::dynamic::{Handle, SharedLibrary, constants, functions};
+
+pub(super) const NAME: &str = "libsodium";
+
+pub(super) struct Sodium {
+    pub library: SharedLibrary,
+    pub api: &'static Api,
+    pub version: String,
+}
 
 constants! {
     crypto_pwhash_ALG_ARGON2ID13: c_int = 2;

@@ -4,8 +4,8 @@ use std::ptr::null;
 
 use ciphergauge_catalog::{Algorithm, Fault, Hash, Instance, Mac, Outcome};
 
-use super::{Sodium, api::*};
-use crate::common::{Lengths, Memory, require_length};
+use super::api::*;
+use crate::common::{Lengths, Memory, hash_or_mac, require_length};
 
 enum Start {
     Hash(HashStart),
@@ -47,8 +47,7 @@ pub(super) fn instance(sodium: &Sodium, algorithm: &Algorithm) -> Outcome<Instan
         _ => Ok(Start::Poly1305 { api: sodium.api, key: [0; 32] }),
     };
     let (start, state) = (start.map_err(Fault::unsupported)?, state());
-    let digest = Box::new(Digest { functions, start, state, lengths: Lengths::of(algorithm) });
-    Ok(if matches!(algorithm, Algorithm::Hash(_)) { Instance::Hash(digest) } else { Instance::Mac(digest) })
+    Ok(hash_or_mac(algorithm, Digest { functions, start, state, lengths: Lengths::of(algorithm) }))
 }
 
 impl Mac for Digest {

@@ -7,10 +7,7 @@ use ciphergauge_catalog::{
     Signature,
 };
 
-use super::{
-    NAME,
-    api::{Curve25519, PasswordHashes, check, crypto_pwhash_ALG_ARGON2ID13},
-};
+use super::api::{Curve25519, NAME, PasswordHashes, check, crypto_pwhash_ALG_ARGON2ID13};
 use crate::{
     common::{lacks, require_length},
     dynamic::SharedLibrary,

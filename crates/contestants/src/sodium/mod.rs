@@ -6,7 +6,7 @@ mod cipher;
 mod hash;
 mod keys;
 
-use api::{Api, Version};
+use api::{Api, NAME, Sodium, Version};
 use ciphergauge_catalog::{
     AeadCipher, Algorithm, Derivation, Direction, HashFunction, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme,
 };
@@ -32,13 +32,6 @@ pub(crate) const NATIVE: Native = Native {
     package: "libsodium (Debian: libsodium23)",
     adapt,
 };
-const NAME: &str = "libsodium";
-
-struct Sodium {
-    library: SharedLibrary,
-    api: &'static Api,
-    version: String,
-}
 
 fn adapt(library: SharedLibrary) -> Opened {
     let version_string = Version::load(&library)?.sodium_version_string;

@@ -2,8 +2,8 @@
 
 use ciphergauge_catalog::{Buffers, Outcome};
 
-use super::KeyStream;
 use super::loops::{STRIDE_VECTORS, xor_strides, xor_words};
+use super::stream::KeyStream;
 use crate::bytes::exactly;
 use crate::simd::Avx2;
 

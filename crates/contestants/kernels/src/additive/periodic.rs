@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 
 use ciphergauge_catalog::{Buffers, Outcome, WORD_BYTES};
 
-use super::KeyStream;
 use super::loops::{STRIDE_BYTES, STRIDE_VECTORS, xor_strides, xor_words};
+use super::stream::KeyStream;
 use crate::bytes::exactly;
 use crate::simd::{Avx2, Vector};
 

@@ -5,8 +5,8 @@
 
 use ciphergauge_catalog::{Buffers, Outcome, WORD_BYTES};
 
-use super::KeyStream;
 use super::loops::{STRIDE_VECTORS, xor_strides, xor_words};
+use super::stream::KeyStream;
 use crate::bytes::exactly;
 use crate::simd::{Avx2, VECTOR_BYTES, Vector};
 
@@ -18,7 +18,7 @@ const WORD_MULTIPLIER: u64 = power(MULTIPLIER, 2);
 const VECTOR_STATES: usize = VECTOR_BYTES / 4;
 const STRIDE_MULTIPLIER: u64 = power(MULTIPLIER, (STRIDE_VECTORS * VECTOR_STATES) as u64);
 
-/// What takes the state before a stride to the state in each lane. A word is little-endian: its later state is first.
+/// The multipliers from the state before a stride to each lane's. A word is little-endian, so its later state is first.
 const LANE_MULTIPLIERS: [[u64; VECTOR_STATES]; STRIDE_VECTORS] = {
     let mut multipliers = [[0; VECTOR_STATES]; STRIDE_VECTORS];
     let mut lane = 0;

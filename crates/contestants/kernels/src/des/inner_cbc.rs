@@ -4,8 +4,7 @@ use ciphergauge_catalog::Direction::{Decrypt, Encrypt};
 use ciphergauge_catalog::{Buffers, Cipher, Direction, Mode, Outcome};
 
 use super::Construction;
-use crate::Variant;
-use crate::block::Request;
+use crate::block::request::{Request, Variant};
 use crate::bytes::exactly;
 
 pub(crate) struct InnerCbc {

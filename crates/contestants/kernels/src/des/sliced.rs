@@ -4,7 +4,7 @@ use ciphergauge_catalog::{Buffers, Direction};
 
 use super::schedule::place_of_box;
 use super::standard::{IP, P};
-use super::{Des, circuits};
+use super::{circuits, scalar::Des};
 use crate::block::SlicedKernel;
 use crate::bytes::pieces;
 use crate::codegen::unroll;

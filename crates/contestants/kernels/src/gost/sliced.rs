@@ -2,7 +2,8 @@
 
 use ciphergauge_catalog::{Buffers, Direction, GostSbox};
 
-use super::{ByteOrder, Gost, KEY_ORDERS, s_box};
+use super::s_boxes::s_box;
+use super::scalar::{ByteOrder, Gost, KEY_ORDERS};
 use crate::block::SlicedKernel;
 use crate::simd::transpose::{self, GROUP_BYTES};
 use crate::simd::{Avx2, Vector};

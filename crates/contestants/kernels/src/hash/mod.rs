@@ -1,12 +1,9 @@
 //! Two broken hashes that libraries have dropped, and the MD4-style padding that they share.
 
-mod ripemd0;
-mod sha0;
+pub(crate) mod ripemd0;
+pub(crate) mod sha0;
 
 use ciphergauge_catalog::{Fault, Hash, Outcome};
-
-pub(crate) use self::ripemd0::Ripemd0;
-pub(crate) use self::sha0::Sha0;
 
 const BLOCK_BYTES: usize = 64;
 const LENGTH_BYTES: usize = 8;
@@ -92,7 +89,7 @@ fn choose(x: u32, y: u32, z: u32) -> u32 {
     z ^ (x & (y ^ z))
 }
 
-/// `x` is the newest value, so the two terms, which share no bit, leave it one operation.
+/// Written so that `x`, which is ready last, passes through one AND and one sum. The two terms share no bit.
 #[inline(always)]
 fn majority(x: u32, y: u32, z: u32) -> u32 {
     (y & z).wrapping_add(x & (y ^ z))

@@ -6,7 +6,7 @@
 use ciphergauge_catalog::{Buffers, Direction};
 
 use super::round::{self, Operand};
-use super::{EXP, LOG, Safer};
+use super::scalar::{EXP, LOG, Safer};
 use crate::block::SlicedKernel;
 use crate::simd::transpose::{self, GROUP_BYTES};
 use crate::simd::{Avx2, Vector};

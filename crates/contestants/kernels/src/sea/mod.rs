@@ -3,16 +3,15 @@
 //! No published known answer exists, so this may not interoperate with any other SEA.
 
 mod round;
+mod scalar;
 mod sliced;
 mod word;
 
 use ciphergauge_catalog::{Cipher, Fault, Outcome};
 
-use self::round::{feistel, mix, rotate_words_up, xor_words};
+use self::scalar::Sea;
 use self::sliced::SlicedSea;
-use self::word::Word;
-use crate::block::{Request, ScalarKernel};
-use crate::bytes::exactly;
+use crate::block::request::Request;
 
 pub(crate) fn cipher(block_bits: usize, word_bits: usize, request: Request) -> Outcome<Box<dyn Cipher>> {
     macro_rules! sizes {
@@ -33,58 +32,4 @@ pub(crate) fn cipher(block_bits: usize, word_bits: usize, request: Request) -> O
     Err(Fault::unsupported(
         "SEA takes words of 8, 16, 32 or 64 bits, and blocks of a multiple of 6 words up to 384 bits",
     ))
-}
-
-/// SEA with `H` words in a half block and `N` bytes in a block. Word 0 of a half is its least significant.
-struct Sea<W, const H: usize, const N: usize> {
-    round_keys: Box<[[W; H]]>,
-}
-
-impl<W: Word, const H: usize, const N: usize> Sea<W, H, N> {
-    fn new() -> Self {
-        let rounds = (3 * 8 * N / 4 + 2 * (H + 8 * W::BYTES / 2)) | 1;
-        Self { round_keys: vec![[W::default(); H]; rounds].into() }
-    }
-
-    #[inline(always)]
-    fn halves(block: &[u8; N]) -> [[W; H]; 2] {
-        let mut halves = [[W::default(); H]; 2];
-        for (index, bytes) in block.chunks_exact(W::BYTES).enumerate() {
-            halves[index / H][H - 1 - index % H] = W::read(bytes);
-        }
-        halves
-    }
-
-    #[inline(never)]
-    fn crypt<const DECRYPT: bool>(&self, mut block: [u8; N]) -> [u8; N] {
-        let halves = feistel::<W, H, DECRYPT>(Self::halves(&block), &self.round_keys);
-        for (index, bytes) in block.chunks_exact_mut(W::BYTES).enumerate() {
-            halves[index / H][H - 1 - index % H].write(bytes);
-        }
-        block
-    }
-}
-
-impl<W: Word, const H: usize, const N: usize> ScalarKernel<N> for Sea<W, H, N> {
-    /// The round keys read the same from either end, so both directions use them in one order.
-    fn set_key(&mut self, key: &[u8]) -> Outcome {
-        let [mut left, mut right] = Self::halves(exactly("key", key)?);
-        let last = self.round_keys.len() - 1;
-        for step in 0..=last / 2 {
-            self.round_keys[step] = right;
-            self.round_keys[last - step] = right;
-            let mut constant = [W::default(); H];
-            constant[0] = W::from(step as u8 + 1);
-            (left, right) = (right, xor_words(left, rotate_words_up(mix(right, &constant))));
-        }
-        Ok(())
-    }
-
-    fn encrypt(&self, block: [u8; N]) -> [u8; N] {
-        self.crypt::<false>(block)
-    }
-
-    fn decrypt(&self, block: [u8; N]) -> [u8; N] {
-        self.crypt::<true>(block)
-    }
 }

@@ -5,8 +5,8 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use ciphergauge_catalog::{Buffers, Direction};
 
-use super::Sea;
 use super::round::{Operand, feistel};
+use super::scalar::Sea;
 use super::word::Word;
 use crate::block::SlicedKernel;
 use crate::bytes::pieces;

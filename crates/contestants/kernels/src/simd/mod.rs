@@ -139,7 +139,7 @@ impl Vector {
         bytes
     }
 
-    /// The same value, of which the compiler then knows nothing. It cannot rewrite the code around it into worse.
+    /// Returns the value but hides it from the optimiser, which would otherwise rewrite the code around it into slower code.
     #[inline(always)]
     pub(crate) fn opaque(self) -> Self {
         #[cfg(target_arch = "x86_64")]

@@ -61,7 +61,7 @@ pub(crate) fn slice_bytes(rows: [Vector; 8]) -> [Vector; 8] {
     rows
 }
 
-/// Undoes [`slice_bytes`], as seven riffles in all change nothing.
+/// Undoes [`slice_bytes`], since rotating a seven-bit number seven times restores it.
 #[inline(always)]
 pub(crate) fn unslice_bytes(mut rows: [Vector; 8]) -> [Vector; 8] {
     riffle(&mut rows, 8, 1);
