@@ -32,6 +32,7 @@ pub fn null_of(case: &Case, implementation: &str) -> Option<Case> {
         operation_version: Some(Operation::Encrypt.version()),
         fresh_key: false,
         in_place: false,
+        options: Default::default(),
         ..case.clone()
     })
 }

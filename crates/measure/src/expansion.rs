@@ -81,17 +81,16 @@ fn trials(
         };
         let sizes = sizes(selection, input_bytes)?;
         let threads = threads(selection)?;
+        let options = selection.call_options();
         for algorithm in &algorithms {
             for (operation, bytes) in operations_and_sizes(algorithm, selection, &sizes) {
                 for (&threads, &implementation) in
                     threads.iter().flat_map(|threads| implementations.iter().map(move |each| (threads, each)))
                 {
-                    let has_message = matches!(operation, Operation::Digest | Operation::Encrypt | Operation::Decrypt);
                     let trial = Trial {
                         threads,
                         split: selection.split && threads > 1,
-                        fresh_key: selection.fresh_key && has_message && algorithm.key_bytes() > 0,
-                        in_place: selection.in_place && operation.is_sized() && algorithm.class().encrypts(),
+                        options: options(algorithm, operation),
                         ..Trial::new(algorithm, implementation, operation, bytes)
                     };
                     if seen.insert(trial.clone()) {

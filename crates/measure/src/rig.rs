@@ -164,7 +164,7 @@ impl Rig for RealRig<'_> {
             // Threads and work in place are prepared anew for each batch, outside the timed part.
             let is_users_program =
                 matches!(rig.checker.roster.implementation(trial.implementation).launch, Launch::Command(_));
-            let needs_audit = is_users_program && trial.threads == 1 && !trial.in_place;
+            let needs_audit = is_users_program && trial.threads == 1 && !trial.is_in_place();
             let variability = match trial.has_random_cost() {
                 true if trial.can_be_slow() => Variability::SlowAndRandom,
                 true => Variability::Random,

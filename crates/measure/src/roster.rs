@@ -198,7 +198,7 @@ impl Roster {
         answer
     }
 
-    /// Takes note of trouble that a member's process had.
+    /// Counts a member's hangs, and gives it up after too many.
     pub fn note(&mut self, member: Member, trouble: &Trouble) {
         let seat = &mut self.seats[member.0];
         if let Trouble::Hung(reason) = trouble {

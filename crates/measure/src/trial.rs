@@ -1,6 +1,6 @@
 //! A case as the engine holds it, and the bytes with which it is run.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{collections::BTreeMap, fs::File, io::Read, path::Path};
 
 use ciphergauge_catalog::{Algorithm, Class, Keys, MAX_MESSAGE_BYTES, Operation, setting::SIZES};
 use ciphergauge_protocol::Job;
@@ -27,37 +27,40 @@ pub(crate) struct Trial {
     pub bytes: u64,
     pub threads: u32,
     pub split: bool,
-    pub fresh_key: bool,
-    pub in_place: bool,
+    /// The options that change its calls, by their keys in a plan. A switch that is on is `1`.
+    pub options: BTreeMap<&'static str, String>,
 }
 
 impl Trial {
     pub fn new(algorithm: &Algorithm, implementation: Member, operation: Operation, bytes: u64) -> Self {
         let algorithm = algorithm.clone();
-        Self {
-            algorithm,
-            implementation,
-            operation,
-            bytes,
-            threads: 1,
-            split: false,
-            fresh_key: false,
-            in_place: false,
-        }
+        Self { algorithm, implementation, operation, bytes, threads: 1, split: false, options: BTreeMap::new() }
+    }
+
+    pub fn is_in_place(&self) -> bool {
+        self.options.contains_key("in_place")
+    }
+
+    /// `fresh_key` and `in_place`, which have fields of their own in the results and the protocol, and then the others.
+    fn options_by_field(&self) -> ([bool; 2], BTreeMap<String, String>) {
+        let mut others = BTreeMap::from_iter(self.options.iter().map(|(key, value)| (key.to_string(), value.clone())));
+        (["fresh_key", "in_place"].map(|key| others.remove(key).is_some()), others)
     }
 
     pub fn case(&self, machine: &str, implementation: &str) -> Case {
+        let ([fresh_key, in_place], options) = self.options_by_field();
         Case {
             machine: machine.into(),
             algorithm: self.algorithm.to_string(),
             implementation: implementation.into(),
             operation: self.operation.to_string(),
             operation_version: Some(self.operation.version()),
-            fresh_key: self.fresh_key,
-            in_place: self.in_place,
+            fresh_key,
+            in_place,
             bytes: self.algorithm.class().has_messages().then_some(self.bytes),
             threads: self.threads,
             split: self.split,
+            options,
         }
     }
 
@@ -84,7 +87,7 @@ impl Trial {
 
     /// The bytes that one thread touches in a call.
     pub fn touched_bytes(&self) -> u64 {
-        let buffers = if self.algorithm.class().encrypts() && !self.in_place { 2 } else { 1 };
+        let buffers = if self.algorithm.class().encrypts() && !self.is_in_place() { 2 } else { 1 };
         self.kdf_bytes().max(buffers * self.bytes / if self.split { u64::from(self.threads) } else { 1 })
     }
 
@@ -105,6 +108,7 @@ impl Trial {
             // Libraries differ once its 32-bit counter overflows.
             iv[..4].fill(0);
         }
+        let ([fresh_key, in_place], options) = self.options_by_field();
         let plain = Job::new(&self.algorithm, self.operation);
         let specimen = self.algorithm.specimen().filter(|_| self.operation != Operation::Keygen);
         Job {
@@ -113,10 +117,11 @@ impl Trial {
             key: random_bytes(1, self.algorithm.key_bytes()),
             iv,
             aad: random_bytes(3, if self.algorithm.class() == Class::Aead { ASSOCIATED_DATA_BYTES } else { 0 }),
-            fresh_key: plain.fresh_key || self.fresh_key,
-            in_place: self.in_place,
+            fresh_key: plain.fresh_key || fresh_key,
+            in_place,
             threads: self.threads as usize,
             split: self.split,
+            options,
             ..plain
         }
     }
@@ -206,6 +211,16 @@ mod tests {
         let mut data = Data::default();
         let short = data.message(13).to_vec();
         assert_eq!(data.message(1000)[..13], short);
+    }
+
+    #[test]
+    fn options_reach_both_the_case_and_the_job() {
+        let options = [("cold", "1".into()), ("fresh_key", "1".into())].into();
+        let trial = Trial { options, ..Trial::new(&Algorithm::ChaCha20, Member::default(), Operation::Encrypt, 64) };
+        let (case, job) = (trial.case("", ""), trial.job());
+        assert_eq!(Vec::from_iter(case.call_options()), [("fresh_key", "1"), ("cold", "1")]);
+        assert_eq!(Vec::from_iter(job.capabilities()), ["fresh_key", "cold"]);
+        assert!(case.fresh_key && job.fresh_key && !case.in_place && !job.in_place);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! A job: how it travels, what each of its calls does, and the form of its output.
 
+use std::collections::BTreeMap;
+
 use ciphergauge_catalog::{Algorithm, Class, Keys, Operation, OwnAlgorithm};
 
 use crate::frame::{BadField, Text};
@@ -35,6 +37,8 @@ pub struct Job {
     pub split: bool,
     /// The core for each thread, when there are several.
     pub cores: Vec<usize>,
+    /// Any other options, each named as its field and its capability. They change how calls are made, never their output.
+    pub options: BTreeMap<String, String>,
 }
 
 impl Job {
@@ -56,12 +60,29 @@ impl Job {
             threads: 1,
             split: false,
             cores: Vec::new(),
+            options: BTreeMap::new(),
         }
+    }
+
+    /// What a worker must have declared before it is sent this job, since it ignores the fields that it does not know.
+    pub fn capabilities(&self) -> impl Iterator<Item = &str> {
+        let needs = [
+            ("fresh_key", self.fresh_key),
+            ("in_place", self.in_place),
+            ("stream", self.operation == Operation::Stream),
+            ("seek", self.operation == Operation::Seek),
+            ("threads", self.threads > 1),
+            ("split", self.split),
+            ("public_key", self.algorithm.public_key().is_some()),
+            ("derive", self.algorithm.kdf().is_some()),
+        ];
+        let needed = needs.into_iter().filter_map(|(capability, is_needed)| is_needed.then_some(capability));
+        needed.chain(self.options.keys().map(String::as_str))
     }
 
     /// The plainest job, and its number of calls, that must end with the same output as `calls` calls of this one.
     pub fn plainest(&self, calls: u64) -> (Self, u64) {
-        let mut plain = Self { threads: 1, split: false, cores: Vec::new(), ..self.clone() };
+        let mut plain = Self { threads: 1, split: false, cores: Vec::new(), options: BTreeMap::new(), ..self.clone() };
         let (is_aead, decrypts) = (self.algorithm.class() == Class::Aead, self.operation == Operation::Decrypt);
         let feeds_on_its_output = self.in_place && !(is_aead && decrypts);
         if calls > 1 && (feeds_on_its_output || self.operation == Operation::Stream) {
@@ -102,7 +123,9 @@ impl Job {
             .with("offset", self.offset)
             .with("threads", self.threads)
             .with("split", u8::from(self.split))
-            .with_list("cores", &self.cores);
+            .with_list("cores", &self.cores)
+            .with_list("options", self.options.keys());
+        let text = self.options.iter().fold(text, |text, (name, value)| text.with(name, value));
         match self.algorithm {
             Algorithm::Kdf(kdf) => {
                 kdf.parameters().into_iter().fold(text, |text, (name, value)| text.with(name, value))
@@ -126,6 +149,7 @@ impl Job {
             Ok(Algorithm::Own(OwnAlgorithm { name, class, key_bytes, iv_bytes, tag_bytes, answers: Vec::new() }.into()))
         };
         let algorithm: Algorithm = text.required("algorithm").or_else(|_| own())?;
+        let option = |name: &str| Some((name.to_owned(), text.get(name)?.to_owned()));
         let no_fields = Text::new("");
         let keys = if algorithm.public_key().is_some() { text } else { &no_fields };
         Ok(Self {
@@ -144,6 +168,7 @@ impl Job {
             threads: text.optional("threads")?.unwrap_or(1).max(1),
             split: text.flag("split"),
             cores: text.numbers("cores")?,
+            options: text.list("options").map(option).collect::<Option<_>>().ok_or(BadField("options"))?,
         })
     }
 }
@@ -175,9 +200,20 @@ mod tests {
     }
 
     #[test]
+    fn an_option_is_a_field_and_a_capability_but_no_part_of_the_answer() {
+        let plain = Job::new(&"sha256".parse().unwrap(), Operation::Digest);
+        let job = Job { options: [("misalign".into(), "3".into())].into(), ..plain.clone() };
+        assert_eq!(job.request(0).get("misalign"), Some("3"));
+        assert_eq!(Vec::from_iter(job.capabilities()), ["misalign"]);
+        assert_eq!(plain.capabilities().count(), 0);
+        assert_eq!(job.plainest(1), (plain, 1));
+    }
+
+    #[test]
     fn a_job_reads_back_from_its_request() {
         let job = Job::new(&"aes-128-gcm".parse().unwrap(), Operation::Rekey);
         let job = Job { key: vec![1, 2], aad: vec![3], threads: 2, cores: vec![5, 0], offset: 8, ..job };
+        let job = Job { options: [("cold".into(), "1".into()), ("gaps".into(), "2,3".into())].into(), ..job };
         let (signing, pair) = ("ecdsa-p256:hash=sha1".parse().unwrap(), decode_keys(b"01,0203,").unwrap());
         let signing = Job { pair, message_bytes: 5, internal: true, ..Job::new(&signing, Operation::Verify) };
         for job in [job, signing, Job::new(&"scrypt:n=4".parse().unwrap(), Operation::Derive)] {

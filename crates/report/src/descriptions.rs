@@ -7,8 +7,10 @@ use crate::figures::{counted, number};
 
 /// The operation with its options, as in `encrypt, fresh key`.
 pub fn describe_operation(case: &Case) -> String {
-    let options = [(case.fresh_key, ", fresh key"), (case.in_place, ", in place")];
-    options.into_iter().filter(|(is_set, _)| *is_set).fold(case.operation.clone(), |text, (_, option)| text + option)
+    case.call_options().fold(case.operation.clone(), |text, (key, value)| match (key.replace('_', " "), value) {
+        (name, "1") => format!("{text}, {name}"),
+        (name, value) => format!("{text}, {name} {value}"),
+    })
 }
 
 pub(crate) fn describe_standing(algorithm: &str) -> String {

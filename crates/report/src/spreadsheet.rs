@@ -18,6 +18,8 @@ const CASE_COLUMNS: [Column<Case>; 10] = [
     ("threads", |case| case.threads.to_string()),
     ("split", |case| case.split.to_string()),
 ];
+const OPTIONS_COLUMN: Column<Case> =
+    ("options", |case| Vec::from_iter(case.options.iter().map(|(key, value)| format!("{key}={value}"))).join(" "));
 const FIGURE_COLUMNS: [Column<Measurement>; 25] = [
     ("ns", |row| row.ns.value.to_string()),
     ("ns_low", |row| optional(row.ns.low)),
@@ -124,14 +126,19 @@ impl Document {
 }
 
 /// A failed case is a row too, with `failed` as its grade and the reason as its note.
-/// So is a level of load, whose columns follow the others where there are any.
+/// So is a level of load, whose columns follow the others where there are any, as does `options`.
 pub fn results_csv(results: &Results) -> String {
     let level_columns = if results.levels.is_empty() { &[][..] } else { &LEVEL_COLUMNS };
+    let cases = results.measurements.iter().map(|each| &each.case).chain(results.levels.iter().map(|each| &each.case));
+    let mut cases = cases.chain(results.failures.iter().map(|each| &each.case));
+    let last_columns = Vec::from_iter(cases.any(|case| !case.options.is_empty()).then_some(OPTIONS_COLUMN));
     let header = CASE_COLUMNS.map(|(name, _)| name).into_iter().chain(FIGURE_COLUMNS.map(|(name, _)| name));
     let header = header.chain(["grade", "notes"]).chain(level_columns.iter().map(|(name, _)| *name));
+    let header = header.chain(last_columns.iter().map(|(name, _)| *name));
     let row = |case: &Case, figures: Option<&Measurement>, grade: &str, notes: String, level: Option<&Level>| {
-        let words = vec![grade.into(), notes];
-        [cells(&CASE_COLUMNS, Some(case)), cells(&FIGURE_COLUMNS, figures), words, cells(level_columns, level)].concat()
+        let (words, last) = (vec![grade.into(), notes], cells(&last_columns, Some(case)));
+        [cells(&CASE_COLUMNS, Some(case)), cells(&FIGURE_COLUMNS, figures), words, cells(level_columns, level), last]
+            .concat()
     };
     let measured = |each: &Measurement| row(&each.case, Some(each), each.grade.name(), each.notes.join(" "), None);
     let loaded = |each: &Level| row(&each.case, None, each.grade.name(), each.notes.join(" "), Some(each));

@@ -1,5 +1,7 @@
 //! One case and what its samples came to.
 
+use std::collections::BTreeMap;
+
 use ciphergauge_catalog::{Algorithm, Standing};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -55,9 +57,19 @@ pub struct Case {
     pub threads: u32,
     /// Whether the threads shared one message, rather than taking one each.
     pub split: bool,
+    /// Any other options that changed the calls, by their keys in a plan. A switch that is on is `1`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub options: BTreeMap<String, String>,
 }
 
 impl Case {
+    /// Every option that changed the calls, those with a field of their own included.
+    pub fn call_options(&self) -> impl Iterator<Item = (&str, &str)> {
+        let switches = [("fresh_key", self.fresh_key), ("in_place", self.in_place)];
+        let switches = switches.into_iter().filter_map(|(key, is_on)| is_on.then_some((key, "1")));
+        switches.chain(self.options.iter().map(|(key, value)| (key.as_str(), value.as_str())))
+    }
+
     /// The messages that are finished in the time of one call.
     pub fn messages_per_call(&self) -> u32 {
         if self.split { 1 } else { self.threads }

@@ -76,7 +76,5 @@ impl Planned {
 
 /// Whether two cases differ in nothing but their machine and implementation.
 pub(crate) fn is_same_work(a: &Case, b: &Case) -> bool {
-    let options =
-        |case: &Case| (case.operation_version, case.bytes, case.threads, case.split, case.fresh_key, case.in_place);
-    a.algorithm == b.algorithm && a.operation == b.operation && options(a) == options(b)
+    *a == Case { machine: a.machine.clone(), implementation: a.implementation.clone(), ..b.clone() }
 }

@@ -28,6 +28,9 @@ use ciphergauge_protocol::{Entry, Job, Spell, Text, VERSION, read_frame, write_f
 use prepared::Prepared;
 pub use server::{Clock, Server};
 
+/// The parent sends an option only if it is named here, so name one only once the worker acts on it.
+const CAPABILITIES: &str = "fresh_key,in_place,stream,seek,threads,split,feed,public_key,derive,load";
+
 /// Answers the parent's requests until they end.
 pub fn serve(adapter: Opened) -> io::Result<()> {
     let replies =
@@ -111,7 +114,7 @@ fn hello(adapter: &dyn Adapter) -> Text {
     let file = identity.file.or_else(|| env::current_exe().ok());
     Text::new("ok")
         .with("protocol", VERSION)
-        .with("capabilities", "fresh_key,in_place,stream,seek,threads,split,feed,public_key,derive,load")
+        .with("capabilities", CAPABILITIES)
         .with("library", identity.name)
         .with("version", identity.version)
         .with_optional("file", file.as_ref().map(|file| file.display()))

@@ -30,7 +30,8 @@ impl CallCosts {
     pub fn of(results: &Results, operations: &[Operation]) -> Result<Self, NoAdvice> {
         let width = |each: &Measurement| each.ns.relative_width().unwrap_or(f64::INFINITY);
         let (mut surest, mut machines) = (BTreeMap::<_, &Measurement>::new(), BTreeSet::new());
-        for each in results.measurements.iter().filter(|each| each.case.threads == 1 && each.in_flight.is_none()) {
+        let is_plain = |each: &&Measurement| each.case.threads == 1 && each.case.options.is_empty();
+        for each in results.measurements.iter().filter(is_plain).filter(|each| each.in_flight.is_none()) {
             let case = &each.case;
             let Some(operation) = operations.iter().find(|known| known.name() == case.operation) else { continue };
             machines.insert(case.machine.clone());

@@ -34,9 +34,10 @@ pub(super) struct Costing<'a> {
 }
 
 impl<'a> Costing<'a> {
-    /// `series` are of one thread.
+    /// `series` are of one thread. Those with options whose effect is not known here are passed over.
     pub fn new(series: &[&'a Series]) -> Self {
-        Self { series: series.iter().map(|series| (*series, OnceCell::new())).collect(), doubts: BTreeSet::new() }
+        let plain = series.iter().filter(|series| series.case.as_ref().is_none_or(|case| case.options.is_empty()));
+        Self { series: plain.map(|series| (*series, OnceCell::new())).collect(), doubts: BTreeSet::new() }
     }
 
     /// `None` if nothing like it was measured, or only at one other size.

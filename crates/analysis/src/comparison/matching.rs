@@ -87,8 +87,8 @@ pub(super) fn matches<'a>(old: &'a [Pooled], new: &'a [Pooled], rivals: &Rivals)
         let mut sites: BTreeMap<_, [Vec<&Pooled>; 2]> = BTreeMap::new();
         for (side, name) in [old_name, new_name].into_iter().enumerate() {
             for figure in implementations[side].get(name).into_iter().flatten() {
-                let Case { algorithm, bytes, threads, split, .. } = &figure.case;
-                sites.entry((algorithm, bytes, threads, split)).or_default()[side].push(figure);
+                let Case { algorithm, bytes, threads, split, options, .. } = &figure.case;
+                sites.entry((algorithm, bytes, threads, split, options)).or_default()[side].push(figure);
             }
         }
         found.extend(sites.into_values().flat_map(|[old, new]| by_machine(&old, &new)));

@@ -271,3 +271,10 @@ fn pairing_drops_what_both_sides_share_and_keeps_its_confidence() {
     assert!((0..20).filter(|_| !simulated(&mut random, 1.0).comparisons.iter().all(covers)).count() <= 1);
     assert!(simulated(&mut random, 1.02).comparisons.iter().all(|each| each.verdict == Verdict::Slower));
 }
+
+#[test]
+fn cases_that_differ_in_an_option_are_neither_matched_nor_pooled() {
+    let cold = |cycles| changed(one(cycles), |each| each.case.options = [("cold".into(), "1".into())].into());
+    assert_eq!(names(&between(one(100.0), cold(300.0))).len(), 0);
+    assert_eq!(names(&stored(&results([one(100.0), cold(300.0)]), &results([cold(300.0), one(100.0)]))).len(), 2);
+}

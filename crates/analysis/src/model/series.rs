@@ -146,6 +146,6 @@ impl Series {
 }
 
 fn key_owner(case: &Case) -> Case {
-    let Case { machine, algorithm, implementation, threads, .. } = case.clone();
-    Case { machine, algorithm, implementation, threads, ..Case::default() }
+    let Case { machine, algorithm, implementation, threads, options, .. } = case.clone();
+    Case { machine, algorithm, implementation, threads, options, ..Case::default() }
 }

@@ -22,6 +22,24 @@ fn the_example_worker_is_measured() {
 }
 
 #[test]
+fn a_worker_of_the_first_release_is_timed_with_the_options_that_it_declares_and_no_others() {
+    if Command::new("python3").arg("--version").output().is_err() {
+        return skip("python3");
+    }
+    let scratch = Scratch::new();
+    scratch.write("old.py", include_str!("fixtures/protocol-1-worker.py"));
+    let cases = "hmac-sha256 --op digest,stream --sizes 100 --fresh-key --threads 1,2";
+    let results = scratch.json(&format!("run {cases} --worker 'old=python3 old.py' --impl old {BRIEFLY}"));
+    let (measured, skipped) = (&results["measurements"], &results["skipped"]);
+    assert_eq!(column(measured, "operation"), ["digest", "stream"]);
+    assert_eq!(column(measured, "fresh_key"), ["true", "false"]);
+    assert_eq!(column(measured, "threads"), ["1"; 2]);
+    assert!(!measured.to_string().contains("No second implementation"), "{measured}");
+    assert_eq!(column(skipped, "threads"), ["2"; 2]);
+    assert_eq!(column(skipped, "reason"), ["its worker lacks the 'threads' capability"; 2]);
+}
+
+#[test]
 fn a_plug_in_is_checked_against_the_algorithm_that_it_is_named_as() {
     let scratch = Scratch::new();
     scratch.compile("../../examples/plug-in/chacha.c", "-shared -fPIC -o chacha20.so");

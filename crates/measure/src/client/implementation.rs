@@ -7,6 +7,9 @@ use std::{
 };
 
 use ciphergauge_contestants::{MASKED_SUFFIX, contestants, environment};
+use ciphergauge_runtimes::Unbuilt;
+
+use super::trouble::Trouble;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Implementation {
@@ -56,18 +59,26 @@ impl Implementation {
     }
 
     /// The command that starts its worker. `host` is the ciphergauge binary. Setting `cancel` stops a build.
-    pub fn command(&self, host: &Path, cancel: &Arc<AtomicBool>) -> Result<Command, String> {
+    pub(crate) fn command(&self, host: &Path, cancel: &Arc<AtomicBool>) -> Result<Command, Trouble> {
         let mut command = own_command(host);
         match &self.launch {
             Launch::Contestant => command.args(["worker", &self.name]).envs(environment(&self.name)),
             Launch::LeftOut(feature) => {
-                return Err(format!("this build leaves it out; build ciphergauge with --features {feature}"));
+                return Err(Trouble::Absent(format!(
+                    "this build leaves it out; build ciphergauge with --features {feature}"
+                )));
             }
-            Launch::Runtime => return ciphergauge_runtimes::command(&self.name, cancel),
+            Launch::Runtime => {
+                return ciphergauge_runtimes::command(&self.name, cancel).map_err(|unbuilt| match unbuilt {
+                    Unbuilt::Interrupted => Trouble::Cancelled,
+                    Unbuilt::Unavailable(reason) => Trouble::Absent(reason),
+                });
+            }
             Launch::Library(path) => command.args(["worker", "library"]).arg(path),
             Launch::Command(line) => {
-                let words = shlex::split(line).ok_or("its command has an unclosed quote")?;
-                let (program, arguments) = words.split_first().ok_or("its command is empty")?;
+                let malformed = |how| Trouble::Absent(format!("its command {how}"));
+                let words = shlex::split(line).ok_or_else(|| malformed("has an unclosed quote"))?;
+                let (program, arguments) = words.split_first().ok_or_else(|| malformed("is empty"))?;
                 command = Command::new(program);
                 command.args(arguments)
             }

@@ -14,7 +14,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use ciphergauge_catalog::Operation;
+use ciphergauge_catalog::setting::{IN_PLACE, TIMEOUT};
 use ciphergauge_platform::Child;
 use ciphergauge_protocol::{BadField, Entry, Job, Text, VERSION, read_frame, write_frame};
 pub use implementation::{Implementation, Joins, Launch, own_command};
@@ -45,7 +45,7 @@ impl Host {
     }
 }
 
-/// A worker's own account of a batch.
+/// A worker's reply to `run`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timed {
     pub ns: f64,
@@ -75,9 +75,9 @@ pub(crate) struct Calls {
     pub first: u64,
     pub warm: u64,
     pub timed: u64,
-    /// The most that they could soundly take.
+    /// The longest that they could take without having hung.
     pub longest_ns: f64,
-    /// When to give them up, however sound.
+    /// When the budget ends them, even if they have not hung.
     pub cut_off: Option<Instant>,
 }
 
@@ -92,10 +92,7 @@ pub(crate) struct Worker {
 
 impl Worker {
     pub fn start(implementation: &Implementation, host: &Host, timeout: Option<Duration>) -> Result<Self, Trouble> {
-        let command = implementation.command(&host.executable, &host.cancel);
-        // Stopping the search for a runtime, or its build, says nothing about whether it is here.
-        let command =
-            command.map_err(|reason| if host.is_cancelled() { Trouble::Cancelled } else { Trouble::Absent(reason) })?;
+        let command = implementation.command(&host.executable, &host.cancel)?;
         let program = command.get_program().to_string_lossy().into_owned();
         let child = Child::spawn(command, host.cancel.clone())
             .map_err(|error| Trouble::Absent(format!("cannot start '{program}': {error}; check the command")))?;
@@ -125,22 +122,12 @@ impl Worker {
     }
 
     pub fn prepare(&mut self, case: usize, job: &Job, payload: &[u8]) -> Result<(), Trouble> {
-        let needs = [
-            ("fresh_key", job.fresh_key),
-            ("in_place", job.in_place),
-            ("stream", job.operation == Operation::Stream),
-            ("seek", job.operation == Operation::Seek),
-            ("threads", job.threads > 1),
-            ("split", job.split),
-            ("public_key", job.algorithm.public_key().is_some()),
-            ("derive", job.algorithm.kdf().is_some()),
-        ];
-        needs.into_iter().filter(|(_, needed)| *needed).try_for_each(|(capability, _)| self.require(capability))?;
+        job.capabilities().try_for_each(|capability| self.require(capability))?;
         self.readiness = self.ask(&job.request(case), payload, slowest_ns(payload.len() * job.threads, 1))?.0;
         Ok(())
     }
 
-    /// What it asked for the case that was prepared last, or else for every case.
+    /// A field such as `warm_up_ns`, from its reply to the latest `prepare` or else to `hello`.
     pub fn hint(&self, name: &'static str) -> Result<Option<u64>, BadField> {
         Ok(self.readiness.optional(name)?.or(self.greeting.optional(name)?))
     }
@@ -173,12 +160,11 @@ impl Worker {
 
     /// After a load, each `user` has an output of its own.
     pub fn output_of(&mut self, case: usize, user: Option<usize>, bytes: usize) -> Result<Output, Trouble> {
-        let request =
-            user.into_iter().fold(Text::new("output").with("case", case), |text, user| text.with("user", user));
+        let request = Text::new("output").with("case", case).with_optional("user", user);
         let (reply, bytes) = self.ask(&request, &[], slowest_ns(bytes, 1))?;
-        const COPIED: &str =
-            "The library works only in place, so the time includes a copy; `run --in-place` leaves it out.";
-        let notes = [reply.get("note").filter(|note| !note.is_empty()), reply.flag("copied").then_some(COPIED)];
+        let copied =
+            format!("The library works only in place, so the time includes a copy; `run {IN_PLACE}` leaves it out.");
+        let notes = [reply.get("note").filter(|note| !note.is_empty()), reply.flag("copied").then_some(&*copied)];
         Ok(Output { bytes, notes: notes.into_iter().flatten().map(printable).collect(), ns: 0.0 })
     }
 
@@ -190,22 +176,14 @@ impl Worker {
         piece: &[u8],
         finish: bool,
     ) -> Result<(Vec<u8>, f64), Trouble> {
-        let mut request = Text::new("feed")
-            .with("case", case)
-            .with("finish", u8::from(finish))
-            .with("start", u8::from(start.is_some()));
-        if let Some(entry) = start {
-            request = request.with_hex("iv", &entry.iv).with("offset", entry.offset);
-        }
-        let (reply, output) = self.ask(&request, piece, slowest_ns(piece.len(), 1))?;
+        let (reply, output) = self.ask(&feed_request(case, start, finish), piece, slowest_ns(piece.len(), 1))?;
         Ok((output, reply.required("ns")?))
     }
 
     /// The digest of each message. Requests go out in bursts that fit the pipes, to save a hand-over for each.
     pub fn digest_each(&mut self, case: usize, messages: &[Vec<u8>]) -> Result<Vec<Vec<u8>>, Trouble> {
         const BURST: usize = 50;
-        let request =
-            Text::new("feed").with("case", case).with("finish", 1).with("start", 1).with("iv", "").with("offset", 0);
+        let request = feed_request(case, Some(&Entry { iv: Vec::new(), offset: 0 }), true);
         let mut digests = Vec::new();
         for burst in messages.chunks(BURST) {
             let mut frames = Vec::new();
@@ -269,7 +247,7 @@ impl Worker {
         let what = match error.kind() {
             io::ErrorKind::ConnectionAborted => return Trouble::Cancelled,
             io::ErrorKind::TimedOut => format!(
-                "hung: it did not answer '{verb}' within {:.1} s (--timeout allows more)",
+                "hung: it did not answer '{verb}' within {:.1} s ({TIMEOUT} allows more)",
                 allowed.as_secs_f64()
             ),
             io::ErrorKind::InvalidData => format!("broke the protocol: {error}"),
@@ -287,6 +265,12 @@ impl Worker {
         };
         if error.kind() == io::ErrorKind::TimedOut { Trouble::Hung(reason) } else { Trouble::Died(reason) }
     }
+}
+
+fn feed_request(case: usize, start: Option<&Entry>, finish: bool) -> Text {
+    let request = Text::new("feed").with("case", case).with("finish", u8::from(finish));
+    let request = request.with("start", u8::from(start.is_some()));
+    start.iter().fold(request, |request, entry| request.with_hex("iv", &entry.iv).with("offset", entry.offset))
 }
 
 /// A worker's words, made safe to show on a terminal and to keep in a results file.

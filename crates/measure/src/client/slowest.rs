@@ -1,18 +1,18 @@
-//! How long sound work may take, before the timeout begins to count.
+//! How long a working implementation may take, before the timeout begins to count.
 
 use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_protocol::Job;
 
 /// How many times slower than expected a call may be, once its speed is known.
 pub(crate) const SLOWDOWN_ALLOWED: f64 = 20.0;
-/// No sound implementation is slower, even interpreted or unoptimised and on a shared core.
+/// No working implementation is slower, even interpreted or unoptimised and on a shared core.
 const SLOWEST_NS_PER_BYTE: f64 = 5000.0;
 const SLOWEST_NS_PER_KDF_WORK: f64 = 100e3;
 const SLOWEST_KEY_OPERATION_NS: f64 = 1e9;
 /// With bad luck in the search for primes as well.
 const SLOWEST_RSA_KEYGEN_NS: f64 = 300e9;
 
-/// The longest that `calls` calls on `bytes` bytes could soundly take, when nothing is yet known of their speed.
+/// The longest that `calls` calls on `bytes` bytes could take, when nothing is yet known of their speed.
 pub(crate) fn slowest_ns(bytes: usize, calls: u64) -> f64 {
     SLOWEST_NS_PER_BYTE * bytes as f64 * calls as f64
 }

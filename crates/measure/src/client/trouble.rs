@@ -1,4 +1,4 @@
-//! The ways in which a request to a worker can come to nothing.
+//! The ways in which a request to a worker can fail.
 
 use ciphergauge_catalog::setting::BUDGET;
 use ciphergauge_protocol::BadField;
@@ -6,7 +6,7 @@ use ciphergauge_protocol::BadField;
 /// Why a worker gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Trouble {
-    /// It is not there, or does not offer this. Nobody's fault.
+    /// It is not there, or does not offer this. This is no failure.
     #[error("{0}")]
     Absent(String),
     /// It would not decrypt the message, or take the key or signature.
@@ -23,7 +23,7 @@ pub(crate) enum Trouble {
     Hung(String),
     #[error("the run was interrupted first")]
     Cancelled,
-    /// It was killed in mid-call, through no fault of its own.
+    /// It was killed in mid-call because the budget ended. This is no failure.
     #[error("the budget ran out during a call; allow more with {BUDGET}")]
     CutOff,
 }

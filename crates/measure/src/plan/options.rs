@@ -75,13 +75,16 @@ pub struct RunOption {
 enum Place {
     /// It says which cases there are, so each group of a plan file may have its own.
     Group(fn(&mut Selection) -> &mut dyn Field),
+    /// As `Group`, and it changes the calls of the cases for which the second function holds. Those record it, and go
+    /// only to workers that declare its key as a capability.
+    Call(fn(&mut Selection) -> &mut dyn Field, fn(&Algorithm, Operation) -> bool),
     Whole(fn(&mut Plan) -> &mut dyn Field),
 }
 
 impl RunOption {
     /// In the order of a recorded command.
     pub fn all() -> &'static [Self] {
-        use Place::{Group, Whole};
+        use Place::{Call, Group, Whole};
         static ALL: LazyLock<Vec<RunOption>> = LazyLock::new(|| {
             let row = |key, flag, label: &'static str, placeholder, place, help: &str, default| {
                 let label = Some(label).filter(|label| !label.is_empty());
@@ -103,9 +106,9 @@ impl RunOption {
                     "Numbers of threads; each thread takes a message of its own", "1"),
                 row("split", "split", "Split", "", Group(|it| &mut it.split),
                     "Make the threads share one message, where the mode allows", ""),
-                row("fresh_key", "fresh-key", "Fresh key", "", Group(|it| &mut it.fresh_key),
+                row("fresh_key", "fresh-key", "Fresh key", "", Call(|it| &mut it.fresh_key, is_keyed_message),
                     "Set up a key for each message", ""),
-                row("in_place", "in-place", "In place", "", Group(|it| &mut it.in_place),
+                row("in_place", "in-place", "In place", "", Call(|it| &mut it.in_place, is_encryption),
                     "Encrypt within one buffer", ""),
                 row("input", "input", "", "FILE", Whole(|it| &mut it.input),
                     "Take the messages from this file instead of random bytes", ""),
@@ -132,7 +135,7 @@ impl RunOption {
     }
 
     pub fn is_of_group(&self) -> bool {
-        matches!(self.place, Place::Group(_))
+        !matches!(self.place, Place::Whole(_))
     }
 
     pub fn arity(&self) -> Arity {
@@ -149,17 +152,27 @@ impl RunOption {
     pub fn set(&self, plan: &mut Plan, words: &[impl AsRef<OsStr>]) -> Result<(), String> {
         let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
         match self.place {
-            Place::Group(field) => plan.selections.iter_mut().try_for_each(|each| field(each).set(&words)),
+            Place::Group(field) | Place::Call(field, _) => {
+                plan.selections.iter_mut().try_for_each(|each| field(each).set(&words))
+            }
             Place::Whole(field) => field(plan).set(&words),
         }
     }
 
     fn first_field<'a>(&self, plan: &'a mut Plan) -> &'a mut dyn Field {
         match self.place {
-            Place::Group(field) => field(&mut plan.selections[0]),
+            Place::Group(field) | Place::Call(field, _) => field(&mut plan.selections[0]),
             Place::Whole(field) => field(plan),
         }
     }
+}
+
+fn is_keyed_message(algorithm: &Algorithm, operation: Operation) -> bool {
+    matches!(operation, Operation::Digest | Operation::Encrypt | Operation::Decrypt) && algorithm.key_bytes() > 0
+}
+
+fn is_encryption(algorithm: &Algorithm, operation: Operation) -> bool {
+    operation.is_sized() && algorithm.class().encrypts()
 }
 
 /// The option `sizes`, which sets two of a selection's fields.
@@ -213,6 +226,25 @@ impl Plan {
 }
 
 impl Selection {
+    /// Gives, for each of its cases, the options that change the calls.
+    pub(crate) fn call_options(&self) -> impl Fn(&Algorithm, Operation) -> BTreeMap<&'static str, String> {
+        let given = Vec::from_iter(RunOption::all().iter().filter_map(|option| {
+            let Place::Call(field, applies) = option.place else { return None };
+            let words = Some(field(&mut self.clone()).words()).filter(|words| !words.is_empty())?;
+            Some((option.key, if option.arity() == Arity::Switch { "1".into() } else { words.join(",") }, applies))
+        }));
+        move |algorithm, operation| {
+            let applying = given.iter().filter(|(_, _, applies)| applies(algorithm, operation));
+            applying.map(|(key, value, _)| (*key, value.clone())).collect()
+        }
+    }
+
+    /// Sets an option as a case records it. `None` if no plan could have given it.
+    pub(crate) fn with_call_option(mut self, (key, value): (&str, &str)) -> Option<Self> {
+        let Place::Call(field, _) = RunOption::of_key(key)?.place else { return None };
+        field(&mut self).set(&Vec::from_iter(value.split(',').map(OsStr::new))).ok().map(|()| self)
+    }
+
     pub(crate) fn chosen_algorithms(&self, defined: &[Algorithm]) -> Result<Vec<Algorithm>, PlanError> {
         Ok(if self.algorithms.is_empty() {
             select(&DEFAULT_ALGORITHMS)

@@ -129,17 +129,16 @@ fn swept(results: &Results) -> Vec<Series> {
 
 fn selection(series: &Series, sizes: Vec<u64>) -> Option<Selection> {
     let case = series.case.as_ref().filter(|_| !sizes.is_empty())?;
-    Some(Selection {
+    let plain = Selection {
         algorithms: vec![case.algorithm.clone()],
         implementations: vec![case.implementation.clone()],
         operations: vec![case.operation.parse().ok()?],
         sizes,
         threads: vec![case.threads],
         split: case.split,
-        fresh_key: case.fresh_key,
-        in_place: case.in_place,
         ..Selection::default()
-    })
+    };
+    case.call_options().try_fold(plain, Selection::with_call_option)
 }
 
 /// The time that each size would have needed, if a stage ran out before its cases had enough processes.

@@ -133,7 +133,12 @@ fn trials(member: Member, algorithm: &Algorithm) -> Vec<Trial> {
                         .filter(|bytes| algorithm.forbids_length(*bytes as usize).is_none())
                         .map(trial),
                 );
-                trials.extend(algorithm.class().encrypts().then(|| Trial { in_place: true, ..trial(301) }));
+                trials.extend(
+                    algorithm
+                        .class()
+                        .encrypts()
+                        .then(|| Trial { options: [("in_place", "1".into())].into(), ..trial(301) }),
+                );
             }
         }
     }
