@@ -1,6 +1,6 @@
 //! CSV, for spreadsheets and scripts: one row for each case, with full precision.
 
-use ciphergauge_results::{Case, Level, Measurement, Percentile, Results, Unmeasured};
+use ciphergauge_results::{Case, Level, Measurement, Percentile, Results, Unmeasured, wording::with_json_escapes};
 
 use crate::{Block, Document};
 
@@ -78,12 +78,14 @@ fn names(percentiles: &[Percentile]) -> String {
     percentiles.iter().map(|percentile| percentile.name()).collect::<Vec<_>>().join(" ")
 }
 
-/// Rows of any cells. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+/// Rows of any cells. Text that a spreadsheet would run as a formula gets a leading apostrophe, and controls are
+/// written as escapes.
 pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
         let defused = row.into_iter().map(|cell| {
-            let is_formula = cell.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r'])
+            let cell = with_json_escapes(&cell);
+            let is_formula = cell.trim_start_matches([' ', '\n']).starts_with(['=', '+', '-', '@', '\t'])
                 && !cell.parse().is_ok_and(f64::is_finite);
             if is_formula { format!("'{cell}") } else { cell }
         });

@@ -1,5 +1,7 @@
 //! Drawings as SVG, and a document's charts as one picture.
 
+use ciphergauge_results::wording::alters_display;
+
 use crate::{
     Block, Document,
     chart::{
@@ -91,7 +93,7 @@ pub(crate) fn escaped(text: &str) -> String {
             '&' => escaped += "&amp;",
             '"' => escaped += "&quot;",
             '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ if character.is_control() => escaped += &printable(&character.to_string()),
+            _ if alters_display(character) => escaped += &printable(&character.to_string()),
             _ => escaped.push(character),
         }
     }

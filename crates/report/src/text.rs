@@ -1,10 +1,11 @@
 //! Plain text for any format.
 
+use ciphergauge_results::wording::alters_display;
 use unicode_width::UnicodeWidthStr;
 
-/// Shows control characters as escapes, so that a label cannot move the cursor or change a colour.
+/// Shows controls as escapes, so that a label cannot move the cursor, change a colour or reverse the figures after it.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
+    text.chars().map(|c| if alters_display(c) { c.escape_default().to_string() } else { c.into() }).collect()
 }
 
 pub(crate) fn wrapped(text: &str, marker: &str, width: usize) -> String {

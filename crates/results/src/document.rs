@@ -130,7 +130,7 @@ impl Results {
             array("skipped", skipped),
         ];
         arrays.extend((!levels.is_empty()).then(|| array("levels", levels)));
-        format!("{{\n  \"format\": {format},\n{}\n}}\n", arrays.join(",\n"))
+        crate::wording::with_json_escapes(&format!("{{\n  \"format\": {format},\n{}\n}}\n", arrays.join(",\n")))
     }
 
     pub fn json_schema() -> String {

@@ -8,7 +8,7 @@ use ciphergauge_report::{
     Block, ComparisonView, Document, FileFormat, Section, advice_document, comparison_csv, csv, results_csv,
     run_document, survey_document,
 };
-use ciphergauge_results::Results;
+use ciphergauge_results::{Results, wording::with_json_escapes};
 use ciphergauge_studies::Assessment;
 use serde_json::json;
 
@@ -154,7 +154,7 @@ impl Answer {
     /// A report, or with no format the results file. A comparison of two files has its JSON for that.
     pub fn file(&self, format: Option<FileFormat>) -> String {
         match (format, &self.finding) {
-            (None, Finding::Comparison(_)) if !self.is_measured => self.json(),
+            (None, Finding::Comparison(_)) if !self.is_measured => with_json_escapes(&self.json()),
             (None, _) => self.results.to_json(),
             (Some(FileFormat::Markdown), Finding::Comparison(_)) => self.markdown(),
             (Some(FileFormat::Csv), finding) if !matches!(finding, Finding::Study(_)) => self.csv(),

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Context;
 use ciphergauge_report::{Document, printable};
-use ciphergauge_results::{Results, Unmeasured};
+use ciphergauge_results::{Results, Unmeasured, wording::with_json_escapes};
 use ciphergauge_service::{Answer, Records};
 use clap::ValueEnum;
 use serde::Serialize;
@@ -77,8 +77,9 @@ pub fn json_array<T: Serialize>(name: &str, elements: &[T]) -> String {
     format!("{{\"{name}\": [{}\n]}}\n", lines.join(","))
 }
 
+/// No control in a label reaches the terminal, whatever the format.
 pub fn print(text: &str) -> anyhow::Result<()> {
-    write(&mut io::stdout(), text)
+    write(&mut io::stdout(), &with_json_escapes(text))
 }
 
 /// A closed pipe is no error, and leaves the exit status to the checks.
