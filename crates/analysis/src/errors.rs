@@ -1,6 +1,9 @@
 //! Why a value that the user wrote is refused, and why results give no advice.
 
-use ciphergauge_catalog::setting::MACHINE;
+use ciphergauge_catalog::setting::PRICE;
+use ciphergauge_results::wording::list;
+
+use crate::grouped;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadValue {
@@ -12,6 +15,8 @@ pub enum BadValue {
     Calls(String),
     #[error("'{0}' is not a memory of 8 KiB or more; write it with its unit, as in 64M")]
     Memory(String),
+    #[error("'{0}' is not a price above zero; write it without a currency, as in 0.04 or MACHINE=0.04")]
+    Price(String),
     #[error("give a percentage from 0% to 100%, with its sign")]
     Share,
     #[error("'{text}' is not a job; choose from {}", known.join(", "))]
@@ -20,12 +25,36 @@ pub enum BadValue {
 
 #[derive(Debug, thiserror::Error)]
 pub enum NoAdvice {
-    #[error("the results are from several machines ({}); choose one with {MACHINE}", .0.join(", "))]
-    SeveralMachines(Vec<String>),
-    #[error(
-        "the results hold nothing that can be recommended for {use_case}{}; it needs {}, on one thread. `ciphergauge advise {use_case}` without a file measures them",
-        unfit.iter().take(3).map(|(algorithm, reason)| format!(" ({algorithm}: {reason})")).collect::<String>(),
-        needs.join(" or ")
-    )]
-    NothingFit { use_case: &'static str, needs: &'static [&'static str], unfit: Vec<(String, String)> },
+    /// `unfit` are what the results do hold, each with its reason. `commands` would measure what is needed.
+    #[error("the results hold nothing that can be recommended for {use_case}; it needs {}{}{}", needs.join(" or "), reasons(unfit), remedy(commands))]
+    NothingFit {
+        use_case: &'static str,
+        needs: &'static [&'static str],
+        unfit: Vec<(String, String)>,
+        commands: Vec<String>,
+    },
+    #[error("{PRICE} names '{name}', which is not one machine of the results; choose from {}", list(known, known.len()))]
+    NoSuchMachine { name: String, known: Vec<String> },
+    #[error("{PRICE} is given twice for {}; keep one", .0.as_deref().unwrap_or("every machine"))]
+    TwoPrices(Option<String>),
+}
+
+fn reasons(unfit: &[(String, String)]) -> String {
+    const MOST_REASONS: usize = 20;
+    let by_reason = grouped(unfit.iter(), |&(_, reason)| reason);
+    let line = |(reason, alike): &(_, Vec<&(String, String)>)| {
+        format!("\n  {}: {reason}", list(alike.iter().map(|(name, _)| name), alike.len()))
+    };
+    let more = (by_reason.len() > MOST_REASONS).then(|| format!("\n  and {} more", by_reason.len() - MOST_REASONS));
+    by_reason.iter().take(MOST_REASONS).map(line).chain(more).collect()
+}
+
+fn remedy(commands: &[String]) -> String {
+    let opening = "\nTo get those figures, run this on the machine that the results came from:";
+    commands
+        .first()
+        .map(|_| opening.into())
+        .into_iter()
+        .chain(commands.iter().map(|line| format!("\n  {line}")))
+        .collect()
 }

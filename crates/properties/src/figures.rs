@@ -52,7 +52,9 @@ fn read(input: &[u8]) -> Result<(), String> {
     assert_eq!(Results::from_json(&results.to_json()).as_ref(), Ok(&results));
     assert_presentable(&run_document(&results), input);
     assert_presentable(&survey_document(&results, &Section::ALL), input);
-    for advice in Subject::all().iter().flat_map(|subject| subject.advise(&results, Origin::File)) {
+    for advice in
+        Subject::all().iter().flat_map(|subject| subject.advise(&results, Origin::File, &["0.04".parse().unwrap()]))
+    {
         assert_presentable(&advice_document(&advice, Some(1e3)), input);
     }
     for (old, is_itself) in [(&results, true), (&Results::from_json(MERGED).unwrap(), false)] {

@@ -10,7 +10,11 @@ impl Document {
     pub fn to_terminal(&self, width: usize) -> String {
         let mut text = String::new();
         for (index, block) in self.blocks.iter().enumerate() {
-            if index > 0 && !matches!(self.blocks[index - 1], Block::Heading(_)) {
+            let before = index.checked_sub(1).map(|index| &self.blocks[index]);
+            if !matches!(
+                (before, block),
+                (None | Some(Block::Heading(_)), _) | (Some(Block::Command(_)), Block::Command(_))
+            ) {
                 text.push('\n');
             }
             text += &match block {

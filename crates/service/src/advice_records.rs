@@ -2,7 +2,7 @@
 
 use ciphergauge_analysis::{
     advice::{
-        Advice, CallCost, Choice, MessageAdvice, Subject,
+        Advice, CallCost, Choice, Contender, LeftOut, MachineCost, MessageAdvice, Prices, Ranking, Subject, Work,
         handshake::{CERTIFICATES, Exchange, HandshakeCost, Handshakes},
         password::{PasswordAdvice, PasswordChoice},
         signing::{Signer, SigningAdvice},
@@ -16,64 +16,90 @@ use serde_json::{Value, json};
 use crate::records::Records;
 
 const MESSAGE_COLUMNS: &str = "algorithm implementation bytes_per_second ns/value ns/low ns/high cycles/value ratio/value \
-    ratio/low ratio/high ties_with_best extrapolated cores/value cores_as_run/value reason";
+    ratio/low ratio/high ties_with_best extrapolated cores/value cores_as_run/value reason machine cost_per_hour/value";
 const SIGNING_COLUMNS: &str = "algorithm implementation sign_ns/value verify_ns/value ns/value ns/low ns/high cycles/value \
     ratio/value ratio/low ratio/high ties_with_best cores/value cores_as_run/value public_key_bytes signature_bytes \
-    security_bits post_quantum reason";
+    security_bits post_quantum reason machine cost_per_hour/value";
 const PASSWORD_COLUMNS: &str = "algorithm implementation spelling ns/value ns/low ns/high memory_bytes logins_per_second \
-    cores/value cores_as_run/value outcome confirmed meets_minimum reason";
+    cores/value cores_as_run/value outcome confirmed meets_minimum reason machine cost_per_hour/value";
 
 type Fields = Vec<(&'static str, Value)>;
 
 pub(crate) fn advice_records(subject: &Subject, advice: &Advice, rate: Option<f64>) -> Records {
-    let (choices, more, unfit, columns) = match advice {
-        Advice::Messages(advice, handshakes) => {
-            let (choices, mut more) =
-                advice.as_deref().map_or_else(|| (Vec::new(), vec![("calls", json!([]))]), of_messages);
+    let prices = &advice.prices;
+    let ((choices, more), columns) = match &advice.ranking {
+        Ranking::Messages(records, handshakes) => {
+            let none = || (Vec::new(), vec![("calls", json!([]))]);
+            let (choices, mut more) = records.as_deref().map_or_else(none, |records| of_messages(records, prices));
             if subject.has_handshakes() {
-                more.push(("handshakes", handshakes.iter().flat_map(|all| of_handshakes(all, rate)).collect()));
+                more.push(("handshakes", handshakes.iter().flat_map(|all| of_handshakes(all, rate, prices)).collect()));
             }
-            (choices, more, advice.as_ref().map_or(&[][..], |advice| &advice.unfit), MESSAGE_COLUMNS)
+            ((choices, more), MESSAGE_COLUMNS)
         }
-        Advice::Signing(advice) => {
-            let (choices, more) = of_signing(advice, rate);
-            (choices, more, &advice.unfit[..], SIGNING_COLUMNS)
-        }
-        Advice::Password(advice) => {
-            let (choices, more) = of_passwords(advice, rate);
-            (choices, more, &advice.unfit[..], PASSWORD_COLUMNS)
-        }
+        Ranking::Signing(ranking) => (of_signing(ranking, rate, prices), SIGNING_COLUMNS),
+        Ranking::Password(ranking) => (of_passwords(ranking, rate, prices), PASSWORD_COLUMNS),
     };
     let with_reason = |(choice, reason)| joined([choice, json!({"reason": reason})]);
     let mut fields = vec![
-        ("choices", choices.into_iter().zip(advice_reasons(advice)).map(with_reason).collect()),
+        ("choices", choices.into_iter().zip(advice_reasons(advice, rate)).map(with_reason).collect()),
         ("job", subject.name().into()),
     ];
     fields.extend(more);
+    let (work, machines) = advice.machines_by_cost(rate);
     fields.extend([
-        (
-            "left_out",
-            unfit.iter().map(|(algorithm, reason)| json!({"algorithm": algorithm, "reason": reason})).collect(),
-        ),
+        ("machines", machines.iter().map(|each| of_machine(each, work)).collect()),
+        ("left_out", advice.left_out.iter().map(of_left_out).collect()),
+        ("commands", advice.commands.iter().map(|it| json!({"machine": it.machine, "command": it.line})).collect()),
         ("caveats", json!(advice_caveats(advice))),
     ]);
     Records { fields, columns: columns.into(), cautions: advice_cautions(advice, rate) }
 }
 
-fn of_messages(advice: &MessageAdvice) -> (Vec<Value>, Fields) {
+fn of_machine(each: &MachineCost, work: Work) -> Value {
+    json!({
+        "machine": each.contender.machine,
+        "algorithm": each.contender.algorithm,
+        "implementation": each.contender.implementation,
+        "ns": each.call.ns,
+        "cores": each.cores,
+        "price_per_core_hour": each.per_core_hour,
+        "cost_per_hour": each.per_hour,
+        "cost_per_terabyte": each.per_work.filter(|_| work == Work::Terabyte),
+        "cost_per_million": each.per_work.filter(|_| work != Work::Terabyte),
+        "ratio": each.margin.map(|margin| margin.ratio),
+        "ties_with_best": each.margin.map(|margin| margin.is_tie && !margin.is_undecided()),
+    })
+}
+
+fn of_left_out(each: &LeftOut) -> Value {
+    json!({
+        "algorithm": each.algorithm,
+        "implementation": each.contender.as_ref().map(|it| &it.implementation),
+        "machine": each.contender.as_ref().map(|it| &it.machine),
+        "reason": each.reason,
+        "speed_over_best": each.speed_over_best,
+        "faster": each.is_faster(),
+    })
+}
+
+fn of_messages(advice: &MessageAdvice, prices: &Prices) -> (Vec<Value>, Fields) {
     let choice = |choice: &Choice| {
         let own = json!({
             "bytes_per_second": 1e9 * advice.workload.mean_bytes() / choice.call.ns.value,
             "extrapolated": choice.call.is_extrapolated,
         });
-        joined([ranked(&advice.choices[0], choice), costs(choice.call, advice.workload.messages_per_second()), own])
+        joined([
+            ranked(&advice.choices[0], choice),
+            costs(choice, choice.call, advice.workload.messages_per_second(), prices),
+            own,
+        ])
     };
     let calls = advice.workload.calls().into_iter();
     let calls = calls.map(|call| json!({"operation": call.operation.name(), "bytes": call.bytes, "share": call.share}));
     (advice.choices.iter().map(choice).collect(), vec![("calls", calls.collect())])
 }
 
-fn of_signing(advice: &SigningAdvice, rate: Option<f64>) -> (Vec<Value>, Fields) {
+fn of_signing(advice: &SigningAdvice, rate: Option<f64>, prices: &Prices) -> (Vec<Value>, Fields) {
     let choice = |(choice, signer): (&Choice, &Signer)| {
         let own = json!({
             "sign_ns": signer.sign_ns,
@@ -83,7 +109,7 @@ fn of_signing(advice: &SigningAdvice, rate: Option<f64>) -> (Vec<Value>, Fields)
             "security_bits": signer.security_bits(),
             "post_quantum": signer.scheme.is_post_quantum(),
         });
-        joined([ranked(&advice.choices[0], choice), costs(choice.call, rate), own])
+        joined([ranked(&advice.choices[0], choice), costs(choice, choice.call, rate, prices), own])
     };
     let calls = advice
         .calls
@@ -92,7 +118,7 @@ fn of_signing(advice: &SigningAdvice, rate: Option<f64>) -> (Vec<Value>, Fields)
     (advice.choices.iter().zip(&advice.signers).map(choice).collect(), vec![("calls", calls.collect())])
 }
 
-fn of_passwords(advice: &PasswordAdvice, rate: Option<f64>) -> (Vec<Value>, Fields) {
+fn of_passwords(advice: &PasswordAdvice, rate: Option<f64>, prices: &Prices) -> (Vec<Value>, Fields) {
     let choice = |setting: &PasswordChoice| {
         let PasswordChoice { kdf, cost, outcome, .. } = setting;
         let own = json!({
@@ -106,14 +132,14 @@ fn of_passwords(advice: &PasswordAdvice, rate: Option<f64>) -> (Vec<Value>, Fiel
             "confirmed": advice.confirms(setting),
             "meets_minimum": kdf.meets_published_minimum(),
         });
-        joined([own, costs(cost.call, rate)])
+        joined([own, costs(cost, cost.call, rate, prices)])
     };
     let goal =
         vec![("target_ns", json!(advice.goal.target_ns)), ("most_memory_bytes", json!(advice.goal.memory_bytes))];
     (advice.choices.iter().map(choice).collect(), goal)
 }
 
-fn of_handshakes(handshakes: &Handshakes, rate: Option<f64>) -> Vec<Value> {
+fn of_handshakes(handshakes: &Handshakes, rate: Option<f64>, prices: &Prices) -> Vec<Value> {
     let part = |part: &CallCost| json!({"algorithm": part.algorithm, "operation": part.operation.name(), "implementation": part.implementation, "ns": part.call.ns});
     let record = |Exchange { group, .. }: &Exchange, key: Option<PublicKeyScheme>, cost: &HandshakeCost| {
         let signature_bytes = key.and_then(PublicKeyScheme::signature_bytes);
@@ -130,7 +156,7 @@ fn of_handshakes(handshakes: &Handshakes, rate: Option<f64>) -> Vec<Value> {
             "mixes_libraries": cost.borrowed().next().is_some(),
             "parts": Value::from_iter(cost.0.iter().map(part)),
         });
-        joined([own, costs(cost.total(), rate)])
+        joined([own, costs(&cost.0[0], cost.total(), rate, prices)])
     };
     let mut records = Vec::new();
     for exchange in &handshakes.exchanges {
@@ -154,9 +180,17 @@ fn ranked(best: &Choice, choice: &Choice) -> Value {
     })
 }
 
-fn costs(call: Prediction, rate: Option<f64>) -> Value {
+fn costs(Contender { machine, .. }: &Contender, call: Prediction, rate: Option<f64>, prices: &Prices) -> Value {
     let (cores, cores_as_run) = rate.map(|rate| call.cores(rate)).unzip();
-    json!({"ns": call.ns, "cycles": call.cycles, "as_run_ns": call.as_run_ns, "cores": cores, "cores_as_run": cores_as_run})
+    json!({
+        "machine": machine,
+        "ns": call.ns,
+        "cycles": call.cycles,
+        "as_run_ns": call.as_run_ns,
+        "cores": cores,
+        "cores_as_run": cores_as_run,
+        "cost_per_hour": prices.of_an_hour(machine, call, rate),
+    })
 }
 
 /// The fields of all of these objects.

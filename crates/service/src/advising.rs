@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use ciphergauge_analysis::{
-    advice::{Subject, UseCase, Workload},
+    advice::{Price, Subject, UseCase, Workload, machine_named},
     prediction::{Mix, Rate},
 };
 use ciphergauge_catalog::setting::{MEMORY, MIX, SIGNS, Setting, TARGET, WRITES};
 use ciphergauge_measure::Plan;
-use ciphergauge_results::Results;
+use ciphergauge_results::{Case, Results};
 
 use crate::error::RequestError;
 
@@ -35,9 +35,20 @@ pub struct AdviceRequest {
     pub target: Option<Duration>,
     pub memory: Option<u64>,
     pub rate: Option<Rate>,
+    pub prices: Vec<Price>,
 }
 
 impl AdviceRequest {
+    pub(crate) fn check(&self, from: &ResultsFrom) -> Result<(), RequestError> {
+        self.subject()?;
+        let is_one_price = matches!(self.prices[..], [] | [Price { machine: None, .. }]);
+        if matches!(from, ResultsFrom::Run(_)) && !is_one_price {
+            Err(RequestError::PricesOfOtherMachines)
+        } else {
+            Ok(())
+        }
+    }
+
     pub(crate) fn subject(&self) -> Result<Subject, RequestError> {
         let (job, of_messages) = (self.job.name(), UseCase::ALL.map(UseCase::name));
         let settings: [(Setting, bool, &[&'static str]); 5] = [
@@ -77,11 +88,13 @@ impl AdviceRequest {
 impl Part {
     pub(crate) fn of(&self, mut results: Results) -> Result<Results, RequestError> {
         if let Some(name) = &self.machine {
-            let known = Vec::from_iter(results.machines.iter().map(|each| each.id.clone()));
-            if !known.contains(name) {
+            let known = Vec::from_iter(results.machines.iter().map(|each| each.id.as_str()));
+            let Some(id) = machine_named(name, &known).map(String::from) else {
+                let known = known.into_iter().map(String::from).collect();
                 return Err(RequestError::NoSuchMachine { name: name.clone(), known });
-            }
-            results.measurements.retain(|each| each.case.machine == *name);
+            };
+            results.machines.retain(|machine| machine.id == id);
+            keep_cases(&mut results, |case| case.machine == id);
         }
         let names = &self.implementations;
         if !names.is_empty() && !names.iter().any(|name| name == "all") {
@@ -90,8 +103,14 @@ impl Part {
             if let Some(name) = names.iter().find(|name| !is_known(name)) {
                 return Err(RequestError::NoSuchImplementation(name.clone()));
             }
-            results.measurements.retain(|each| names.iter().any(|name| is_in(&each.case.implementation, name)));
+            keep_cases(&mut results, |case| names.iter().any(|name| is_in(&case.implementation, name)));
         }
         Ok(results)
     }
+}
+
+fn keep_cases(results: &mut Results, is_wanted: impl Fn(&Case) -> bool) {
+    results.measurements.retain(|each| is_wanted(&each.case));
+    results.failures.retain(|each| is_wanted(&each.case));
+    results.skipped.retain(|each| is_wanted(&each.case));
 }

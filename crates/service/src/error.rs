@@ -1,7 +1,7 @@
 //! Why a request has no answer.
 
 use ciphergauge_analysis::advice::NoAdvice;
-use ciphergauge_catalog::setting::{IMPL, LIBRARY, MATCH, RATE, Setting, WRITES};
+use ciphergauge_catalog::setting::{IMPL, LIBRARY, MATCH, PRICE, RATE, Setting, WRITES};
 use ciphergauge_measure::PlanError;
 use ciphergauge_studies::StudyError;
 
@@ -20,6 +20,8 @@ pub enum RequestError {
     NotForThisJob { setting: Setting, job: &'static str, jobs: Vec<&'static str> },
     #[error("{0} has no messages to carry a rate of bytes; write {RATE} as in 5000/s")]
     RateOfBytes(&'static str),
+    #[error("without a file there is only this machine; give one price and no name, as in {PRICE} 0.04")]
+    PricesOfOtherMachines,
     #[error("the file has no machine '{name}'; choose from {}", known.join(", "))]
     NoSuchMachine { name: String, known: Vec<String> },
     #[error("the file has no implementation '{0}'; `advise` without {IMPL} lists them")]

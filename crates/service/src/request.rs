@@ -51,7 +51,7 @@ impl Request {
     /// Finds the mistakes that show without a worker.
     pub fn check(&self) -> Result<(), RequestError> {
         match self {
-            Self::Advise(request, _) => drop(request.subject()?),
+            Self::Advise(request, from) => request.check(from)?,
             Self::Compare(Sides::Live(plan), _) => drop(comparing::old_and_new(plan)?),
             _ => {}
         }
@@ -126,7 +126,7 @@ fn advise(
             (part.of(results)?, Origin::File)
         }
     };
-    let finding = match subject.advise(&results, origin) {
+    let finding = match subject.advise(&results, origin, &request.prices) {
         Ok(advice) => Finding::Advice { subject, advice: advice.into(), rate: request.calls_per_second() },
         // Having nothing to rank is no fault of the request when the run was stopped or its implementations failed.
         Err(_) if origin == Origin::MeasuredNow && Ending::of(&results) != Ending::Done => Finding::NothingToRank,

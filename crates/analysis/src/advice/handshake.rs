@@ -3,19 +3,20 @@
 use std::collections::BTreeSet;
 
 use ciphergauge_catalog::{
+    Algorithm,
     HashFunction::Sha256,
     MlDsaSet, MlKemSet, NistCurve,
     Operation::{self, Agree, Encapsulate, Keygen, Sign},
     PublicKeyScheme as Scheme,
 };
-use ciphergauge_results::{Estimate, Machine, Results};
+use ciphergauge_results::{Estimate, Results};
 
 use super::{
-    CallCost, Doubt, NoAdvice,
-    call_costs::CallCosts,
+    CallCost, Contender, Doubt, LeftOut,
     costing::{STAND_IN_WIDTH, widened},
+    evidence::Evidence,
 };
-use crate::model::Prediction;
+use crate::{grouped, model::Prediction};
 
 const KEM: Scheme = Scheme::MlKem(MlKemSet::MlKem768);
 /// A library with a table for its base point makes a key this many times as fast as it agrees on a secret, at most.
@@ -46,7 +47,7 @@ pub struct Group {
 
 #[derive(Clone, Debug)]
 pub struct Handshakes {
-    pub machine: Option<Machine>,
+    pub machine: String,
     /// By implementation, then in the order of [`GROUPS`].
     pub exchanges: Vec<Exchange>,
     /// The calls of which no implementation has a figure.
@@ -103,20 +104,45 @@ pub fn calls() -> Vec<(Scheme, Operation)> {
 }
 
 impl Handshakes {
-    /// `None` if the results have no figure for any of the calls.
-    pub fn new(results: &Results) -> Result<Option<Self>, NoAdvice> {
-        let costs = CallCosts::of(results, &[Keygen, Agree, Encapsulate, Sign])?;
-        let libraries = BTreeSet::from_iter(costs.all.iter().map(|each| each.implementation.as_str()));
-        let parts = Parts { costs: &costs.all, libraries: libraries.into_iter().collect() };
-        let missing = Vec::from_iter(calls().into_iter().filter(|call| parts.cheapest(*call).is_none()));
-        let exchanges = parts.libraries.iter().flat_map(|library| GROUPS.map(|group| parts.exchange(group, library)));
-        let exchanges = exchanges.flatten().collect();
-        Ok((missing.len() < calls().len()).then(|| Self { machine: costs.machine.clone(), exchanges, missing }))
+    /// For each machine that has a figure for any of the calls.
+    pub(super) fn new(results: &Results) -> Vec<Self> {
+        let evidence = Evidence::of(results, |algorithm| calls().iter().any(|(scheme, _)| serves(algorithm, *scheme)));
+        let all = CallCost::all(&evidence, &[Keygen, Agree, Encapsulate, Sign]);
+        let of_machine = |(machine, costs): (String, Vec<CallCost>)| {
+            let libraries = BTreeSet::from_iter(costs.iter().map(|each| each.implementation.as_str()));
+            let parts = Parts { costs: &costs, libraries: libraries.into_iter().collect() };
+            let missing = Vec::from_iter(calls().into_iter().filter(|call| parts.cheapest(*call).is_none()));
+            let exchanges = parts.libraries.iter().flat_map(|it| GROUPS.map(|group| parts.exchange(group, it)));
+            let exchanges = exchanges.flatten().collect();
+            (missing.len() < calls().len()).then_some(Self { machine, exchanges, missing })
+        };
+        grouped(all.into_iter(), |cost| cost.machine.clone()).into_iter().filter_map(of_machine).collect()
     }
 
     pub fn costs(&self) -> impl Iterator<Item = &HandshakeCost> {
         self.exchanges.iter().flat_map(|each| [&each.alone].into_iter().chain(each.signed.iter().flatten()))
     }
+}
+
+/// Whether an algorithm is this scheme, or stands in for it.
+fn serves(algorithm: &str, scheme: Scheme) -> bool {
+    let name = scheme.to_string();
+    algorithm == name || Some(algorithm) == name.strip_suffix("-pss")
+}
+
+/// The ranking of records leaves out every public-key algorithm. This keeps only those that no handshake uses either.
+pub(super) fn explain(handshakes: &[Handshakes], left_out: &mut Vec<LeftOut>) {
+    let parts = handshakes.iter().flat_map(Handshakes::costs).flat_map(|cost| &cost.0);
+    let used = BTreeSet::from_iter(parts.map(|part| &part.algorithm));
+    left_out.retain_mut(|each| {
+        let part = calls().into_iter().map(|(scheme, _)| scheme).find(|scheme| serves(&each.algorithm, *scheme));
+        if part.is_some() {
+            each.reason = "no whole handshake can be made of it and the other figures".into();
+        } else if each.algorithm.parse::<Algorithm>().is_ok_and(|algorithm| algorithm.public_key().is_some()) {
+            each.reason = "it is no part of the usual handshakes".into();
+        }
+        part.is_none_or(|scheme| !used.contains(&scheme.to_string()))
+    });
 }
 
 struct Parts<'a> {
@@ -167,9 +193,10 @@ impl Parts<'_> {
             let Prediction { ns, cycles, as_run_ns, .. } = other.call;
             let call =
                 Prediction { ns: widen(ns), cycles: cycles.map(widen), as_run_ns: as_run_ns.map(widen), ..other.call };
-            let mut cost = CallCost { algorithm: scheme.to_string(), operation, call, ..other };
-            cost.doubts.insert(Doubt::StandIn(operation, format!("{} {}", other.algorithm, other.operation)));
-            Some(cost)
+            let mut doubts = other.doubts.clone();
+            doubts.insert(Doubt::StandIn(operation, format!("{} {}", other.algorithm, other.operation)));
+            let contender = Contender { algorithm: scheme.to_string(), ..other.contender };
+            Some(CallCost { contender, operation, call, doubts })
         })
     }
 }

@@ -2,81 +2,141 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ciphergauge_results::{Machine, Results};
+use ciphergauge_catalog::format_size;
+use ciphergauge_results::Results;
 
-use super::{Choice, NoAdvice, Workload, costing::Costing, ranking::cheapest_first};
-use crate::{model::Series, prediction::Mix};
+use super::{
+    Call, Choice, Contender, Doubt, LeftOut, Workload,
+    costing::{Costing, Loop},
+    evidence::Evidence,
+    left_out::Judge,
+    ranking::{Part, cheapest_first},
+};
+use crate::{
+    model::{Prediction, Series},
+    prediction::Mix,
+};
+
+/// The time of a message this short is nearly all set-up.
+const SHORT_BYTES: u64 = 64;
 
 #[derive(Clone, Debug)]
 pub struct MessageAdvice {
-    pub machine: Option<Machine>,
     pub workload: Workload,
     /// The one size at which the choices were ranked, because the results have none of the use case's, nor two for a model.
     pub only_size: Option<u64>,
     /// Best first, and never empty.
     pub choices: Vec<Choice>,
-    /// Algorithms that were measured and are unfit for the use case, with the reason.
-    pub unfit: Vec<(String, String)>,
-    /// Fit algorithms and their implementations, of which too little was measured.
-    pub unranked: Vec<(String, String)>,
     /// The use case's usual algorithms of which there is no figure.
     pub unmeasured: Vec<&'static str>,
 }
 
-pub fn advise(workload: &Workload, results: &Results) -> Result<MessageAdvice, NoAdvice> {
-    let (use_case, all) = (workload.use_case, Series::from_results(results));
-    let (mut rivals, mut unfit, mut machines) = (BTreeMap::<_, Vec<&Series>>::new(), BTreeMap::new(), BTreeSet::new());
-    for series in &all {
-        let Some((case, algorithm)) = series.case.as_ref().filter(|case| case.threads == 1).zip(series.algorithm())
-        else {
-            continue;
+type Costings<'a> = BTreeMap<Contender, Costing<'a>>;
+
+impl MessageAdvice {
+    /// With what it leaves out. `None` if that is everything.
+    pub(super) fn new(workload: &Workload, results: &Results) -> (Option<Self>, Vec<LeftOut>) {
+        let use_case = workload.use_case;
+        let is_sound = |algorithm: &str| use_case.objection(algorithm).is_none();
+        let evidence = Evidence::of(results, is_sound);
+        let series = evidence.series();
+        let costings = costings(&series, &evidence);
+        let sound = Vec::from_iter(costings.values().filter(|each| is_sound(&each.contender.algorithm)));
+        let advice = Self::of_sound(workload, &sound);
+
+        let judge = Judge {
+            objection: &|algorithm| use_case.objection(algorithm),
+            lack: &|contender| match costings.get(contender).and_then(|costing| costing.largest_sizes().max()) {
+                Some(bytes) => format!("it was timed only at {}, and the job has other sizes", format_size(bytes)),
+                None => "it was not timed on messages".into(),
+            },
+            speed_over_best: &|contender| {
+                let own = costings
+                    .get(contender)
+                    .filter(|own| use_case.may_compete(&contender.algorithm, own.operation()))?;
+                advice.as_ref()?.speed_over_best(own, &costings)
+            },
         };
-        if use_case.concerns(&algorithm) {
-            match use_case.objection(&algorithm) {
-                Some(objection) => drop(unfit.insert(algorithm.to_string(), objection)),
-                None => {
-                    machines.insert(case.machine.clone());
-                    rivals.entry((algorithm.to_string(), case.implementation.clone())).or_default().push(series);
-                }
-            }
+        let ranked = advice.iter().flat_map(|advice| &advice.choices).map(|choice| &choice.contender);
+        let left_out = judge.left_out(results, &evidence, ranked);
+        (advice, left_out)
+    }
+
+    fn of_sound(workload: &Workload, sound: &[&Costing]) -> Option<Self> {
+        let is_unmeasured = |name: &&str| sound.iter().all(|each| each.contender.algorithm != *name);
+        let advice = |only_size: Option<u64>| {
+            let workload = only_size.map(Mix::single).into_iter().fold(workload.clone(), Workload::with_mix);
+            let unmeasured = workload.use_case.algorithms().iter().copied().filter(is_unmeasured).collect();
+            Self { choices: rank(&workload.calls(), sound), workload, only_size, unmeasured }
+        };
+        let algorithms = |advice: &Self| BTreeSet::from_iter(advice.choices.iter().map(|each| &each.algorithm)).len();
+        let at_own_sizes = advice(None);
+        // Our own run can be repeated at the right sizes. Another tool's figures may be all that there is.
+        if algorithms(&at_own_sizes) > 1 || !at_own_sizes.choices.iter().all(Choice::is_imported) {
+            return Some(at_own_sizes);
         }
+        let mut counts = BTreeMap::<u64, usize>::new();
+        for costing in sound {
+            let is_ranked = at_own_sizes.choices.iter().any(|choice| choice.contender == costing.contender);
+            costing.largest_sizes().filter(|_| !is_ranked).for_each(|bytes| *counts.entry(bytes).or_default() += 1);
+        }
+        let at_one_size = counts.into_iter().max_by_key(|(_, count)| *count).map(|(bytes, _)| advice(Some(bytes)));
+        let best = at_one_size.filter(|it| algorithms(it) > algorithms(&at_own_sizes)).unwrap_or(at_own_sizes);
+        (!best.choices.is_empty()).then_some(best)
     }
-    if machines.len() > 1 {
-        return Err(NoAdvice::SeveralMachines(machines.into_iter().collect()));
+
+    /// At the use case's sizes, or else at the one that it has.
+    fn speed_over_best(&self, own: &Costing, costings: &Costings) -> Option<f64> {
+        let best = &self.choices[0];
+        let (own, best) = own.choice(&self.workload.calls()).map(|own| (own, best.clone())).or_else(|| {
+            let calls = self.workload.clone().with_mix(Mix::single(own.largest_sizes().max()?)).calls();
+            own.choice(&calls).zip(costings[&best.contender].choice(&calls))
+        })?;
+        Some(own.lead_over(&best).ratio.value)
     }
-    let unfit: Vec<(String, String)> = unfit.into_iter().collect();
-    let (mut choices, mut only_size) = (rank(workload, &rivals), None);
-    if choices.is_empty() {
-        let sizes: Vec<u64> =
-            rivals.values().flatten().map(|series| series.range().1).filter(|bytes| *bytes > 0).collect();
-        only_size = sizes.iter().copied().max_by_key(|bytes| sizes.iter().filter(|other| *other == bytes).count());
-        let Some(bytes) = only_size else {
-            return Err(NoAdvice::NothingFit { use_case: use_case.name(), needs: use_case.algorithms(), unfit });
-        };
-        choices = rank(&workload.clone().with_mix(Mix::single(bytes)), &rivals);
-    }
-    let is_ranked = |(algorithm, implementation): &(String, String)| {
-        choices.iter().any(|choice| (&choice.algorithm, &choice.implementation) == (algorithm, implementation))
-    };
-    let is_unmeasured = |name: &&str| rivals.keys().all(|(algorithm, _)| algorithm != name);
-    Ok(MessageAdvice {
-        machine: results.machines.iter().find(|machine| machines.contains(&machine.id)).cloned(),
-        workload: only_size.map_or_else(|| workload.clone(), |bytes| workload.clone().with_mix(Mix::single(bytes))),
-        only_size,
-        unfit,
-        unranked: rivals.keys().filter(|rival| !is_ranked(rival)).cloned().collect(),
-        unmeasured: use_case.algorithms().iter().copied().filter(is_unmeasured).collect(),
-        choices,
-    })
 }
 
-fn rank(workload: &Workload, rivals: &BTreeMap<(String, String), Vec<&Series>>) -> Vec<Choice> {
-    let calls = workload.calls();
-    let mut costed = Vec::new();
-    for (names, series) in rivals {
-        let mut costing = Costing::new(series);
-        let parts: Option<Vec<_>> = calls.iter().map(|call| Some((costing.cost(call)?, call.share))).collect();
-        costed.extend(parts.map(|parts| (names.clone(), parts, costing.doubts)));
+fn costings<'a>(all: &'a [Series], evidence: &Evidence) -> Costings<'a> {
+    let mut own = BTreeMap::<Contender, Vec<&Series>>::new();
+    for (series, case) in all.iter().filter_map(|series| Some((series, series.case.as_ref()?))) {
+        own.entry(evidence.contender(case)).or_default().push(series);
     }
-    cheapest_first(costed)
+    let costing = |(contender, series): (Contender, Vec<&'a Series>)| {
+        let doubts = evidence.doubts(&contender);
+        Some((contender.clone(), Costing::new(contender, &series, doubts)?))
+    };
+    own.into_iter().filter_map(costing).collect()
+}
+
+/// As timed, unless the leader leads only because another tool's loop spared it each message's set-up.
+fn rank(calls: &[Call], sound: &[&Costing]) -> Vec<Choice> {
+    let costed = Vec::from_iter(sound.iter().filter_map(|costing| Some((*costing, costing.choice(calls)?))));
+    let as_timed = cheapest_first(costed.iter().map(|(_, choice)| choice.clone()).collect());
+    let mut set_ups = BTreeMap::new();
+    for (costing, _) in &costed {
+        let ((kind, point), Contender { algorithm, owner, .. }) = (costing.shortest(), &costing.contender);
+        if kind < Loop::Stream && point.bytes <= SHORT_BYTES {
+            let least = set_ups.entry((owner, point.bytes)).or_insert((point.ns.value, algorithm));
+            *least = if point.ns.value < least.0 { (point.ns.value, algorithm) } else { *least };
+        }
+    }
+    let with_set_up = |(costing, choice): &(&Costing, Choice)| {
+        let (kind, point) = costing.shortest();
+        match set_ups.get(&(&costing.contender.owner, point.bytes)) {
+            Some((ns, algorithm)) if kind == Loop::Stream && choice.is_imported() && *ns > point.ns.value => {
+                plus_set_up(choice, ns - point.ns.value, algorithm)
+            }
+            _ => choice.clone(),
+        }
+    };
+    let evened = cheapest_first(costed.iter().map(with_set_up).collect());
+    let leader = |choices: &[Choice]| choices.first().map(|choice| choice.contender.clone());
+    if leader(&evened) == leader(&as_timed) { as_timed } else { evened }
+}
+
+fn plus_set_up(choice: &Choice, ns: f64, algorithm: &str) -> Choice {
+    let plus = |cost: Prediction| Prediction { ns: cost.ns.scaled(1.0 + ns / cost.ns.value), ..cost };
+    let parts = choice.parts.iter().map(|part| Part { call: plus(part.call), compared: plus(part.compared), ..*part });
+    let doubts = choice.doubts.iter().cloned().chain([Doubt::SetUpAdded(ns.round() as u64, algorithm.into())]);
+    Choice::new(choice.contender.clone(), parts.collect(), doubts.collect())
 }

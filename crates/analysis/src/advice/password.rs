@@ -1,13 +1,12 @@
 //! Ranks measured password hashes by their strength within a time and a memory.
 
-use std::collections::BTreeMap;
-
 use ciphergauge_catalog::{Algorithm, Kdf, Operation, Standing};
-use ciphergauge_results::{Machine, Results};
+use ciphergauge_results::Results;
 
 use super::{
-    CallCost, Doubt, NoAdvice,
-    call_costs::CallCosts,
+    CallCost, Doubt, LeftOut,
+    evidence::Evidence,
+    left_out::Judge,
     tuning::{Goal, TOLERANCE},
 };
 
@@ -23,13 +22,10 @@ pub enum Origin {
 
 #[derive(Clone, Debug)]
 pub struct PasswordAdvice {
-    pub machine: Option<Machine>,
     pub goal: Goal,
     pub origin: Origin,
     /// Best first, and never empty.
     pub choices: Vec<PasswordChoice>,
-    /// Algorithms that were measured and are unfit with any parameters, with the reason.
-    pub unfit: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,26 +49,26 @@ pub enum Outcome {
 }
 
 impl PasswordAdvice {
-    pub fn new(goal: Goal, results: &Results, origin: Origin) -> Result<Self, NoAdvice> {
-        let CallCosts { machine, all } = CallCosts::of(results, &[Operation::Derive])?;
-        let (mut choices, mut unfit) = (Vec::new(), BTreeMap::new());
-        for cost in all {
-            match sound_function(&cost.algorithm) {
-                Ok(kdf) => {
-                    let mut libraries = results.runs.iter().flat_map(|run| &run.libraries);
-                    let library = libraries.find(|each| each.implementation == cost.implementation);
-                    let (library, outcome) = (library.map(|each| each.name.clone()), Outcome::of(goal, kdf, &cost));
-                    choices.push(PasswordChoice { kdf, cost, library, outcome });
-                }
-                Err(objection) => drop(unfit.insert(cost.algorithm, objection)),
-            }
-        }
-        let unfit = unfit.into_iter().collect();
-        if choices.is_empty() {
-            return Err(NoAdvice::NothingFit { use_case: NAME, needs: ALGORITHMS, unfit });
-        }
+    /// With what it leaves out. `None` if that is everything.
+    pub(super) fn new(goal: Goal, results: &Results, origin: Origin) -> (Option<Self>, Vec<LeftOut>) {
+        let evidence = Evidence::of(results, |algorithm| sound_function(algorithm).is_ok());
+        let choice = |cost: CallCost| {
+            let kdf = sound_function(&cost.algorithm).ok()?;
+            let runs = results.runs.iter().filter(|run| run.machine == cost.machine);
+            let library = runs.flat_map(|run| &run.libraries).find(|each| each.implementation == cost.implementation);
+            let (library, outcome) = (library.map(|each| each.name.clone()), Outcome::of(goal, kdf, &cost));
+            Some(PasswordChoice { kdf, cost, library, outcome })
+        };
+        let mut choices = Vec::from_iter(CallCost::all(&evidence, &[Operation::Derive]).into_iter().filter_map(choice));
         choices.sort_by(|a, b| b.merit().partial_cmp(&a.merit()).expect("times are numbers"));
-        Ok(Self { machine, goal, origin, choices, unfit })
+        let judge = Judge {
+            objection: &|algorithm| sound_function(algorithm).err(),
+            lack: &|_| "no whole hash of a password was timed".into(),
+            // A quicker password hash is no better.
+            speed_over_best: &|_| None,
+        };
+        let left_out = judge.left_out(results, &evidence, choices.iter().map(|choice| &choice.cost.contender));
+        ((!choices.is_empty()).then_some(Self { goal, origin, choices }), left_out)
     }
 
     /// Whether the choice was sought for this goal, and then measured on it.
@@ -89,6 +85,7 @@ fn sound_function(name: &str) -> Result<Kdf, String> {
             Err(format!("{}: {reason}", standing.name()))
         }
         Some(kdf) => Ok(kdf),
+        None if name.parse::<Algorithm>().is_ok() => Err("it is not a password hash".into()),
         None => Err("it is not a password hash in ciphergauge's catalog, so its standing is unknown".into()),
     }
 }

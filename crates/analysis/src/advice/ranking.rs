@@ -1,26 +1,48 @@
 //! Choices in order of cost, and the margins between them.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Deref};
 
 use ciphergauge_results::Estimate;
 
-use super::Doubt;
-use crate::{model::Prediction, relations::ratio, statistics::median};
+use super::{Contender, Doubt};
+use crate::{grouped, model::Prediction, relations::ratio, statistics::median};
 
 /// A smaller difference is a tie, however sure it is.
 const LEAST_MARGIN: f64 = 0.01;
 /// Where the slower may take this many times as long, the two are not known to be alike.
 const WIDEST_TIE: f64 = 1.5;
+/// A lead this large in another tool's figures is decided, whatever they lack.
+/// It is threefold, less what rounding and modelling may take off.
+const DECISIVE_LEAD: f64 = 2.9;
+
+/// One kind of call in a choice.
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    pub call: Prediction,
+    /// The same cost, with the interval by which choices are compared. For imported figures that is the tool's margin:
+    /// what its loop leaves out, it leaves out of every choice.
+    pub compared: Prediction,
+    pub share: f64,
+}
 
 #[derive(Clone, Debug)]
 pub struct Choice {
-    pub algorithm: String,
-    pub implementation: String,
-    /// The mean of the use case's calls. Either every choice has cycles, or none has.
+    pub contender: Contender,
+    /// The mean of the use case's calls. Either every choice of a machine has cycles, or none has.
     pub call: Prediction,
-    /// The cost of each of the workload's calls, in their order.
-    pub costs: Vec<Estimate>,
+    /// The same for [`Part::compared`].
+    pub compared: Prediction,
+    /// In the order of the use case's calls.
+    pub parts: Vec<Part>,
     pub doubts: BTreeSet<Doubt>,
+}
+
+impl Deref for Choice {
+    type Target = Contender;
+
+    fn deref(&self) -> &Contender {
+        &self.contender
+    }
 }
 
 /// How much longer one cost is than another that is no more.
@@ -43,37 +65,50 @@ impl Margin {
 }
 
 impl Choice {
+    pub(super) fn new(contender: Contender, parts: Vec<Part>, doubts: BTreeSet<Doubt>) -> Self {
+        let mean = |of: fn(&Part) -> Prediction| {
+            Prediction::sum(&Vec::from_iter(parts.iter().map(|part| (of(part), part.share))))
+        };
+        Self { contender, call: mean(|part| part.call), compared: mean(|part| part.compared), parts, doubts }
+    }
+
+    pub fn is_imported(&self) -> bool {
+        self.doubts.iter().any(|doubt| matches!(doubt, Doubt::Imported(_)))
+    }
+
     pub fn lead_over(&self, slower: &Self) -> Margin {
-        Margin::between(self.call.cost(), slower.call.cost())
+        let [own, others] = self.in_one_unit(slower, [self.compared, slower.compared]);
+        let margin = Margin::between(own, others);
+        let is_decisive = (self.is_imported() || slower.is_imported()) && margin.ratio.value > DECISIVE_LEAD;
+        Margin { is_tie: margin.is_tie && !is_decisive, ..margin }
+    }
+
+    /// A cost of this choice and one of `other`: in cycles if both have them on one machine, and otherwise in time.
+    pub fn in_one_unit(&self, other: &Self, costs: [Prediction; 2]) -> [Estimate; 2] {
+        let in_cycles = self.machine == other.machine && costs.iter().all(|cost| cost.cycles.is_some());
+        costs.map(|cost| if in_cycles { cost.cost() } else { cost.ns })
     }
 }
 
-/// An algorithm and its implementation, the costs of their calls with the shares, and what weakens those.
-type Costed = ((String, String), Vec<(Prediction, f64)>, BTreeSet<Doubt>);
+pub(super) fn cheapest_first(choices: Vec<Choice>) -> Vec<Choice> {
+    let of_machines = grouped(choices.into_iter(), |choice| choice.machine.clone());
+    let mut choices = Vec::from_iter(of_machines.into_iter().flat_map(|(_, choices)| at_one_frequency(choices)));
+    choices.sort_by(|a, b| a.call.ns.value.total_cmp(&b.call.ns.value));
+    choices
+}
 
-pub(super) fn cheapest_first(mut costed: Vec<Costed>) -> Vec<Choice> {
-    if costed.iter().flat_map(|(_, parts, _)| parts).any(|(part, _)| part.cycles.is_none()) {
-        costed.iter_mut().flat_map(|(_, parts, _)| parts).for_each(|(part, _)| part.cycles = None);
+/// A machine's frequency differs a little from case to case. At its median, the times rank as the cycles do.
+fn at_one_frequency(mut choices: Vec<Choice>) -> Vec<Choice> {
+    let have_cycles = choices.iter().all(|choice| choice.call.cycles.is_some());
+    let cycle_ns = |choice: &Choice| if have_cycles { choice.call.ns.value / choice.call.cost().value } else { 1.0 };
+    let usual = median(choices.iter().map(cycle_ns));
+    for choice in &mut choices {
+        let factor = usual / cycle_ns(choice);
+        let parts = choice.parts.iter_mut().flat_map(|part| [&mut part.call, &mut part.compared]);
+        for cost in parts.chain([&mut choice.call, &mut choice.compared]) {
+            (cost.ns, cost.cycles) = (cost.ns.scaled(factor), cost.cycles.filter(|_| have_cycles));
+        }
     }
-    let mut choices: Vec<Choice> = (costed.into_iter())
-        .map(|((algorithm, implementation), parts, doubts)| Choice {
-            algorithm,
-            implementation,
-            call: Prediction::sum(&parts),
-            costs: parts.iter().map(|(part, _)| part.cost()).collect(),
-            doubts,
-        })
-        .collect();
     choices.sort_by(|a, b| a.call.cost().value.total_cmp(&b.call.cost().value));
-    // The frequency differs a little from case to case. At one frequency, the times rank as the cycles do.
-    let cycle_lengths: Vec<f64> =
-        choices.iter().map(|choice| choice.call.ns.value / choice.call.cost().value).collect();
-    if !choices.is_empty() {
-        let usual = median(cycle_lengths.iter().copied());
-        choices
-            .iter_mut()
-            .zip(cycle_lengths)
-            .for_each(|(choice, own)| choice.call.ns = choice.call.ns.scaled(usual / own));
-    }
     choices
 }

@@ -3,9 +3,14 @@
 use std::collections::BTreeMap;
 
 use ciphergauge_catalog::{Algorithm, Operation, PublicKeyScheme, Standing};
-use ciphergauge_results::{Estimate, Machine, Results};
+use ciphergauge_results::{Estimate, Results};
 
-use super::{Choice, NoAdvice, call_costs::CallCosts, ranking::cheapest_first};
+use super::{
+    CallCost, Choice, Contender, LeftOut,
+    evidence::Evidence,
+    left_out::Judge,
+    ranking::{Part, cheapest_first},
+};
 
 pub(super) const NAME: &str = "signing";
 pub(super) const ALGORITHMS: &[&str] =
@@ -14,17 +19,12 @@ pub const OPERATIONS: [Operation; 2] = [Operation::Sign, Operation::Verify];
 
 #[derive(Clone, Debug)]
 pub struct SigningAdvice {
-    pub machine: Option<Machine>,
-    /// The operations that the mix has, with their shares, in the order of each choice's `costs`.
+    /// The operations that the mix has, with their shares, in the order of each choice's `parts`.
     pub calls: Vec<(Operation, f64)>,
     /// Best first, and never empty.
     pub choices: Vec<Choice>,
     /// One for each choice.
     pub signers: Vec<Signer>,
-    /// Algorithms that were measured and are unfit, with the reason.
-    pub unfit: Vec<(String, String)>,
-    /// Fit algorithms and their implementations that lack an operation of the mix.
-    pub unranked: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,35 +35,35 @@ pub struct Signer {
 }
 
 impl SigningAdvice {
-    pub fn new(signs: f64, results: &Results) -> Result<Self, NoAdvice> {
-        let CallCosts { machine, all } = CallCosts::of(results, &OPERATIONS)?;
+    /// With what it leaves out. `None` if that is everything.
+    pub(super) fn new(signs: f64, results: &Results) -> (Option<Self>, Vec<LeftOut>) {
+        let evidence = Evidence::of(results, |algorithm| sound_scheme(algorithm).is_ok());
+        let all = CallCost::all(&evidence, &OPERATIONS);
+        let own = all.chunk_by(|a, b| a.contender == b.contender).map(|own| (&own[0].contender, own));
+        let own = BTreeMap::from_iter(own);
+        let cost = |contender: &Contender, operation| own.get(contender)?.iter().find(|it| it.operation == operation);
         let calls = Vec::from_iter(OPERATIONS.into_iter().zip([signs, 1.0 - signs]).filter(|(_, share)| *share > 0.0));
-        let (mut costed, mut signers, mut unfit, mut unranked) = (vec![], BTreeMap::new(), BTreeMap::new(), vec![]);
-        for own in all.chunk_by(|a, b| (&a.algorithm, &a.implementation) == (&b.algorithm, &b.implementation)) {
-            let names = (own[0].algorithm.clone(), own[0].implementation.clone());
-            let scheme = match sound_scheme(&names.0) {
-                Ok(scheme) => scheme,
-                Err(objection) => {
-                    unfit.insert(names.0, objection);
-                    continue;
-                }
+        let choice = |contender: &Contender| {
+            let part = |&(operation, share)| {
+                cost(contender, operation).map(|it| Part { call: it.call, compared: it.call, share })
             };
-            let cost = |operation| own.iter().find(|each| each.operation == operation);
-            let parts = calls.iter().map(|(operation, share)| Some((cost(*operation)?.call, *share)));
-            let Some(parts) = parts.collect() else {
-                unranked.push(names);
-                continue;
-            };
-            let [sign_ns, verify_ns] = OPERATIONS.map(|operation| cost(operation).map(|each| each.call.ns));
-            signers.insert(names.clone(), Signer { scheme, sign_ns, verify_ns });
-            costed.push((names, parts, own.iter().flat_map(|each| each.doubts.clone()).collect()));
-        }
-        let (choices, unfit) = (cheapest_first(costed), unfit.into_iter().collect());
-        if choices.is_empty() {
-            return Err(NoAdvice::NothingFit { use_case: NAME, needs: ALGORITHMS, unfit });
-        }
-        let signer = |choice: &Choice| signers[&(choice.algorithm.clone(), choice.implementation.clone())];
-        Ok(Self { machine, calls, signers: choices.iter().map(signer).collect(), choices, unfit, unranked })
+            let doubts = own.get(contender)?.iter().flat_map(|each| each.doubts.clone());
+            Some(Choice::new(contender.clone(), calls.iter().map(part).collect::<Option<_>>()?, doubts.collect()))
+        };
+        let sound = own.keys().copied().filter(|contender| sound_scheme(&contender.algorithm).is_ok());
+        let choices = cheapest_first(sound.filter_map(choice).collect());
+        let signer = |choice: &Choice| {
+            let [sign_ns, verify_ns] = OPERATIONS.map(|operation| cost(choice, operation).map(|each| each.call.ns));
+            Some(Signer { scheme: sound_scheme(&choice.algorithm).ok()?, sign_ns, verify_ns })
+        };
+        let judge = Judge {
+            objection: &|algorithm| sound_scheme(algorithm).err(),
+            lack: &|_| "it lacks a time for signing or for verifying".into(),
+            speed_over_best: &|contender| Some(choice(contender)?.lead_over(choices.first()?).ratio.value),
+        };
+        let left_out = judge.left_out(results, &evidence, choices.iter().map(|choice| &choice.contender));
+        let signers = choices.iter().filter_map(signer).collect();
+        ((!choices.is_empty()).then_some(Self { calls, choices, signers }), left_out)
     }
 
     /// The places of the choices that resist a quantum computer, best first.
@@ -78,6 +78,7 @@ fn sound_scheme(name: &str) -> Result<PublicKeyScheme, String> {
     match algorithm.map(|algorithm| algorithm.standing_and_reason()).zip(scheme) {
         Some(((Standing::Recommended, _), scheme)) => Ok(scheme),
         Some(((standing, reason), _)) => Err(format!("{}: {reason}", standing.name())),
+        None if name.parse::<Algorithm>().is_ok() => Err("it is not a signature".into()),
         None => Err("it is not a signature in ciphergauge's catalog, so its standing is unknown".into()),
     }
 }

@@ -1,16 +1,8 @@
-//! Everything that advice can be asked about, and the answer to each.
+//! Everything that advice can be asked about.
 
 use std::str::FromStr;
 
-use ciphergauge_results::Results;
-
-use super::{
-    MessageAdvice, NoAdvice, Origin, UseCase, Workload, advise,
-    handshake::Handshakes,
-    password::{self, PasswordAdvice},
-    signing::{self, SigningAdvice},
-    tuning::Goal,
-};
+use super::{UseCase, Workload, password, signing, tuning::Goal};
 use crate::BadValue;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,14 +13,6 @@ pub enum Subject {
         signs: f64,
     },
     Password(Goal),
-}
-
-#[derive(Clone, Debug)]
-pub enum Advice {
-    /// At least one of the two is there. Only `tls` has handshakes.
-    Messages(Option<Box<MessageAdvice>>, Option<Handshakes>),
-    Signing(SigningAdvice),
-    Password(PasswordAdvice),
 }
 
 impl Subject {
@@ -60,27 +44,6 @@ impl Subject {
 
     pub fn has_handshakes(&self) -> bool {
         matches!(self, Self::Messages(Workload { use_case: UseCase::Tls, .. }))
-    }
-
-    pub fn advise(&self, results: &Results, origin: Origin) -> Result<Advice, NoAdvice> {
-        match self {
-            Self::Signing { signs } => SigningAdvice::new(*signs, results).map(Advice::Signing),
-            Self::Password(goal) => PasswordAdvice::new(*goal, results, origin).map(Advice::Password),
-            Self::Messages(workload) => {
-                let handshakes = if self.has_handshakes() { Handshakes::new(results) } else { Ok(None) };
-                match (advise(workload, results), handshakes) {
-                    (Ok(advice), handshakes) => {
-                        // The records decide the machine, and another one's handshakes are no part of its advice.
-                        let handshakes = handshakes.ok().flatten().filter(|each| each.machine == advice.machine);
-                        Ok(Advice::Messages(Some(Box::new(advice)), handshakes))
-                    }
-                    (Err(NoAdvice::NothingFit { .. }), Ok(Some(found))) if !found.exchanges.is_empty() => {
-                        Ok(Advice::Messages(None, Some(found)))
-                    }
-                    (Err(NoAdvice::NothingFit { .. }), Err(error)) | (Err(error), _) => Err(error),
-                }
-            }
-        }
     }
 }
 

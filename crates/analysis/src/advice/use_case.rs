@@ -1,11 +1,8 @@
-//! The use cases that work on messages: what each does with cryptography, and which algorithms are fit for it.
+//! The use cases that work on messages, and what each does with cryptography.
 
-use ciphergauge_catalog::{AeadCipher, Algorithm, Class, Operation, Standing};
+use ciphergauge_catalog::Operation;
 
 use crate::prediction::{Mix, Rate};
-
-/// Shorter digests resist collisions for less than 2^128 work.
-const LEAST_DIGEST_BYTES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UseCase {
@@ -77,31 +74,6 @@ impl UseCase {
         }
     }
 
-    /// Whether an algorithm is of the kind that the use case uses, fit for it or not.
-    pub(super) fn concerns(self, algorithm: &Algorithm) -> bool {
-        if self == Self::Hash { algorithm.class() == Class::Hash } else { algorithm.class().encrypts() }
-    }
-
-    /// Why an algorithm that concerns the use case must not be chosen, however fast it is.
-    pub(super) fn objection(self, algorithm: &Algorithm) -> Option<String> {
-        let (standing, reason) = algorithm.standing_and_reason();
-        let is_negotiable = self.algorithms().contains(&algorithm.to_string().as_str());
-        let objection = match self {
-            _ if standing != Standing::Recommended => return Some(format!("{}: {reason}", standing.name())),
-            Self::Hash if algorithm.tag_bytes() < LEAST_DIGEST_BYTES => "its digest is shorter than 256 bits",
-            Self::Disk if !matches!(algorithm, Algorithm::AesXts { .. }) => {
-                "a sector has no room for a nonce or a tag, so it needs XTS"
-            }
-            Self::Tls | Self::Vpn | Self::Backup if algorithm.class() != Class::Aead => "it does not authenticate",
-            Self::Tls if !is_negotiable => "it is not one of the TLS 1.3 suites that browsers offer",
-            Self::Vpn if !is_negotiable && !matches!(algorithm, Algorithm::Aead(AeadCipher::AesGcm { .. })) => {
-                "IPsec, OpenVPN and WireGuard do not usually offer it"
-            }
-            _ => return None,
-        };
-        Some(objection.into())
-    }
-
     /// What its ranking leaves out.
     pub fn caveat(self) -> &'static str {
         match self {
@@ -112,7 +84,7 @@ impl UseCase {
                 "WireGuard and IPsec run the kernel's own code, which was not measured. WireGuard always uses ChaCha20-Poly1305."
             }
             Self::Disk => {
-                "dm-crypt runs the kernel's own code, which was not measured by ciphergauge; `cryptsetup benchmark` times that. XTS does not authenticate. cryptsetup counts both of its keys, so aes-256-xts is --key-size 512."
+                "dm-crypt runs the kernel's own code, which was not measured by ciphergauge; `cryptsetup benchmark` times that. Neither XTS nor Adiantum authenticates. cryptsetup counts both of its keys, so aes-256-xts is --key-size 512."
             }
             Self::Backup => {
                 "Chunking, compression, hashing and the derivation of the key from a password are not counted."

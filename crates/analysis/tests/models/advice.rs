@@ -1,10 +1,12 @@
-use ciphergauge_analysis::advice::{Doubt, MessageAdvice, NoAdvice, UseCase, Workload, advise};
+use ciphergauge_analysis::advice::{
+    Advice, Doubt, MessageAdvice, NoAdvice, Origin, Ranking, Subject, UseCase, Workload,
+};
 use ciphergauge_catalog::{Algorithm, Class, Operation, Standing};
-use ciphergauge_results::Measurement;
+use ciphergauge_results::{Measurement, Results};
 
 use crate::{assert_near, at_sizes, measured, results};
 
-/// All of a use_case's calls, at a fixed cost and a cost for each byte.
+/// All of a use case's calls, at a fixed cost and a cost for each byte.
 fn job_of(use_case: UseCase, algorithm: &str, fixed: f64, per_byte: f64) -> Vec<Measurement> {
     let calls = use_case.workload().calls().into_iter();
     calls
@@ -12,6 +14,15 @@ fn job_of(use_case: UseCase, algorithm: &str, fixed: f64, per_byte: f64) -> Vec<
             measured(&format!("{algorithm} a {}", call.operation), call.bytes, fixed + per_byte * call.bytes as f64)
         })
         .collect()
+}
+
+fn answer(workload: &Workload, results: &Results) -> Result<Advice, NoAdvice> {
+    Subject::Messages(workload.clone()).advise(results, Origin::File, &[])
+}
+
+fn advise(workload: &Workload, results: &Results) -> Result<MessageAdvice, NoAdvice> {
+    let Ranking::Messages(Some(advice), _) = answer(workload, results)?.ranking else { panic!("it ranks no messages") };
+    Ok(*advice)
 }
 
 fn advice(use_case: UseCase, measurements: &[Vec<Measurement>]) -> MessageAdvice {
@@ -103,16 +114,57 @@ fn a_stream_cannot_vouch_for_short_messages() {
 fn what_the_results_lack_is_said() {
     let partial = at_sizes("aes-128-gcm a encrypt", [64, 1420, 16_384], |bytes| 500.0 + bytes);
     let one_size = at_sizes("aes-256-gcm a encrypt", [16_384], |bytes| bytes);
-    let both = advice(UseCase::Vpn, &[partial, one_size.clone()]);
+    let both = advice(UseCase::Vpn, &[partial.clone(), one_size.clone()]);
     let doubts = [Doubt::StandIn(Operation::Decrypt, "encrypt".into()), Doubt::Interpolated, Doubt::Extrapolated];
     assert_eq!(both.choices[0].doubts, doubts.into());
-    assert_eq!((both.unranked, both.only_size), (vec![("aes-256-gcm".into(), "a".into())], None));
+    assert_eq!(both.only_size, None);
+    let left_out = answer(&UseCase::Vpn.workload(), &results([partial, one_size.clone()].concat())).unwrap().left_out;
+    assert_eq!((left_out.len(), left_out[0].name()), (1, "aes-256-gcm in a".into()));
+    assert!(left_out[0].reason.contains("only at 16 KiB"));
+    assert_near(left_out[0].speed_over_best.unwrap(), 16_884.0 / 16_384.0, 1e-9);
     assert_eq!(advice(UseCase::Vpn, &[one_size]).only_size, Some(16_384));
 }
 
 #[test]
-fn machines_are_never_ranked_against_each_other() {
-    let mut measurements = job_of(UseCase::Hash, "sha256", 1.0, 1.0);
-    measurements[0].case.machine = "other".into();
-    assert!(matches!(advise(&UseCase::Hash.workload(), &results(measurements)), Err(NoAdvice::SeveralMachines(_))));
+fn machines_are_compared_in_time_and_not_in_cycles() {
+    let mut slow_clock = job_of(UseCase::Hash, "sha256", 0.0, 1.0);
+    for each in &mut slow_clock {
+        (each.case.machine, each.ns) = ("other".into(), each.ns.scaled(3.0));
+    }
+    let advice = advice(UseCase::Hash, &[slow_clock, job_of(UseCase::Hash, "sha512", 0.0, 1.5)]);
+    assert_eq!(ranking(&advice), ["sha512", "sha256"]);
+    assert_near(advice.choices[0].lead_over(&advice.choices[1]).ratio.value, 2.0, 1e-9);
+}
+
+#[test]
+fn every_algorithm_is_ranked_or_left_out_and_never_both() {
+    let others = ["twofish-256-xts", "xchacha12,aes-256-adiantum", "aes-256-hctr2", "cast5-128-xts", "my cipher"];
+    let names = Algorithm::listed().into_iter().map(|each| each.to_string()).chain(others.map(String::from));
+    let (names, mut random) = (Vec::from_iter(names), fastrand::Rng::with_seed(22));
+    let operations = ["encrypt", "digest", "stream", "sign", "verify", "derive", "agree", "key-setup"];
+    for subject in Subject::all().iter().cycle().take(140) {
+        let mut all = Vec::new();
+        for _ in 0..60 {
+            let mut each = measured(&format!("x a {}", operations[random.usize(..8)]), 64 << random.u8(..3), 500.0);
+            each.case.algorithm = names[random.usize(..names.len())].clone();
+            each.case.threads = 1 + u32::from(random.u8(..8) == 0);
+            all.push(each);
+        }
+        let results = results(all);
+        let Ok(advice) = subject.advise(&results, Origin::File, &[]) else { continue };
+        let ranked: Vec<String> = match &advice.ranking {
+            Ranking::Messages(records, handshakes) => {
+                let parts = handshakes.iter().flat_map(|each| each.costs()).flat_map(|cost| &cost.0);
+                let choices = records.iter().flat_map(|it| &it.choices).map(|choice| choice.algorithm.clone());
+                choices.chain(parts.map(|part| part.algorithm.replace("-pss", ""))).collect()
+            }
+            Ranking::Signing(it) => it.choices.iter().map(|choice| choice.algorithm.clone()).collect(),
+            Ranking::Password(it) => it.choices.iter().map(|choice| choice.cost.algorithm.clone()).collect(),
+        };
+        for Measurement { case, .. } in &results.measurements {
+            let is_left_out = advice.left_out.iter().any(|each| each.algorithm == case.algorithm);
+            let is_part = subject.has_handshakes() && ranked.contains(&case.algorithm.replace("-pss", ""));
+            assert_ne!(ranked.contains(&case.algorithm) || is_part, is_left_out, "{} {case:?}", subject.name());
+        }
+    }
 }

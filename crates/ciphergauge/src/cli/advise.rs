@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::ensure;
 use ciphergauge_analysis::{
-    advice::{Subject, parse_share, tuning::Goal},
+    advice::{Price, Subject, parse_share, tuning::Goal},
     prediction::Rate,
 };
 use ciphergauge_import::{DecimalMark, read_results};
@@ -25,16 +25,17 @@ use super::{
 /// Rank the sound choices for a job, or tune a password hash
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ciphergauge advise tls --rate 5000/s\n  ciphergauge advise disk results.json\n  \
-    ciphergauge advise vpn --mix packets.csv --rate 10Gbit/s\n  ciphergauge advise signing --signs 1%\n  \
+    ciphergauge advise vpn --mix packets.csv --rate 10Gbit/s\n  ciphergauge advise vpn a.txt b.txt --rate 10Gbit/s --price a=0.04 --price b=0.03\n  \
+    ciphergauge advise signing --signs 1%\n  \
     ciphergauge advise password --target 250ms --memory 64M")]
 pub struct Arguments {
     /// What the cryptography is for
     #[arg(ignore_case = true, value_parser = PossibleValuesParser::new(Subject::all().iter().map(Subject::name)).try_map(|name| name.parse::<Subject>()))]
     job: Subject,
 
-    /// A results file or another tool's output [default: measure now]
+    /// Results files or other tools' output, from one machine or several [default: measure now]
     #[arg(value_name = "FILE", conflicts_with_all = ["budget", "output", "libraries", "workers", "timeout"])]
-    file: Option<PathBuf>,
+    files: Vec<PathBuf>,
 
     /// Your own message sizes: imix, or a file with a size and its count on each line
     #[arg(long, value_name = "imix|FILE")]
@@ -64,8 +65,12 @@ pub struct Arguments {
     #[arg(long)]
     rate: Option<Rate>,
 
-    /// The machine to advise for, where the file has several
-    #[arg(long, value_name = "NAME", requires = "file")]
+    /// What a core costs for an hour, on every machine or on the one named. Repeat it to rank machines by money
+    #[arg(long = "price", value_name = "[MACHINE=]PER_CORE_HOUR")]
+    prices: Vec<Price>,
+
+    /// The machine to advise for, where the files have several
+    #[arg(long, value_name = "NAME", requires = "files")]
     machine: Option<String>,
 
     /// The longest that measuring may take
@@ -85,20 +90,21 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let Arguments { job, writes, signs, target, memory, rate, machine, budget, output, implementations, .. } =
-        arguments;
+    let Arguments {
+        job, writes, signs, target, memory, rate, prices, machine, budget, output, implementations, ..
+    } = arguments;
     if let Some(output) = &output {
         ensure!(!is_stream(output), "standard output holds the advice; give -o the name of a file");
         check_writable(output, &arguments.mix)?;
     }
     let mix = arguments.mix.map(|mix| read_mix(&mix, arguments.decimal)).transpose()?;
-    let from = match arguments.file {
-        Some(file) => {
-            ResultsFrom::File(read_results(&[file])?, Part { machine, implementations: implementations.names })
+    let from = match &arguments.files[..] {
+        files @ [_, ..] => {
+            ResultsFrom::File(read_results(files)?, Part { machine, implementations: implementations.names })
         }
-        None => ResultsFrom::Run(Plan { budget, ..implementations.plan()? }),
+        [] => ResultsFrom::Run(Plan { budget, ..implementations.plan()? }),
     };
-    let request = Request::Advise(AdviceRequest { job, mix, writes, signs, target, memory, rate }, from);
+    let request = Request::Advise(AdviceRequest { job, mix, writes, signs, target, memory, rate, prices }, from);
     let mut written = Ok(());
     let answer = ask_and_keep(request, |results| {
         if let Some(path) = output.as_ref().filter(|_| results.has_figures()) {

@@ -43,7 +43,8 @@ fn the_mix_decides_the_signature_and_the_post_quantum_choice_is_named() {
     assert_eq!(column(choices, "algorithm"), ["ed25519", "ml-dsa-44", "rsa-2048-pss"]);
     assert_eq!(column(choices, "signature_bytes"), ["64", "2420", "256"]);
     assert_eq!(column(choices, "security_bits"), ["128", "128", "112"]);
-    assert_eq!(column(&answer["left_out"], "algorithm"), ["dsa-2048", "rsa-1024"]);
+    assert_eq!(column(&answer["left_out"], "algorithm"), ["dsa-2048", "ecdsa-p256", "rsa-1024"]);
+    assert_eq!(column(&answer["left_out"], "faster"), ["false", "false", "true"]);
     assert_near(&choices[0]["cores"], 2.0);
     assert_says(
         &column(choices, "reason")[0],

@@ -4,7 +4,9 @@ mod browser;
 mod support;
 
 mod advise;
+mod advise_imported;
 mod advise_keys;
+mod advise_machines;
 mod apply;
 mod closed_pipes;
 mod compare;
@@ -19,6 +21,7 @@ mod installing;
 mod keys;
 #[cfg(target_os = "linux")]
 mod killing;
+mod labels;
 mod libraries;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -1,70 +1,116 @@
 //! The answer of `advise`, whatever it was asked about. A rate is in calls a second.
 
-use ciphergauge_analysis::advice::Advice;
+use std::collections::BTreeMap;
 
-use super::{handshakes, messages, password, signing, verdict};
-use crate::Document;
+use ciphergauge_analysis::advice::{Advice, LeftOut, Ranking};
+
+use super::{doubts::doubts_of, handshakes, machines, messages, password, signing, verdict};
+use crate::{Document, grouped, lists::some_of};
 
 const NO_RECORDS: &str =
     "The results hold no cipher that can be recommended for the records, so only handshakes are given.";
-const NO_HANDSHAKES: &str = "The results hold no public-key figures, so there are no cores for the rate of handshakes. `advise tls` without a file measures them.";
+const NO_HANDSHAKES: &str = "The results hold no public-key figures, so there are no cores for the rate of handshakes.";
 
 pub fn advice_document(advice: &Advice, rate: Option<f64>) -> Document {
-    match advice {
-        Advice::Signing(advice) => signing::document(advice, rate),
-        Advice::Password(advice) => password::document(advice, rate),
-        Advice::Messages(records, handshakes) => {
-            let mut document = records.as_deref().map(messages::document).unwrap_or_default();
-            if records.is_none() {
-                document.heading(messages::heading("tls", handshakes.as_ref().and_then(|each| each.machine.as_ref())));
-            }
+    let mut document = Document::default();
+    document.heading(match &advice.machines[..] {
+        [only] => format!("Advice for {} on {}", advice.use_case, only.cpu.as_ref().unwrap_or(&only.id)),
+        all => format!("Advice for {} on {} machines", advice.use_case, all.len()),
+    });
+    advice_reasons(advice, rate).into_iter().take(1).for_each(|verdict| document.paragraph(verdict));
+    match &advice.ranking {
+        Ranking::Signing(ranking) => signing::describe(&mut document, ranking, rate),
+        Ranking::Password(ranking) => password::describe(&mut document, ranking, rate),
+        Ranking::Messages(records, handshakes) => {
+            records.iter().for_each(|records| messages::describe(&mut document, records));
             document.cautions(missing_half(advice, rate));
-            handshakes.iter().for_each(|handshakes| handshakes::describe(&mut document, handshakes, rate));
-            document
+            for each in handshakes {
+                handshakes::describe(&mut document, each, rate, &on(advice, &each.machine));
+            }
+            if !handshakes.is_empty() {
+                handshakes::describe_bytes(&mut document);
+            }
         }
+    }
+    machines::describe(&mut document, advice, rate);
+    list_left_out(&mut document, &advice.left_out);
+    for (machine, commands) in grouped(advice.commands.iter(), |&command| &command.machine) {
+        document.heading(format!("For the figures that are missing, run on {machine}"));
+        commands.iter().for_each(|command| document.command(&command.line));
+    }
+    if advice.commands.iter().any(|command| !command.line.starts_with("ciphergauge")) {
+        document.paragraph("Add the output to that machine's file, since each file stands for one machine.");
+    }
+    document
+}
+
+/// Such as ` on laptop`; empty if there is only one.
+fn on(advice: &Advice, machine: &str) -> String {
+    if advice.machines.len() > 1 { format!(" on {machine}") } else { String::new() }
+}
+
+fn list_left_out(document: &mut Document, left_out: &[LeftOut]) {
+    let line = |(reason, alike): (&String, Vec<&LeftOut>)| {
+        let faster = alike.iter().filter(|each| each.is_faster());
+        let faster = faster.filter_map(|each| Some(format!("{}, {:.2}×", each.name(), each.speed_over_best?)));
+        let faster = Some(Vec::from_iter(faster).join("; ")).filter(|faster| !faster.is_empty());
+        let faster = faster.map(|faster| format!(". Faster than the best choice: {faster}")).unwrap_or_default();
+        format!("{} ({reason}){faster}", Vec::from_iter(alike.iter().map(|each| each.name())).join("; "))
+    };
+    if !left_out.is_empty() {
+        document.heading("Left out, however fast");
+        document.list(BTreeMap::from_iter(grouped(left_out.iter(), |&each| &each.reason)).into_iter().map(line));
     }
 }
 
 /// One for each choice. The first is the verdict.
-pub fn advice_reasons(advice: &Advice) -> Vec<String> {
-    match advice {
-        Advice::Signing(advice) => signing::reasons(advice),
-        Advice::Password(advice) => password::reasons(advice),
-        Advice::Messages(records, _) => records.as_deref().map(verdict::reasons).unwrap_or_default(),
+pub fn advice_reasons(advice: &Advice, rate: Option<f64>) -> Vec<String> {
+    let mut reasons = match &advice.ranking {
+        Ranking::Signing(ranking) => signing::reasons(ranking),
+        Ranking::Password(ranking) => password::reasons(ranking),
+        Ranking::Messages(records, _) => records.iter().flat_map(|it| verdict::reasons(it, &advice.machines)).collect(),
+    };
+    if let Some((verdict, cheapest)) = reasons.first_mut().zip(machines::cheapest(advice, rate)) {
+        *verdict = format!("{cheapest} Leaving prices aside: {verdict}");
     }
+    reasons
 }
 
 /// What even the best results leave out.
 pub fn advice_caveats(advice: &Advice) -> Vec<&'static str> {
-    match advice {
-        Advice::Signing(_) => signing::CAVEATS.into(),
-        Advice::Password(_) => password::CAVEATS.into(),
-        Advice::Messages(records, handshakes) => {
+    let of_ranking: Vec<_> = match &advice.ranking {
+        Ranking::Signing(_) => signing::CAVEATS.into(),
+        Ranking::Password(_) => password::CAVEATS.into(),
+        Ranking::Messages(records, handshakes) => {
             let of_records = records.as_deref().into_iter().flat_map(messages::caveats);
-            of_records.chain(handshakes.iter().flat_map(|_| handshakes::CAVEATS)).collect()
+            of_records.chain(handshakes.iter().take(1).flat_map(|_| handshakes::CAVEATS)).collect()
         }
-    }
+    };
+    of_ranking.into_iter().chain((!advice.prices.is_empty()).then_some(machines::CAVEAT)).collect()
 }
 
 /// What the results lacked, and what was done about it.
 pub fn advice_cautions(advice: &Advice, rate: Option<f64>) -> Vec<String> {
-    match advice {
-        Advice::Signing(advice) => signing::cautions(advice),
-        Advice::Password(advice) => password::cautions(advice),
-        Advice::Messages(records, handshakes) => {
+    let mut cautions = match &advice.ranking {
+        Ranking::Signing(ranking) => doubts_of(&ranking.choices),
+        Ranking::Password(ranking) => password::cautions(ranking),
+        Ranking::Messages(records, handshakes) => {
             let of_records = records.as_deref().into_iter().flat_map(messages::cautions);
-            of_records
-                .chain(missing_half(advice, rate))
-                .chain(handshakes.iter().flat_map(handshakes::cautions))
-                .collect()
+            let of_handshakes = handshakes.iter().flat_map(handshakes::cautions);
+            of_records.chain(missing_half(advice, rate)).chain(of_handshakes).collect()
         }
-    }
+    };
+    // The document lists these with their reasons, but the CSV does not.
+    let sound = Vec::from_iter(advice.left_out.iter().filter(|each| each.contender.is_some()).map(LeftOut::name));
+    cautions.extend((!sound.is_empty()).then(|| format!("Not ranked, for lack of figures: {}.", some_of(&sound))));
+    cautions.extend(machines::cautions(advice, rate));
+    cautions
 }
 
 fn missing_half(advice: &Advice, rate: Option<f64>) -> Option<String> {
-    match advice {
-        Advice::Messages(None, _) => Some(NO_RECORDS.into()),
-        Advice::Messages(_, None) => rate.map(|_| NO_HANDSHAKES.into()),
+    match &advice.ranking {
+        Ranking::Messages(None, _) => Some(NO_RECORDS.into()),
+        Ranking::Messages(_, handshakes) if handshakes.is_empty() => rate.map(|_| NO_HANDSHAKES.into()),
         _ => None,
     }
 }

@@ -7,7 +7,7 @@ use ciphergauge_analysis::advice::{
     handshake::{CERTIFICATES, Exchange, GROUPS, HandshakeCost, Handshakes},
 };
 
-use super::{cores_cells, messages::describe_doubts, verdict::times};
+use super::{cores_cells, doubts::describe_doubts, verdict::times};
 use crate::{
     Align::{Left, Right},
     Cell, Document, Table, Tone,
@@ -19,8 +19,8 @@ pub(super) const CAVEATS: [&str; 2] = [
     "The bytes are the key shares and the one signature. The certificate chain, with its own keys and signatures, and the rest of the messages come on top.",
 ];
 
-pub(super) fn describe(document: &mut Document, handshakes: &Handshakes, rate: Option<f64>) {
-    document.heading("Handshakes");
+pub(super) fn describe(document: &mut Document, handshakes: &Handshakes, rate: Option<f64>, on: &str) {
+    document.heading(format!("Handshakes{on}"));
     if !handshakes.exchanges.is_empty() {
         summary(handshakes, rate).into_iter().for_each(|summary| document.paragraph(summary));
         document.paragraph(
@@ -38,10 +38,14 @@ pub(super) fn describe(document: &mut Document, handshakes: &Handshakes, rate: O
             }));
         }
     }
+    document.cautions(cautions(handshakes));
+}
+
+/// What holds on every machine.
+pub(super) fn describe_bytes(document: &mut Document) {
     document.paragraph("Bytes on the wire, for the key shares and with each certificate's signature:");
     document.table(bytes());
     document.list(CAVEATS.map(String::from));
-    document.cautions(cautions(handshakes));
 }
 
 /// What going hybrid costs, in the fastest library that has both of its own.
@@ -104,7 +108,7 @@ fn with_certificates(first: &[(&str, crate::Align)]) -> Table {
 }
 
 pub(super) fn cautions(handshakes: &Handshakes) -> Vec<String> {
-    let name = |part: &CallCost| format!("{} {} in {}", part.algorithm, part.operation, part.implementation);
+    let name = |part: &CallCost| format!("{} {} in {}", part.algorithm, part.operation, part.owner);
     let borrowed = Vec::from_iter(BTreeSet::from_iter(handshakes.costs().flat_map(HandshakeCost::borrowed).map(name)));
     let missing = Vec::from_iter(handshakes.missing.iter().map(|(scheme, operation)| format!("{scheme} {operation}")));
     let gaps = [

@@ -2,8 +2,10 @@
 
 mod advice;
 mod calls;
+mod doubts;
 mod fit;
 mod handshakes;
+mod machines;
 mod messages;
 mod naming;
 mod password;

@@ -11,7 +11,7 @@ use ciphergauge_catalog::{
 
 use super::{
     CORES, cores_cells,
-    messages::{describe_doubts, heading, list_unfit, note},
+    doubts::{describe_doubts, note},
     rough_size, span, spelling,
 };
 use crate::{
@@ -27,10 +27,7 @@ pub(super) const CAVEATS: [&str; 2] = [
     "Argon2id ranks before scrypt, and both before PBKDF2, which needs no memory and so is cheap to guess on GPUs. Choose PBKDF2 only where FIPS 140 demands it.",
 ];
 
-pub(super) fn document(advice: &PasswordAdvice, rate: Option<f64>) -> Document {
-    let mut document = Document::default();
-    document.heading(heading("password", advice.machine.as_ref()));
-    document.paragraph(verdict(advice));
+pub(super) fn describe(document: &mut Document, advice: &PasswordAdvice, rate: Option<f64>) {
     document.table(ranking(advice, rate));
     let legend = [
         Some("logins/s is for one core. minimum is OWASP's, from its Password Storage Cheat Sheet.".into()),
@@ -40,15 +37,13 @@ pub(super) fn document(advice: &PasswordAdvice, rate: Option<f64>) -> Document {
     document.list(legend.into_iter().flatten().chain(CAVEATS.map(String::from)));
     document.cautions(cautions(advice));
     let spellings = Table::of(advice.choices.iter().filter(|choice| choice.outcome.fits()).map(|choice| {
-        let implementation = left("implementation", &choice.cost.implementation);
+        let implementation = left("implementation", &choice.cost.owner);
         [left("function", choice.kdf.family()), implementation, left("parameters", spelling(choice))]
     }));
     if !spellings.rows.is_empty() {
         document.heading("In each library's own terms");
         document.table(spellings);
     }
-    list_unfit(&mut document, &advice.unfit);
-    document
 }
 
 pub(super) fn reasons(advice: &PasswordAdvice) -> Vec<String> {
@@ -131,7 +126,7 @@ pub(super) fn cautions(advice: &PasswordAdvice) -> Vec<String> {
         )
     });
     let unconfirmed = match advice.origin {
-        Origin::File => Some("These are the parameters that the file holds, with the times that they had then. Nothing was tuned or confirmed; `advise password` without a file does that.".into()),
+        Origin::File => Some("These are the parameters that the file holds, with the times that they had then. Nothing was tuned or confirmed; `advise password` without a file, on their machine, does that.".into()),
         Origin::MeasuredNow => whose(&|choice| !advice.confirms(choice)).map(|names| {
             format!("Not confirmed within 10% of the target: {names}. Measure again on a quiet machine, or with a longer {BUDGET}.")
         }),
@@ -141,7 +136,7 @@ pub(super) fn cautions(advice: &PasswordAdvice) -> Vec<String> {
 }
 
 fn name(choice: &PasswordChoice) -> String {
-    format!("{} in {}", choice.kdf, choice.cost.implementation)
+    format!("{} in {}", choice.kdf, choice.cost.owner)
 }
 
 fn ranking(advice: &PasswordAdvice, rate: Option<f64>) -> Table {
@@ -155,7 +150,7 @@ fn ranking(advice: &PasswordAdvice, rate: Option<f64>) -> Table {
         };
         [
             left("algorithm", kdf.to_string()),
-            left("implementation", &cost.implementation),
+            left("implementation", &cost.owner),
             right("time", time(ns.value)),
             left("95%", span(ns, time)),
             right("memory", (kdf.memory_bytes() > 0).then(|| rough_size(kdf.memory_bytes() as f64))),

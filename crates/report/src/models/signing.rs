@@ -5,12 +5,13 @@ use ciphergauge_catalog::setting::SIGNS;
 
 use super::{
     CEILING, CORES, cores_cells,
-    messages::{doubts_of, heading, list_unfit, note, within_libraries},
+    doubts::{doubts_of, note, whose_core, width},
+    messages::within_libraries,
     verdict::{against_the_best, name, reasons_among, source_of_lead, times},
 };
 use crate::{
     Document, Table,
-    figures::{count, number, plus_or_minus, time},
+    figures::{count, number, time},
     left,
     lists::some_of,
     right,
@@ -21,24 +22,19 @@ pub(super) const CAVEATS: [&str; 2] = [
     "The message is short and the keys are already parsed. Hashing a long message, reading a key and checking its certificate come on top.",
 ];
 
-pub(super) fn document(advice: &SigningAdvice, rate: Option<f64>) -> Document {
-    let mut document = Document::default();
-    document.heading(heading("signing", advice.machine.as_ref()));
-    document.paragraph(reasons(advice).swap_remove(0));
+pub(super) fn describe(document: &mut Document, advice: &SigningAdvice, rate: Option<f64>) {
     document.table(ranking(advice, rate));
     let mix = Vec::from_iter(
         advice.calls.iter().map(|(operation, share)| format!("{}% {operation}", (1e4 * share).round() / 100.0)),
     );
     let legend = [
-        Some(format!("Speeds are for one quiet core. mean is for one call of the mix, which {SIGNS} changes: {}.", mix.join(", "))),
+        Some(format!("Speeds are for {}. mean is for one call of the mix, which {SIGNS} changes: {}.", whose_core(&advice.choices), mix.join(", "))),
         Some("key and sig are the bytes of a public key and of a signature. bits is the security level; PQ marks one that holds against a quantum computer.".into()),
         rate.map(|rate| format!("At {} calls a second: {CORES}", number(rate))),
     ];
     document
         .list(legend.into_iter().flatten().chain(within_libraries(&advice.choices)).chain(CAVEATS.map(String::from)));
-    document.cautions(cautions(advice));
-    list_unfit(&mut document, &advice.unfit);
-    document
+    document.cautions(doubts_of(&advice.choices));
 }
 
 pub(super) fn reasons(advice: &SigningAdvice) -> Vec<String> {
@@ -75,25 +71,17 @@ fn post_quantum(advice: &SigningAdvice) -> String {
     )
 }
 
-pub(super) fn cautions(advice: &SigningAdvice) -> Vec<String> {
-    let unranked =
-        Vec::from_iter(advice.unranked.iter().map(|(algorithm, library)| format!("{algorithm} in {library}")));
-    let gap = (!unranked.is_empty())
-        .then(|| format!("Not ranked, for lack of signing or of verifying: {}.", some_of(&unranked)));
-    gap.into_iter().chain(doubts_of(&advice.choices)).collect()
-}
-
 fn ranking(advice: &SigningAdvice, rate: Option<f64>) -> Table {
     Table::of(advice.choices.iter().zip(&advice.signers).map(|(choice, signer)| {
         let [cores, as_run] = cores_cells(choice.call, rate);
         let post_quantum = if signer.scheme.is_post_quantum() { " PQ" } else { "" };
         [
             left("algorithm", &choice.algorithm),
-            left("implementation", &choice.implementation),
+            left("implementation", &choice.owner),
             right("sign/s", signer.sign_ns.map(|ns| number(1e9 / ns.value))),
             right("verify/s", signer.verify_ns.map(|ns| number(1e9 / ns.value))),
             right("mean", time(choice.call.ns.value)),
-            right("95%", choice.call.cost().relative_width().map(plus_or_minus)),
+            width(&advice.choices, choice),
             right("cores", cores),
             right("as run", as_run),
             right("key", count(signer.scheme.public_key_bytes() as u64)),

@@ -1,0 +1,95 @@
+//! Machines ranked by what the use case costs on each.
+
+use std::collections::BTreeSet;
+
+use ciphergauge_results::Estimate;
+
+use super::{Advice, Contender, Margin, Ranking, handshake::CERTIFICATES};
+use crate::model::Prediction;
+
+/// The amount of work whose price is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    Terabyte,
+    /// Of these, such as `logins`.
+    Million(&'static str),
+}
+
+/// A machine with its best choice.
+#[derive(Clone, Debug)]
+pub struct MachineCost {
+    pub contender: Contender,
+    pub call: Prediction,
+    pub cores: Option<Estimate>,
+    pub per_core_hour: Option<f64>,
+    pub per_hour: Option<Estimate>,
+    pub per_work: Option<Estimate>,
+    /// Against the first: in money where that has a price, and otherwise in time. `None` if only this one lacks a price.
+    pub margin: Option<Margin>,
+}
+
+/// A contender, the cost of its call, and that with the interval for comparing.
+type Entry = (Contender, Prediction, Estimate);
+
+impl Advice {
+    /// The cheapest first, and then those without a price, the fastest first. `rate` is in calls a second.
+    pub fn machines_by_cost(&self, rate: Option<f64>) -> (Work, Vec<MachineCost>) {
+        let of_choice = |choice: &super::Choice| (choice.contender.clone(), choice.call, choice.compared.ns);
+        let (work, calls, rate, mut entries): (_, _, _, Vec<Entry>) = match &self.ranking {
+            Ranking::Messages(Some(records), handshakes) if rate.is_none() || handshakes.is_empty() => {
+                let (workload, entries) = (&records.workload, records.choices.iter().map(of_choice).collect());
+                (Work::Terabyte, 1e12 / workload.mean_bytes().max(1.0), workload.messages_per_second(), entries)
+            }
+            Ranking::Messages(..) => (Work::Million("handshakes"), 1e6, rate, self.commonest_handshake()),
+            Ranking::Signing(advice) => {
+                (Work::Million("calls"), 1e6, rate, advice.choices.iter().map(of_choice).collect())
+            }
+            // Weaker parameters are quicker, so machines are compared only on those of the first choice.
+            Ranking::Password(advice) => {
+                let alike = advice.choices.iter().filter(|choice| choice.kdf == advice.choices[0].kdf);
+                let entry = |cost: &super::CallCost| (cost.contender.clone(), cost.call, cost.call.ns);
+                (Work::Million("logins"), 1e6, rate, alike.map(|choice| entry(&choice.cost)).collect())
+            }
+        };
+        let money = |(contender, _, ns): &Entry| self.prices.of(&contender.machine).map(|price| ns.scaled(price));
+        let key = |entry: &Entry| (money(entry).is_none(), money(entry).unwrap_or(entry.2).value);
+        entries.sort_by(|a, b| key(a).0.cmp(&key(b).0).then(key(a).1.total_cmp(&key(b).1)));
+        let mut met = BTreeSet::new();
+        entries.retain(|(contender, ..)| met.insert(contender.machine.clone()));
+        let cost = |entry @ (contender, call, ns): &Entry| MachineCost {
+            contender: contender.clone(),
+            call: *call,
+            cores: rate.map(|rate| call.cores(rate).0),
+            per_core_hour: self.prices.of(&contender.machine),
+            per_hour: self.prices.of_an_hour(&contender.machine, *call, rate),
+            per_work: self.prices.of_calls(&contender.machine, *call, calls),
+            margin: match money(&entries[0]) {
+                Some(least) => money(entry).map(|own| Margin::between(least, own)),
+                None => Some(Margin::between(entries[0].2, *ns)),
+            },
+        };
+        (work, entries.iter().map(cost).collect())
+    }
+
+    /// The one kind of handshake that most machines have, signed if any is, in every library that has it.
+    fn commonest_handshake(&self) -> Vec<Entry> {
+        let Ranking::Messages(_, handshakes) = &self.ranking else { return Vec::new() };
+        let mut all = Vec::new();
+        for exchange in handshakes.iter().flat_map(|each| &each.exchanges) {
+            let signed = CERTIFICATES.iter().zip(&exchange.signed);
+            let signed =
+                signed.filter_map(|(key, cost)| Some((format!("{} with {key}", exchange.group.name), cost.as_ref()?)));
+            for (algorithm, cost) in signed.chain([(exchange.group.name.into(), &exchange.alone)]) {
+                let is_signed = algorithm != exchange.group.name;
+                all.push((
+                    is_signed,
+                    (Contender { algorithm, ..cost.0[0].contender.clone() }, cost.total(), cost.total().ns),
+                ));
+            }
+        }
+        let kinds = crate::grouped(all.into_iter(), |(is_signed, entry)| (*is_signed, entry.0.algorithm.clone()));
+        let machines = |kind: &[(bool, Entry)]| BTreeSet::from_iter(kind.iter().map(|(_, it)| &it.0.machine)).len();
+        let commonest = kinds.into_iter().rev().max_by_key(|((is_signed, _), kind)| (*is_signed, machines(kind)));
+        commonest.into_iter().flat_map(|(_, kind)| kind).map(|(_, entry)| entry).collect()
+    }
+}
