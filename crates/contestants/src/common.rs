@@ -1,7 +1,7 @@
 //! What the adapters of several libraries need.
 
 use ciphergauge_catalog::{
-    Algorithm, BlockCipher, Buffers, Cipher, Fault, Instance, Mac, Mode, Outcome, advance_chacha20, advance_ctr,
+    Algorithm, BlockCipher, Cipher, Fault, Instance, Mac, Mode, Outcome, advance_chacha20, advance_ctr,
 };
 
 use crate::dynamic::Handle;
@@ -103,12 +103,6 @@ impl WholeBlocks {
         self.has_ended = bytes & self.partial_block != 0;
         Ok(())
     }
-}
-
-/// The output buffer holding the input, for a library that works only in place.
-#[inline]
-pub(crate) fn in_place(text: Buffers<'_>) -> &mut [u8] {
-    text.into_out_with_copied_in()
 }
 
 /// [`Cipher::seek`] for a library that has no call for it: start from a later counter, and discard part of a block.

@@ -50,6 +50,15 @@ fn aws_lc_is_missing_with_its_remedy() {
     Scratch::new().refuses("run sha256 --impl aws-lc", "--features aws-lc");
 }
 
+#[cfg(not(feature = "aws-lc"))]
+#[test]
+fn a_default_run_passes_over_what_the_build_leaves_out_but_a_list_shows_it() {
+    let scratch = Scratch::new();
+    let ran = scratch.run(&format!("run md5 --sizes 16 {}", crate::run::BRIEFLY));
+    assert!(ran.stdout.contains("rustcrypto") && !ran.stdout.contains("aws-lc"), "{}", ran.stdout);
+    assert!(scratch.run("list md5").stdout.contains("--features aws-lc"));
+}
+
 #[test]
 fn a_masked_variant_joins_only_by_name() {
     for flag in ["", "--impl openssl"] {

@@ -29,7 +29,7 @@ fn a_worker_of_the_first_release_is_timed_with_the_options_that_it_declares_and_
     let scratch = Scratch::new();
     scratch.write("old.py", include_str!("fixtures/protocol-1-worker.py"));
     let cases = "hmac-sha256 --op digest,stream --sizes 100 --fresh-key --threads 1,2";
-    let results = scratch.json(&format!("run {cases} --worker 'old=python3 old.py' --impl old {BRIEFLY}"));
+    let results = scratch.json(&format!("run {cases} --worker 'old=python3 old.py' --impl old --runs 5"));
     let (measured, skipped) = (&results["measurements"], &results["skipped"]);
     assert_eq!(column(measured, "operation"), ["digest", "stream"]);
     assert_eq!(column(measured, "fresh_key"), ["true", "false"]);

@@ -239,3 +239,19 @@ impl Cipher for ChaCha20 {
         }
     }
 }
+
+#[test]
+fn a_seek_follows_the_latest_key_and_iv() {
+    let ctr =
+        instance::<aes::Aes128, ctr::flavors::Ctr128BE>(Mode::Ctr, Direction::Encrypt, Box::new(crate::faults::keyed));
+    let Instance::Cipher(mut cipher) = ctr else { panic!("CTR is a cipher") };
+    for key in [[1; 16], [2; 16]] {
+        cipher.set_key(&key).unwrap();
+        for (iv, offset) in [([3; 16], 40), ([3; 16], 5), ([4; 16], 21), ([3; 16], 0)] {
+            let (mut whole, mut word) = ([0; 48], [0; 8]);
+            cipher.message(&iv, (&mut whole[..]).into()).unwrap();
+            cipher.seek(&iv, offset as u64).and_then(|()| cipher.process((&mut word[..]).into())).unwrap();
+            assert_eq!(word, whole[offset..][..8]);
+        }
+    }
+}

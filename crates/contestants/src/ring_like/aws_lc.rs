@@ -11,7 +11,7 @@ use ciphergauge_catalog::{
 };
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
-use crate::common::{Lengths, in_place, lacks, require_length};
+use crate::common::{Lengths, lacks, require_length};
 
 super::common_part!();
 
@@ -156,8 +156,8 @@ impl Cipher for Aes {
         self.lengths.iv(iv).and_then(|()| self.lengths.piece(message.len()))?;
         let iv = iv.try_into().map_or(EncryptionContext::None, EncryptionContext::Iv128);
         let done = match super::keyed(&self.key)? {
-            Key::Encrypting(key) => key.less_safe_encrypt(in_place(message), iv).map(drop),
-            Key::Decrypting(key) => key.decrypt(in_place(message), iv.into()).map(drop),
+            Key::Encrypting(key) => key.less_safe_encrypt(message.into_out_with_copied_in(), iv).map(drop),
+            Key::Decrypting(key) => key.decrypt(message.into_out_with_copied_in(), iv.into()).map(drop),
         };
         done.map_err(|_| Fault::failed("AWS-LC reported an error"))
     }

@@ -7,7 +7,7 @@ use ciphergauge_catalog::{
 use ciphergauge_worker::{Adapter, Identity};
 use ring::{aead, digest, hmac, pbkdf2};
 
-use crate::common::{in_place, lacks, require_length};
+use crate::common::{lacks, require_length};
 
 super::common_part!();
 
@@ -38,14 +38,15 @@ impl Aead for Authenticated {
 
     fn seal(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &mut [u8]) -> Outcome {
         let (key, nonce) = self.key_and_nonce(nonce, tag)?;
-        let sealed = key.seal_in_place_separate_tag(nonce, aead::Aad::from(aad), in_place(message));
+        let sealed = key.seal_in_place_separate_tag(nonce, aead::Aad::from(aad), message.into_out_with_copied_in());
         super::write(sealed.map_err(|_| Fault::failed("ring would not seal the message"))?, tag)
     }
 
     fn open(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &[u8]) -> Outcome {
         let (key, nonce) = self.key_and_nonce(nonce, tag)?;
         let tag = aead::Tag::from(tag.as_chunks().0[0]);
-        let opened = key.open_in_place_separate_tag(nonce, aead::Aad::from(aad), tag, in_place(message), 0..);
+        let opened =
+            key.open_in_place_separate_tag(nonce, aead::Aad::from(aad), tag, message.into_out_with_copied_in(), 0..);
         opened.map(drop).map_err(|_| Fault::Refused)
     }
 
