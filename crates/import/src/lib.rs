@@ -7,5 +7,6 @@ mod tools;
 
 pub use source::{Source, SourceError, read_results, read_source, source_from_bytes, source_from_text};
 pub use table::{
-    DecimalMark, Point, Series, SizeShare, SizeUnit, Table, TableError, TableOptions, TimeUnit, read_histogram,
+    DecimalMark, Point, RateUnit, Series, SizeShare, SizeUnit, Table, TableError, TableOptions, TimeUnit,
+    read_histogram,
 };

@@ -94,8 +94,10 @@ pub fn read_results(paths: &[impl AsRef<Path>]) -> Result<Results, ReadError> {
 /// Whether `fit` takes the text as it is, so that a refusal may point to it.
 fn can_be_fitted(text: &str) -> bool {
     let table = table::read(text, &TableOptions::default()).ok().flatten();
-    let has_two_sizes = |points: &[crate::Point]| points.iter().any(|point| point.bytes != points[0].bytes);
-    table.is_some_and(|table| table.series.iter().any(|series| has_two_sizes(&series.points)))
+    let has_a_model = |points: &[crate::Point]| {
+        points.iter().any(|point| point.bytes != points[0].bytes) && points.iter().any(|point| point.ns > 0.0)
+    };
+    table.is_some_and(|table| table.series.iter().any(|series| has_a_model(&series.points)))
 }
 
 /// `None` for text that can only be a table, if it is anything.

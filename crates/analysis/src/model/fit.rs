@@ -21,10 +21,44 @@ pub struct ThreadTerm {
     pub efficiency: f64,
 }
 
+/// A measured size at which the model's time is far from the measured one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Miss {
+    pub bytes: u64,
+    /// The mean, if the size was measured more than once.
+    pub measured_ns: f64,
+    pub predicted_ns: f64,
+}
+
+impl Miss {
+    /// The larger of the two times over the smaller.
+    pub fn factor(&self) -> f64 {
+        (self.measured_ns / self.predicted_ns).max(self.predicted_ns / self.measured_ns)
+    }
+}
+
 impl Fit {
     /// `fit` is [`Model::fit`] or [`Model::fit_line`].
     pub fn new(series: &Series, fit: impl Fn(&Series) -> Result<Model, FitError>) -> Result<Self, FitError> {
         Ok(Self { model: fit(series)?, line: series.line().ok_or(FitError::OutOfRange)?, series: series.clone() })
+    }
+
+    /// Where the model is more than `tolerance` outside the interval of what was measured at `bytes`. If that size was not
+    /// measured, the nearest on either side count.
+    pub fn misses(&self, bytes: u64, tolerance: f64) -> impl Iterator<Item = Miss> {
+        let at = self.series.places_of(bytes);
+        let sides = if at.is_empty() { [at.start.checked_sub(1), Some(at.end)] } else { [Some(at.start), None] };
+        sides.into_iter().flatten().filter(|place| self.series.places().contains(place)).filter_map(move |place| {
+            let bytes = self.series.point(place).bytes;
+            let places = self.series.places_of(bytes);
+            let mean = |of: fn(Estimate) -> f64| {
+                places.clone().map(|place| of(self.series.point(place).ns)).sum::<f64>() / places.len() as f64
+            };
+            let (low, high) = (mean(|ns| ns.low.unwrap_or(ns.value)), mean(|ns| ns.high.unwrap_or(ns.value)));
+            let miss = Miss { bytes, measured_ns: mean(|ns| ns.value), predicted_ns: self.model.ns(bytes) };
+            let agrees = (low * (1.0 - tolerance)..=high * (1.0 + tolerance)).contains(&miss.predicted_ns);
+            (miss.measured_ns > 0.0 && !agrees).then_some(miss)
+        })
     }
 
     /// The best rate at a size that was measured, all threads together.

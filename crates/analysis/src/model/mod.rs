@@ -12,7 +12,7 @@ use candidates::{Candidate, Shape};
 pub use candidates::{Kind, Score};
 use ciphergauge_results::Estimate;
 use curve::Curve;
-pub use fit::{Fit, ThreadTerm};
+pub use fit::{Fit, Miss, ThreadTerm};
 pub use observations::FitError;
 use observations::Observations;
 pub use series::{Point, Series};

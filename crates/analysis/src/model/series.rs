@@ -102,6 +102,15 @@ impl Series {
         0..self.points.len() + self.rows.len()
     }
 
+    /// The places of those of one size. If there are none, the empty range where they would be.
+    pub fn places_of(&self, bytes: u64) -> Range<usize> {
+        let count = |is_before: &dyn Fn(u64) -> bool| {
+            self.points.partition_point(|each| is_before(each.bytes))
+                + self.rows.partition_point(|each| is_before(each.bytes))
+        };
+        count(&|size| size < bytes)..count(&|size| size <= bytes)
+    }
+
     pub fn point(&self, place: usize) -> Point {
         let Some(row) = self.rows.get(place) else { return self.points[place] };
         Point { bytes: row.bytes, ns: Estimate::bare(row.ns), cycles: None, as_run_ns: None, grade: Grade::Imported }

@@ -25,36 +25,38 @@ pub struct Crossing {
     pub is_extrapolated: bool,
 }
 
-/// Between implementations of one case, or the two series of a table.
-/// With `every_pair`, between all series that share a machine and an operation.
-/// More than [`MOST_CROSSED_SERIES`] of one kind are passed over.
+/// Between implementations of one case, or the two series of a table. More than [`MOST_CROSSED_SERIES`] of one case are
+/// passed over. With `every_pair`, between all series of one operation, on any machine; a table's may be of any operation.
 pub fn crossings(fits: &[Fit], every_pair: bool) -> Vec<Crossing> {
-    let shared = |fit: &Fit| {
-        let case = fit.series.case.clone()?;
-        Some(match every_pair {
-            true => Case { machine: case.machine, operation: case.operation, ..Case::default() },
-            false => Case { implementation: String::new(), ..case },
-        })
+    let case = |place: usize| fits[place].series.case.as_ref();
+    let shared = |place: &usize| {
+        case(*place).filter(|_| !every_pair).map(|case| Case { implementation: String::new(), ..case.clone() })
     };
-    if !every_pair && fits.len() > 2 && fits[0].series.case.is_none() {
-        return Vec::new();
-    }
     let mut pairs = Vec::new();
-    let kinds = grouped(0..fits.len(), |place| shared(&fits[*place]));
-    for (_, places) in kinds.iter().filter(|(_, places)| places.len() <= MOST_CROSSED_SERIES) {
-        pairs.extend(places.iter().flat_map(|a| places.iter().filter(move |b| a < *b).map(move |b| [*a, *b])));
+    for (case, places) in grouped(0..fits.len(), shared) {
+        if places.len() <= if case.is_some() || every_pair { MOST_CROSSED_SERIES } else { 2 } {
+            pairs.extend(places.iter().flat_map(|a| places.iter().filter(move |b| a < *b).map(move |b| [*a, *b])));
+        }
     }
+    pairs.retain(|[a, b]| case(*a).zip(case(*b)).is_none_or(|(a, b)| a.operation == b.operation));
     pairs.sort_unstable();
     pairs.into_iter().flat_map(|pair| of_pair(fits, pair)).collect()
+}
+
+/// The operations of `fits`. Series of different ones are never compared.
+pub fn crossed_operations(fits: &[Fit]) -> Vec<&str> {
+    let operations = fits.iter().filter_map(|fit| Some(fit.series.case.as_ref()?.operation.as_str()));
+    grouped(operations, |operation| *operation).into_iter().map(|(operation, _)| operation).collect()
 }
 
 fn of_pair(fits: &[Fit], places: [usize; 2]) -> Vec<Crossing> {
     let pair = places.map(|place| &fits[place]);
     let predict = |bytes: u64| pair.map(|fit| fit.model.predict(bytes));
-    // The cost of one message. Cycles leave out the frequency's drift, which both share.
+    // The cost of one message. Cycles leave out the frequency's drift, but compare only on one machine.
+    let [first, second] = pair.map(|fit| fit.series.case.as_ref().map(|case| &case.machine));
     let costs = |bytes: u64| {
         let both = predict(bytes);
-        let have_cycles = both.iter().all(|each| each.cycles.is_some());
+        let have_cycles = first == second && both.iter().all(|each| each.cycles.is_some());
         [0, 1].map(|side| {
             (if have_cycles { both[side].cost() } else { both[side].ns })
                 .scaled(1.0 / pair[side].series.messages_per_call())

@@ -11,15 +11,19 @@ use ciphergauge_catalog::{
 };
 use ciphergauge_import::SizeShare;
 use ciphergauge_results::Estimate;
-pub use crossings::{Crossing, MOST_CROSSED_SERIES, crossings};
+pub use crossings::{Crossing, MOST_CROSSED_SERIES, crossed_operations, crossings};
 pub use rate::Rate;
 
-use crate::model::{Fit, Prediction};
+use crate::model::{Fit, Miss, Prediction};
 
 /// The simple Internet mix of IP packets, as sizes and counts.
 const IMIX: [(u64, f64); 3] = [(40, 7.0), (576, 4.0), (1500, 1.0)];
 /// A longer histogram is pooled, since each size's interval takes some work.
 const MOST_SIZES: usize = 2000;
+/// A prediction agrees with the measurement of its own size if it is within this share of it.
+const AGREEMENT: f64 = 0.05;
+/// A miss at a neighbouring size, or at one size of a mix, is told if it is larger than this.
+const FAR_MISS: f64 = 0.25;
 
 /// Message sizes, each with its share of the messages.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +99,8 @@ pub struct Forecast<'a> {
     pub cores_as_run: Option<Estimate>,
     /// Whether the papers' line fell below zero at some size, and zero was taken instead.
     pub is_cut_at_zero: bool,
+    /// The worst at or beside the sizes asked for.
+    pub miss: Option<Miss>,
 }
 
 impl Question {
@@ -128,8 +134,19 @@ impl Question {
             cores: cores(call.ns),
             cores_as_run: call.as_run_ns.and_then(cores),
             is_cut_at_zero,
+            miss: worst_miss(fit, mix),
         })
     }
+}
+
+fn worst_miss(fit: &Fit, mix: &Mix) -> Option<Miss> {
+    // Sizes between the same two measured ones share their misses, and a table may repeat a size a million times.
+    let mut sizes = Vec::from_iter(mix.sizes.iter().map(|size| (size.bytes, fit.series.places_of(size.bytes))));
+    sizes.dedup_by_key(|(_, places)| places.clone());
+    let misses = sizes.into_iter().flat_map(|(bytes, places)| {
+        fit.misses(bytes, if mix.sizes.len() == 1 && !places.is_empty() { AGREEMENT } else { FAR_MISS })
+    });
+    misses.max_by(|a, b| a.factor().total_cmp(&b.factor()))
 }
 
 /// `rekey` times a new key and one block, so the block is taken off. `like` says which units are wanted.

@@ -37,9 +37,13 @@ pub struct Arguments {
     #[arg(value_name = "FILE", conflicts_with_all = ["budget", "output", "libraries", "workers", "timeout"])]
     files: Vec<PathBuf>,
 
-    /// Your own message sizes: imix, or a file with a size and its count on each line
-    #[arg(long, value_name = "imix|FILE")]
+    /// Your own message sizes: imix, a file with a size and its count on each line, or a folder of files
+    #[arg(long, value_name = "imix|FILE|DIR")]
     mix: Option<PathBuf>,
+
+    /// The columns of that file's sizes and counts, by heading or number. With sizes alone, each row is one message
+    #[arg(long, value_name = "SIZE[,COUNT]", value_delimiter = ',', requires = "mix")]
+    mix_columns: Vec<String>,
 
     /// The decimal mark in that file, where a number such as 1,024 could be read either way: comma or point
     #[arg(long, value_name = "MARK", requires = "mix")]
@@ -97,7 +101,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         ensure!(!is_stream(output), "standard output holds the advice; give -o the name of a file");
         check_writable(output, &arguments.mix)?;
     }
-    let mix = arguments.mix.map(|mix| read_mix(&mix, arguments.decimal)).transpose()?;
+    let mix = arguments.mix.map(|mix| read_mix(&mix, arguments.decimal, &arguments.mix_columns)).transpose()?;
     let from = match &arguments.files[..] {
         files @ [_, ..] => {
             ResultsFrom::File(read_results(files)?, Part { machine, implementations: implementations.names })

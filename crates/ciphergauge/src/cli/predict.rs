@@ -20,7 +20,7 @@ use super::{
 };
 
 const COLUMNS: &str = "bytes mix mean_bytes model extrapolated ns/value ns/low ns/high cycles/value cycles/low cycles/high \
-    as_run_ns/value bytes_per_second cores/value cores/low cores/high cores_as_run/value";
+    as_run_ns/value bytes_per_second cores/value cores/low cores/high cores_as_run/value missed/bytes missed/measured_ns";
 const CALL_COLUMNS: &str = "ns/value ns/low ns/high cycles/value as_run_ns/value operations_per_second cores/value cores/low \
     cores/high cores_as_run/value memory_bytes";
 const NO_SIZE: &str = "say what to predict: --size 1420,16K, --mix imix, or a histogram with --mix FILE";
@@ -30,15 +30,20 @@ const CROSSING_COLUMNS: &str = "faster_below/series faster_above/series bytes lo
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ciphergauge predict sweep.json --size 1420,64K\n  \
     ciphergauge predict sweep.json --mix imix --rate 10Gbit/s\n  ciphergauge predict signatures.json --rate 5000/s\n  \
+    ciphergauge predict software.txt engine.txt --crossings\n  \
     ciphergauge predict times.csv --size 500000 --model line --measured-mhz 2405 --target-mhz 2659")]
 pub struct Arguments {
     /// Message sizes; K and M are binary, KB and MB decimal
     #[arg(long = "size", alias = "sizes", value_name = "A,B", value_delimiter = ',', value_parser = parse_size)]
     sizes: Vec<u64>,
 
-    /// A mix of sizes: imix, or a file with a size and its count on each line. May be repeated
-    #[arg(long = "mix", value_name = "imix|FILE")]
+    /// A mix of sizes: imix, a file with a size and its count on each line, or a folder of files. May be repeated
+    #[arg(long = "mix", value_name = "imix|FILE|DIR")]
     mixes: Vec<PathBuf>,
+
+    /// The columns of a mix's sizes and counts, by heading or number. With sizes alone, each row is one message
+    #[arg(long, value_name = "SIZE[,COUNT]", value_delimiter = ',', requires = "mixes")]
+    mix_columns: Vec<String>,
 
     /// Give the cores needed for this rate, such as 10Gbit/s, 500MB/s or 50000/s. Public-key operations and password hashes need no size
     #[arg(long, value_name = "RATE")]
@@ -48,7 +53,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     per_key: Option<u64>,
 
-    /// Find where any two series cross, and not only the implementations of one algorithm
+    /// Find where any two series cross, across files and machines, and not only the implementations of one algorithm
     #[arg(long)]
     crossings: bool,
 
@@ -89,16 +94,16 @@ fn parse_mhz(text: &str) -> Result<f64, String> {
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let mut mixes: Vec<Mix> = arguments.sizes.iter().copied().map(Mix::single).collect();
     for name in &arguments.mixes {
-        mixes.push(read_mix(name, arguments.figures.decimal)?);
+        mixes.push(read_mix(name, arguments.figures.decimal, &arguments.mix_columns)?);
     }
     let Arguments { per_key: messages_per_key, rate, target_mhz, measured_mhz, .. } = arguments;
     let question = Question { messages_per_key, rate, target_mhz, measured_mhz };
     if mixes.is_empty() && !arguments.crossings {
         return without_size(&arguments, &question);
     }
-    ensure!(!mixes.is_empty() || arguments.rate.is_none(), NO_SIZE);
     let fits =
         arguments.figures.fits(if arguments.model == ModelChoice::Line { Model::fit_line } else { Model::fit })?;
+    ensure!(!mixes.is_empty() || arguments.rate.is_none(), NO_SIZE);
     ensure!(
         !arguments.crossings || fits.len() <= MOST_CROSSED_SERIES,
         "{} series are over the limit of {MOST_CROSSED_SERIES} for --crossings; choose some with --only",
@@ -117,9 +122,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         fields.reverse();
         columns = CROSSING_COLUMNS.into();
     }
-    let records =
-        Records { fields: fields.into(), columns, cautions: prediction_cautions(&fits, &question, &forecasts) };
     let shown = (arguments.crossings || !crossings.is_empty()).then_some(&crossings[..]);
+    let records =
+        Records { fields: fields.into(), columns, cautions: prediction_cautions(&fits, &question, &forecasts, shown) };
     arguments.format.records(&records, || prediction_document(&fits, &question, &forecasts, shown))?;
     Ok(Status::Done)
 }
@@ -127,8 +132,13 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 /// Public-key operations and password hashes are answered from their measurements alone.
 fn without_size(arguments: &Arguments, question: &Question) -> anyhow::Result<Status> {
     let (sized, series) = arguments.figures.series()?;
-    ensure!(!series.is_empty(), NO_SIZE);
-    ensure!(arguments.per_key.is_none(), "--per-key is for messages; give their --size, or leave it out");
+    if series.is_empty() {
+        // Asking for a size helps only if there is a model to answer.
+        arguments.figures.fits_of(&sized, &series, Model::fit_line)?;
+        bail!(NO_SIZE);
+    }
+    let or_size = if sized.is_empty() { "" } else { "give their --size, or " };
+    ensure!(arguments.per_key.is_none(), "--per-key is for messages; {or_size}leave it out");
     let answer = |(series, name)| question.answer_without_size(series).map_err(|why| anyhow!("{name} {why}"));
     let forecasts = series.iter().zip(series_names(&series)).map(answer).collect::<Result<Vec<_>, _>>()?;
     if !sized.is_empty() {
@@ -193,6 +203,7 @@ fn record(forecast: &Forecast) -> Value {
         "cycles": call.cycles,
         "as_run_ns": call.as_run_ns,
         "bytes_per_second": forecast.bytes_per_second,
+        "missed": forecast.miss.map(|miss| json!({"bytes": miss.bytes, "measured_ns": miss.measured_ns, "predicted_ns": miss.predicted_ns})),
         "cores": forecast.cores,
         "cores_as_run": forecast.cores_as_run,
     });

@@ -128,3 +128,85 @@ fn a_sweep_in_a_plan_gives_one_run_that_predicts() {
     assert!(number(&prediction["ns"]["low"]) > 0.0);
     scratch.refuses("run sha256 --sizes sweep --input -", "give the file to --input");
 }
+
+#[test]
+fn a_prediction_agrees_with_a_measured_row_or_says_that_it_misses() {
+    let scratch = with_tables();
+    scratch.write("swap.csv", "MiB,Time (ms)\n1,3\n50,150\n800,40000\n");
+    let answer = scratch.json("predict swap.csv --size 800M,700M,2G,1M,10M");
+    let missed = Vec::from_iter(answer["predictions"].as_array().unwrap().iter().map(|each| &each["missed"]));
+    for near in &missed[..3] {
+        assert_eq!((&near["bytes"], &near["measured_ns"]), (&json!(800 << 20), &json!(40e9)));
+    }
+    assert_eq!(missed[3..], [&Value::Null; 2]);
+    assert!(answer["cautions"].to_string().contains("at 800 MiB took 40.0 s"), "{answer}");
+    assert!(scratch.run("predict swap.csv --size 800M").stdout.contains("misses 40.0 s"));
+
+    let rows = C3P_TIMES.lines().skip(1).map(|line| Vec::from_iter(line.split(',')));
+    let sizes = Vec::from_iter(rows.clone().map(|row| row[0])).join(",");
+    let answer = scratch.json(&format!("predict {C3P} --size {sizes}"));
+    let times = rows.flat_map(|row| Vec::from_iter(row[1..].iter().map(|ms| ms.parse::<f64>().unwrap() * 1e6)));
+    for (prediction, ns) in answer["predictions"].as_array().unwrap().iter().zip(times) {
+        let agrees = (number(&prediction["ns"]["value"]) / ns - 1.0).abs() <= 0.05;
+        assert_eq!(prediction["missed"]["measured_ns"].as_f64(), (!agrees).then_some(ns), "{prediction}");
+    }
+}
+
+/// What `openssl speed` prints for calls of `fixed + per_byte × bytes` nanoseconds.
+fn speed(fixed: f64, per_byte: f64) -> String {
+    let sizes = [16.0, 64.0, 256.0, 1024.0, 8192.0, 16384.0];
+    let heading = sizes.map(|bytes| format!(" {bytes} bytes")).concat();
+    let rates = sizes.map(|bytes| format!(" {:.2}k", 1e6 * bytes / (fixed + per_byte * bytes))).concat();
+    format!("type{heading}\naes-256-cbc{rates}\n")
+}
+
+#[test]
+fn crossings_are_found_across_files_and_machines() {
+    let scratch = Scratch::new();
+    scratch.write("cpu.txt", speed(1000.0, 50.0));
+    scratch.write("card.txt", speed(33_000.0, 10.0));
+    scratch.write("cpu.csv", "bytes,MB/s\n20,10\n180,18\n1980,19.8\n19980,19.98\n");
+    scratch.write("card.csv", "bytes,us\n100,34\n1000,43\n10000,133\n");
+    scratch.run("import cpu.txt card.txt -o both.json").expect_status(0);
+    for files in ["both.json", "cpu.txt card.txt", "cpu.csv card.csv", "card.txt cpu.csv"] {
+        let answer = scratch.json(&format!("predict {files} --crossings"));
+        let [crossing] = &answer["crossings"].as_array().unwrap()[..] else { panic!("{files}: {answer}") };
+        assert!((number(&crossing["bytes"]) - 800.0).abs() <= 16.0, "{files}: {crossing}");
+        assert!(crossing["faster_above"]["series"].as_str().unwrap().contains("card"), "{files}: {crossing}");
+    }
+}
+
+#[test]
+fn a_mix_may_be_a_folder_or_have_its_columns_chosen() {
+    let scratch = with_tables();
+    std::fs::create_dir(scratch.path("files")).unwrap();
+    scratch.write("files/short", [0; 100]);
+    scratch.write("files/long", [0; 500]);
+    scratch.write("counts.txt", "20 500\n20 100\n");
+    scratch.refuses("predict two.csv --mix counts.txt", "--mix-columns");
+    for mix in ["files", "counts.txt --mix-columns 2,1"] {
+        let first = &scratch.json(&format!("predict two.csv --mix {mix}"))["predictions"][0];
+        assert_eq!((number(&first["mean_bytes"]), number(&first["ns"]["value"]).round()), (300.0, 700.0));
+    }
+}
+
+#[test]
+fn a_refusal_suggests_nothing_that_the_file_cannot_answer() {
+    let scratch = with_tables();
+    scratch.write("zero.csv", "bytes,ms\n1,0\n2,0\n");
+    scratch.write("one.txt", "type 16 bytes\nmd5 1000.00k\n");
+    scratch.write("keys.json", include_str!("fixtures/format-1-keys.json"));
+    scratch.refuses("report two.csv -o out.html", "`fit`");
+    for (line, hint) in [
+        ("report c3p.csv -o out.html", "`fit`"),
+        ("report zero.csv -o out.html", "`fit`"),
+        ("predict zero.csv", "--size "),
+        ("predict one.txt", "--size "),
+        ("predict one.txt --crossings --rate 5/s", "--size "),
+        ("predict keys.json --only nothing", "`fit`"),
+        ("predict keys.json --only ed25519 --per-key 5", "--size"),
+    ] {
+        let said = scratch.run(line).expect_status(2).stderr;
+        assert!(!said.contains(hint), "{line}: {said}");
+    }
+}

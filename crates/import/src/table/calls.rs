@@ -6,7 +6,7 @@ use super::{TableError, blocks::Block, heading::Heading};
 
 /// A number of calls in a heading: the word before it, its digits, its multiplier, and what it counts.
 const STATED: &str = r"(?:(for|per|/|of|over) ?|\b)(\d+(?:[,.' ]\d{3})*|1e\d|10\^\d) ?(k|m|thousand|million)?[ _]?(op|operation|call|iteration|iter|loop|message|encryption|decryption|hashe|time|run|trial|repetition|rep)s\b";
-const TOTAL: [&str; 5] = ["total", "sum", "cumulative", "overall", "gesamt"];
+const TOTAL: &str = "total sum cumulative overall gesamt";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Calls {
@@ -18,7 +18,7 @@ pub(super) enum Calls {
 
 /// `counts` are the columns that count calls.
 pub(super) fn covered(block: &Block, time: &Heading, counts: &[usize]) -> Result<Calls, TableError> {
-    let is_total = time.has(&TOTAL);
+    let is_total = time.has(TOTAL);
     let unclear = || TableError::OneCallOrMany(time.text.clone(), block.line);
     if time.is_per_call() {
         return Ok(Calls::One);
@@ -46,7 +46,7 @@ pub(super) fn covered(block: &Block, time: &Heading, counts: &[usize]) -> Result
             _ => return Err(unclear()),
         }
     };
-    if block.headings[block.size_column].has(&TOTAL) {
+    if block.headings[block.size_column].has(TOTAL) {
         return Err(TableError::TotalSizes(block.line));
     }
     Ok(calls)

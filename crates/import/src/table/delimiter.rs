@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use csv::StringRecord;
 
 use super::{
+    file_name::SizeInName,
     grid::{Grid, Row, bare},
     heading::Heading,
     numeral::{is_number, is_unit},
@@ -70,7 +71,14 @@ fn score(grid: &Grid) -> usize {
     let heads = |(above, below): (Row, Row)| {
         !above.has_figures(1) && below.has_figures(1) && above.width() > 1 && above.width() == below.width()
     };
-    let with_figures = rows().filter(|row| row.has_figures(2)).count();
+    let has_name = |row: Row| {
+        row.filled()
+            .any(|(_, cell)| !cell.contains([',', ';', '|']) && !is_number(cell) && SizeInName::find(cell).is_some())
+    };
+    // A comma with spaces on both sides still parts cells.
+    let is_cut_right = |row: &Row| row.filled().all(|(_, cell)| cell != ",");
+    let with_figures =
+        rows().filter(is_cut_right).filter(|row| row.has_figures(2) || (row.has_figures(1) && has_name(*row))).count();
     let has_header = rows().zip(grid.rows_from(1)).any(heads);
     2 * with_figures * (1 + usize::from(has_header)) + usize::from(rows().any(|row| row.width() > 1))
 }

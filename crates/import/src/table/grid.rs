@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{error::Cell, numeral::is_number};
+use super::{
+    error::{Cell, Header},
+    numeral::is_number,
+};
 
 /// Offsets are `u32`, which the limit on a file's length allows.
 #[derive(Default)]
@@ -111,6 +114,10 @@ impl<'a> Row<'a> {
 
     pub fn text(self) -> String {
         self.filled().map(|(_, cell)| cell).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn as_header(self) -> Header {
+        Header { line: self.line(), cells: (0..self.width()).map(|column| self.cell(column).into()).collect() }
     }
 
     pub fn locate(self, column: usize) -> Cell {

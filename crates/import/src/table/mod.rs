@@ -1,26 +1,36 @@
 //! Users' own tables of sizes and times, as they save or paste them.
 //!
-//! `delimiter` cuts text into a `grid`, `blocks` finds the tables among them, `columns` gives each column its part,
-//! `numbers` reads the cells, and `series` gathers the points.
+//! `delimiter` cuts text into a `grid`, `header` and `blocks` find the tables in it, `columns` gives each column its part,
+//! `sizes` and `figures` read the cells, and `series` gathers the points.
 
 mod blocks;
 mod calls;
 mod columns;
 mod delimiter;
 mod error;
+mod figures;
+mod file_name;
 mod grid;
 mod header;
 mod heading;
-mod histogram;
+mod merged;
+mod mix;
 mod numbers;
 mod numeral;
 mod options;
+mod rate;
+mod scale;
 mod series;
+mod sizes;
+mod units;
+mod vocabulary;
 
 use blocks::with_layout;
 pub use error::TableError;
-pub use histogram::{SizeShare, read_histogram};
-pub use options::{DecimalMark, SizeUnit, TableOptions, TimeUnit};
+pub use mix::{SizeShare, read_histogram};
+pub use options::TableOptions;
+pub use rate::RateUnit;
+pub use units::{DecimalMark, SizeUnit, TimeUnit};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
@@ -49,9 +59,11 @@ pub struct Point {
 
 /// `None` if the text holds nothing like a table.
 pub(crate) fn read(text: &str, options: &TableOptions) -> Result<Option<Table>, TableError> {
-    with_layout(text, |layout| (!layout.blocks.is_empty()).then(|| series::gather(layout, options)).transpose())
+    with_layout(text, options.size_column.as_deref(), |layout| {
+        (!layout.blocks.is_empty()).then(|| series::gather(layout, options)).transpose()
+    })
 }
 
 pub(crate) fn is_table(text: &str) -> bool {
-    with_layout(text, |layout| Ok(!layout.blocks.is_empty())) == Ok(true)
+    with_layout(text, None, |layout| Ok(!layout.blocks.is_empty())) == Ok(true)
 }

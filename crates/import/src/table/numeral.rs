@@ -1,6 +1,9 @@
 //! One cell's number, in any locale.
 
-use super::{DecimalMark, SizeUnit, TimeUnit};
+use super::{
+    rate::Unit,
+    units::{DecimalMark, SizeUnit},
+};
 
 const GROUP_SPACES: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
 
@@ -19,7 +22,7 @@ pub(super) struct Numeral<'a> {
     mantissa: &'a str,
     exponent: &'a str,
     pub shows: Shows,
-    /// Empty, `%`, or a unit of size or time.
+    /// Empty, `%`, or a unit of size, time or rate.
     pub unit: &'a str,
 }
 
@@ -53,6 +56,15 @@ impl<'a> Numeral<'a> {
         })
     }
 
+    pub fn proven_mark(&self) -> Option<DecimalMark> {
+        if let Shows::Decimal(mark) = self.shows { Some(mark) } else { None }
+    }
+
+    /// The bytes in its unit, if that is one of size; else 1.
+    pub fn size_factor(&self) -> f64 {
+        SizeUnit::named(self.unit).map_or(1.0, |unit| unit.bytes)
+    }
+
     pub fn is_round_thousand(&self) -> bool {
         self.mantissa.ends_with("000")
     }
@@ -70,7 +82,7 @@ impl<'a> Numeral<'a> {
 }
 
 pub(super) fn is_unit(word: &str) -> bool {
-    word == "%" || TimeUnit::named(word).is_some() || SizeUnit::named(word).is_some()
+    word == "%" || Unit::named(word).is_some() || SizeUnit::named(word).is_some()
 }
 
 pub(super) fn is_number(cell: &str) -> bool {

@@ -1,21 +1,24 @@
 //! Gathers a file's rows into series.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, hash_map::Entry};
 
-use ciphergauge_catalog::setting::TIME_UNIT;
 use ciphergauge_results::{
-    POSSIBLE_NS, Room,
+    Room,
     wording::{lines, quoted},
 };
 
 use super::{
-    Point, Series, SizeUnit, Table, TableError, TableOptions, TimeUnit,
+    Point, Series, Table, TableError, TableOptions,
     blocks::{Block, Layout},
-    calls::{self, Calls},
-    columns::{self, Columns},
+    calls::Calls,
+    columns::{self, Columns, Quantity},
+    figures::{Captions, Figures},
+    file_name::SizeInName,
     grid::Row,
-    numbers::{Column, Numbers},
-    numeral::is_missing,
+    merged::{Unmerged, continues, names_part_series, parts_series},
+    numbers::Numbers,
+    sizes::Sizes,
+    units::SizeUnit,
 };
 
 /// The memory for the models of a series and for its part of an answer.
@@ -25,19 +28,16 @@ const SERIES_BYTES: usize = 32 << 10;
 struct Surveyed<'a> {
     block: &'a Block<'a>,
     columns: Columns,
-    size: (Column, SizeUnit),
-    times: Vec<(Column, Option<TimeUnit>)>,
-    /// For each of `times`.
-    calls: Vec<Calls>,
-    /// The columns that `calls` name.
-    counts: HashMap<usize, Column>,
+    sizes: Sizes,
+    figures: Vec<Figures>,
 }
 
 pub(super) fn gather(layout: Layout, options: &TableOptions) -> Result<Table, TableError> {
     let Layout { blocks, captions, delimiter, warnings, mut room } = layout;
     let mut numbers = Numbers::new(delimiter, options);
     numbers.warnings = warnings;
-    let surveyed = blocks.iter().map(|block| survey(block, &captions, options, &mut numbers));
+    let units = Captions::read(&captions);
+    let surveyed = blocks.iter().map(|block| survey(block, &captions, &units, options, &mut numbers));
     let surveyed: Vec<Surveyed> = surveyed.collect::<Result<_, _>>()?;
     let mut tables = Vec::new();
     for table in &surveyed {
@@ -48,7 +48,11 @@ pub(super) fn gather(layout: Layout, options: &TableOptions) -> Result<Table, Ta
     let has_two_sizes = |series: &Series| series.points.iter().any(|point| point.bytes != series.points[0].bytes);
     match series.first() {
         _ if series.iter().any(has_two_sizes) => Ok(Table { series, warnings: numbers.warnings }),
-        Some(first) => Err(TableError::OneSize { series: first.name.clone(), bytes: first.points[0].bytes }),
+        Some(first) => Err(TableError::OneSize {
+            series: first.name.clone(),
+            bytes: first.points[0].bytes,
+            header: blocks[0].header(),
+        }),
         None => Err(TableError::NoPoints),
     }
 }
@@ -56,78 +60,69 @@ pub(super) fn gather(layout: Layout, options: &TableOptions) -> Result<Table, Ta
 fn survey<'a>(
     block: &'a Block,
     captions: &[Row],
+    units: &Captions,
     options: &TableOptions,
     numbers: &mut Numbers,
 ) -> Result<Surveyed<'a>, TableError> {
-    let mut columns = columns::assign(block, &mut numbers.warnings)?;
-    let size_unit = numbers.size_unit(block, captions, options.size_unit)?;
-    let is_whole = size_unit.bytes <= 1.0 && columns.units.is_empty();
-    let size = (numbers.survey(block, block.size_column, is_whole), size_unit);
-    let time = |column: &usize| {
-        let own = block.headings[*column].time_unit();
-        if own.zip(options.time_unit).is_some_and(|(own, flag)| own != flag) {
-            numbers.warn_once(&format!("{TIME_UNIT} is not applied where a heading states another unit."));
-        }
-        let unit = own.or(options.time_unit).or_else(|| numbers.unit_in_captions(captions, TimeUnit::named, "time"));
-        (numbers.survey(block, *column, false), unit)
+    let mut columns = columns::assign(block, options, &mut numbers.warnings)?;
+    let sizes = Sizes::survey(block, captions, options.size_unit, numbers)?;
+    let figures =
+        columns.figures.iter().map(|column| Figures::survey(block, *column, &columns, units, options, numbers));
+    let figures: Vec<Figures> = figures.collect::<Result<_, _>>()?;
+    // A count that divides nothing may be a setting, as the iterations of PBKDF2 are.
+    let is_setting = |column: &&usize| {
+        figures.iter().all(|each| each.calls != Calls::InColumn(**column))
+            && !block.headings[**column].is_remark()
+            && parts_series(block, **column, false)
     };
-    let times = columns.times.iter().map(time).collect();
-    let covered = |column: &usize| calls::covered(block, &block.headings[*column], &columns.counts);
-    let calls: Vec<Calls> = columns.times.iter().map(covered).collect::<Result<_, _>>()?;
-    for (column, calls) in columns.times.iter().zip(&calls) {
-        let divisor = match calls {
-            Calls::One => continue,
-            Calls::Stated(count) => count.to_string(),
-            Calls::InColumn(counts) => quoted(&block.headings[*counts].text),
-        };
-        let total = quoted(&block.headings[*column].text);
-        numbers.warn_once(&format!("{total} is divided by {divisor} to give the time of one call."));
-    }
-    let mut counts = HashMap::new();
-    for &column in &columns.counts {
-        if calls.contains(&Calls::InColumn(column)) {
-            counts.insert(column, numbers.survey(block, column, true));
-        } else if !block.headings[column].is_remark() && columns::parts_series(block, column) {
-            // It may be a setting, as the iterations of PBKDF2 are.
-            columns.labels.push(column);
-        }
-    }
-    Ok(Surveyed { block, columns, size, times, calls, counts })
+    columns.labels.extend(columns.counts.iter().filter(is_setting));
+    Ok(Surveyed { block, columns, sizes, figures })
 }
 
 impl Surveyed<'_> {
     fn read(&self, numbers: &mut Numbers, room: &mut Room) -> Result<Vec<Series>, TableError> {
+        let Self { block, columns, figures, .. } = self;
         let mut series: Vec<Series> = Vec::new();
-        let mut first_of_group: HashMap<Vec<&str>, usize> = HashMap::new();
+        let mut first_of_group: HashMap<(Vec<&str>, &str, Option<String>), usize> = HashMap::new();
         let (mut name, mut gaps) = ("", Vec::new());
-        for row in self.block.rows() {
-            match self.columns.name.map(|column| (column, row.cell(column))) {
-                Some((column, "")) if name.is_empty() => return Err(TableError::NoName(row.locate(column))),
-                Some((_, "")) => numbers.warn_once("A row without a name is taken to continue the one above it."),
+        let mut labels = Unmerged::new(block, &columns.labels)?;
+        let merged_name = columns.name.filter(|column| block.rows().any(|row| continues(row.cell(*column))));
+        let has_patterns = names_part_series(block);
+        for (row, size_row) in block.rows().zip(block.size_rows()) {
+            let mut has_continued = row.index != size_row.index;
+            match columns.name.map(|column| (column, row.cell(column))) {
+                Some((column, cell)) if continues(cell) && name.is_empty() => {
+                    return Err(TableError::NoName(row.locate(column)));
+                }
+                Some((_, cell)) if continues(cell) => has_continued = true,
                 Some((_, cell)) => name = cell,
                 None => {}
             }
-            let group: Vec<&str> = self.columns.labels.iter().map(|column| row.cell(*column)).chain([name]).collect();
-            if !first_of_group.contains_key(&group) {
-                room.take(self.times.len() * SERIES_BYTES)?;
+            let new_name = merged_name.filter(|column| !continues(row.cell(*column)));
+            if labels.advance(row, new_name.unwrap_or(usize::MAX)) || has_continued {
+                numbers.warn_once(
+                    "An empty name, setting or size is taken to continue the one above it, as a merged cell does.",
+                );
             }
-            let first = *first_of_group.entry(group).or_insert_with(|| {
-                series.extend(self.times.iter().map(|(column, _)| self.empty_series(row, name, column.index)));
-                series.len() - self.times.len()
-            });
-            let unit_cells = || self.columns.units.iter().map(|column| row.cell(*column));
-            let bytes =
-                numbers.size(row, &self.size.0, unit_cells().find_map(SizeUnit::named).unwrap_or(self.size.1))?;
-            for (((column, unit), calls), series) in self.times.iter().zip(&self.calls).zip(&mut series[first..]) {
-                if !is_missing(row.cell(column.index)) {
-                    let ns = time(numbers, row, column, unit_cells().find_map(TimeUnit::named).or(*unit))?;
-                    let ns = ns / self.count(*calls, row, numbers)?;
-                    if ns != 0.0 && !POSSIBLE_NS.contains(&ns) {
-                        return Err(TableError::ImpossibleTime(row.locate(column.index)));
-                    }
-                    series.points.push(Point { bytes, ns });
-                } else if gaps.last() != Some(&row.line()) {
-                    gaps.push(row.line());
+            let pattern = has_patterns.then(|| SizeInName::find(size_row.cell(block.size_column))).flatten();
+            let first = match first_of_group.entry((labels.cells.clone(), name, pattern.map(|size| size.pattern()))) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    room.take(figures.len() * SERIES_BYTES)?;
+                    let (cells, name, pattern) = new.key();
+                    let labels = columns.labels.iter().copied().zip(cells.iter().copied());
+                    let labels = Vec::from_iter(labels.chain(pattern.as_deref().map(|it| (block.size_column, it))));
+                    series.extend(figures.iter().map(|each| self.empty_series(name, &labels, each)));
+                    *new.insert(series.len() - figures.len())
+                }
+            };
+            let size_unit = columns.units.iter().find_map(|column| SizeUnit::named(size_row.cell(*column)));
+            let bytes = self.sizes.bytes(size_row, size_unit, numbers)?;
+            for (figures, series) in figures.iter().zip(&mut series[first..]) {
+                match figures.ns(block, row, bytes, &columns.units, numbers)? {
+                    Some(ns) => series.points.push(Point { bytes, ns }),
+                    None if gaps.last() != Some(&row.line()) => gaps.push(row.line()),
+                    None => {}
                 }
             }
         }
@@ -136,57 +131,31 @@ impl Surveyed<'_> {
         Ok(series)
     }
 
-    fn count(&self, calls: Calls, row: Row, numbers: &mut Numbers) -> Result<f64, TableError> {
-        match calls {
-            Calls::One => Ok(1.0),
-            Calls::Stated(count) => Ok(count),
-            Calls::InColumn(column) => match numbers.amount(row, &self.counts[&column], "count")? {
-                (count, "") if count >= 1.0 && count.fract() == 0.0 => Ok(count),
-                _ => Err(TableError::NotACount(row.locate(column))),
-            },
-        }
-    }
-
-    fn empty_series(&self, row: Row, algorithm: &str, time_column: usize) -> Series {
-        let headings = &self.block.headings;
+    /// `cells` are those that its rows share, with their columns.
+    fn empty_series(&self, algorithm: &str, cells: &[(usize, &str)], figures: &Figures) -> Series {
+        let (headings, own) = (&self.block.headings, figures.column.index);
         let title = |column: usize| match headings[column].text.as_str() {
             "" => format!("column {}", column + 1),
             text => text.to_owned(),
         };
-        let filled = self.columns.labels.iter().filter(|column| !row.cell(**column).is_empty());
-        let mut labels: Vec<(String, String)> =
-            filled.map(|column| (title(*column), row.cell(*column).into())).collect();
-        let heading = &headings[time_column];
-        let namesakes: Vec<_> = self
-            .columns
-            .times
-            .iter()
-            .map(|column| &headings[*column])
-            .filter(|other| other.text == heading.text)
-            .collect();
+        let filled = cells.iter().filter(|(_, cell)| !cell.is_empty());
+        let mut labels: Vec<(String, String)> = filled.map(|(column, cell)| (title(*column), (*cell).into())).collect();
+        let heading = &headings[own];
+        let all = self.figures.iter().map(|each| &headings[each.column.index]);
+        let namesakes = Vec::from_iter(all.filter(|other| other.text == heading.text));
         if namesakes.len() > 1 && !heading.text.is_empty() {
             let has_own_group = namesakes.iter().filter(|other| other.group == heading.group).count() == 1;
             labels.push(match heading.group.clone().filter(|_| has_own_group) {
                 Some(group) => ("group".into(), group),
-                None => ("column".into(), (time_column + 1).to_string()),
+                None => ("column".into(), (own + 1).to_string()),
             });
         }
-        if self.columns.name.is_some() && self.times.len() > 1 {
-            labels.push(("time".into(), title(time_column)));
+        if self.columns.name.is_some() && self.figures.len() > 1 {
+            labels.push((if figures.quantity == Quantity::Rate { "rate" } else { "time" }.into(), title(own)));
         }
-        let name = if self.columns.name.is_some() { algorithm.into() } else { title(time_column) };
+        let name = if self.columns.name.is_some() { algorithm.into() } else { title(own) };
         Series { name, labels, points: Vec::new() }
     }
-}
-
-fn time(numbers: &mut Numbers, row: Row, column: &Column, unit: Option<TimeUnit>) -> Result<f64, TableError> {
-    let (value, written) = numbers.amount(row, column, "time")?;
-    let cell = || row.locate(column.index);
-    let unit = match written {
-        "" => unit.ok_or_else(|| TableError::NoTimeUnit(cell()))?,
-        _ => TimeUnit::named(written).ok_or_else(|| TableError::WrongUnit(cell(), "time"))?,
-    };
-    Ok(value * unit.ns)
 }
 
 /// The series of all tables. Those that would look alike get their table's line as a label.
@@ -212,13 +181,28 @@ fn side_by_side(tables: Vec<(usize, Vec<Series>)>) -> Vec<Series> {
 }
 
 fn near_namesakes(series: &[Series]) -> Option<String> {
-    let mut spellings: HashMap<String, &str> = HashMap::new();
-    series.iter().find_map(|Series { name, .. }| {
-        let first = *spellings.entry(name.to_lowercase().replace([' ', '.', '-', '_'], "")).or_insert(name);
+    let mut spellings: HashMap<(&str, String), &str> = HashMap::new();
+    let labels = series.iter().flat_map(|each| &each.labels).map(|(heading, cell)| (heading.as_str(), cell));
+    series.iter().map(|each| ("", &each.name)).chain(labels).find_map(|(heading, name)| {
+        let first = *spellings.entry((heading, skeleton(name))).or_insert(name);
         (first != name).then(|| {
             format!("{} and {} are kept apart; spell them alike if they are one.", quoted(first), quoted(name))
         })
     })
+}
+
+/// A name without what may differ unseen or unmeant: case, punctuation, the width of letters, and accented letters.
+fn skeleton(name: &str) -> String {
+    let mut kept = String::new();
+    for letter in name.to_lowercase().chars() {
+        match letter {
+            '\u{300}'..='\u{36f}' => _ = kept.pop(),
+            '！'..='～' => kept.extend(char::from_u32(u32::from(letter) - u32::from('！') + u32::from('!'))),
+            ' ' | '.' | '-' | '_' | 'À'..='ɏ' => {}
+            _ => kept.push(letter),
+        }
+    }
+    kept
 }
 
 impl Table {

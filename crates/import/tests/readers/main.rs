@@ -8,6 +8,7 @@ mod posted_output;
 mod properties;
 mod samples;
 mod sources;
+mod table_forms;
 mod tables;
 
 use std::path::Path;

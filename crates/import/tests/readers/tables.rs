@@ -4,7 +4,7 @@ use crate::{assert_refused, assert_says, table};
 
 /// Each series as `title: bytes=ns ...`.
 #[track_caller]
-fn series_with(text: &str, options: &TableOptions) -> Vec<String> {
+pub fn series_with(text: &str, options: &TableOptions) -> Vec<String> {
     let table = table(text, options);
     let line = |series: &ciphergauge_import::Series| {
         let points: Vec<String> =
@@ -15,7 +15,7 @@ fn series_with(text: &str, options: &TableOptions) -> Vec<String> {
 }
 
 #[track_caller]
-fn series(text: &str) -> Vec<String> {
+pub fn series(text: &str) -> Vec<String> {
     series_with(text, &TableOptions::default())
 }
 
@@ -34,6 +34,7 @@ fn every_way_of_saving_gives_the_clean_result() {
         ",Algorithm,Size,Time,Unit,Notes\n0,DES,512,1.5,us,cold\n1,,\"16,384\",1.25,ms,\n2,AES,512,750,ns,\n3,,16384,24,us,\n",
         "name,size,us,time/byte (ns)\nDES,512,1.5,3\nname,size,us,time/byte (ns)\nDES,16384,1250,76\nAES,512,.75,1\nAES,16384,24,1\nOverall average,8448,319,20\n",
         "DES,512,1.5us\nDES,16384,1250us\nAES,512,.75us\nAES,16384,24us\n",
+        "cipher , size , us\nDES , 512 , 1.5\n , 16384 , 1250\nAES , 512 , .75\n , 16384 , 24\n",
         "# size DES AES\n512 1.5us .75us\n# later\n16384 1250us 24us\n",
     ] {
         assert_eq!(series(text), ["DES: 512=1500 16384=1250000", "AES: 512=750 16384=24000"], "{text}");
@@ -47,6 +48,10 @@ fn names_stay_as_written() {
     assert_eq!(series("algorithm,size,ns\nnull,1,1\nnull,2,2\n"), ["null: 1=1 2=2"]);
     let mixed = table("name,size,ns\nAES,1,1\nAES,2,2\naes,3,3\n", &TableOptions::default());
     assert_says(&mixed.warnings[0], &["'AES' and 'aes'"]);
+    for (one, other) in [("seal", "Seal."), ("scellé", "scelle\u{301}"), ("seal", "ｓｅａｌ")] {
+        let text = format!("op,size,ns\n{one},1,1\n{one},2,2\n{other},3,3\n");
+        assert_says(&table(&text, &TableOptions::default()).warnings[0], &[other, "kept apart"]);
+    }
 }
 
 #[test]
@@ -101,6 +106,7 @@ fn what_is_ambiguous_names_its_cell_and_its_flag() {
         time_unit: "us".parse().ok(),
         size_unit: "KB".parse().ok(),
         decimal: decimal.parse().ok(),
+        ..TableOptions::default()
     };
     assert_eq!(series_with(text, &options("comma")), ["time: 1000=1024 2000=2048"]);
     assert_eq!(series_with(text, &options("point")), ["time: 1000=1024000 2000=2048000"]);
@@ -109,7 +115,8 @@ fn what_is_ambiguous_names_its_cell_and_its_flag() {
 
 #[test]
 fn a_stated_unit_outranks_the_flag_and_says_so() {
-    let options = TableOptions { time_unit: "s".parse().ok(), size_unit: "KiB".parse().ok(), decimal: None };
+    let options =
+        TableOptions { time_unit: "s".parse().ok(), size_unit: "KiB".parse().ok(), ..TableOptions::default() };
     let text = "Size (KB),Time (ns)\n1,1\n2,2\n";
     assert_eq!(series_with(text, &options), ["Time (ns): 1024=1 2048=2"]);
     assert_says(&table(text, &options).warnings[0], &["`time-unit`"]);
@@ -131,7 +138,6 @@ fn a_bad_table_gets_a_message() {
     ] {
         assert_refused(&format!("size,ms\n{rows}"), &[said]);
     }
-    assert_refused("size,MB/s\n1,2\n3,4\n", &["not rates"]);
     assert_refused("size A B\n1 2ms 3ms\n2 4ms\n3 5ms 6ms\n", &["line 3", "which is missing"]);
     assert_refused("algorithm,16,64\nAES,1,2\n", &["transpose"]);
     assert_refused("Size (bytes)DESAES\n10,2401234\n20,4802468\n", &["run together"]);
@@ -152,7 +158,7 @@ fn sizes_may_be_in_bits_or_octets_but_no_unknown_unit() {
         assert_eq!(series(&format!("{heading},ns\n1,1\n2,2\n")), [format!("ns: {bytes}=1 {}=2", 2 * bytes)]);
     }
     let options = TableOptions { size_unit: "KB".parse().ok(), ..TableOptions::default() };
-    for heading in ["Size (lines)", "Размер (КБ)", "Size (1000 bytes)"] {
+    for heading in ["Size (lines)", "Размер (КБ)"] {
         let text = format!("{heading},ns\n1,1\n2,2\n");
         assert_refused(&text, &["no known unit", "`size-unit`"]);
         assert_eq!(series_with(&text, &options), ["ns: 1000=1 2000=2"]);

@@ -1,8 +1,10 @@
 //! Predicted times and cores, one table for each size or mix, and the sizes at which series cross.
 
+use std::collections::HashSet;
+
 use ciphergauge_analysis::{
-    model::{Fit, Kind},
-    prediction::{Crossing, Forecast, Mix, Question, Rate},
+    model::{Fit, Kind, Miss},
+    prediction::{Crossing, Forecast, Mix, Question, Rate, crossed_operations},
 };
 use ciphergauge_catalog::{format_size, setting::MODEL};
 
@@ -11,7 +13,7 @@ use crate::{
     Cell, Document, Table, Tone,
     figures::{count, counted, fine_time, number, time},
     left,
-    lists::applicable,
+    lists::{applicable, some_of},
     right,
 };
 
@@ -54,17 +56,48 @@ pub fn prediction_document(
         (any(|each| each.cores_as_run.is_some()), CORES),
         (any(|each| each.cores.is_some()), CEILING),
     ]));
-    document.cautions(prediction_cautions(fits, question, forecasts));
+    document.cautions(prediction_cautions(fits, question, forecasts, crossings));
     document
 }
 
-pub fn prediction_cautions(fits: &[Fit], question: &Question, forecasts: &[Forecast]) -> Vec<String> {
+pub fn prediction_cautions(
+    fits: &[Fit],
+    question: &Question,
+    forecasts: &[Forecast],
+    crossings: Option<&[Crossing]>,
+) -> Vec<String> {
     let any = |test: fn(&Forecast) -> bool| forecasts.iter().any(test);
     let is_poor_line = |each: &Forecast| {
         let score = each.fit.model.score();
         score.kind == Kind::Line && score.left_out_error.is_some_and(|error| error > POOR_LINE)
     };
+    let names = series_names(fits.iter().map(|fit| &fit.series));
+    let describe_miss = |each: &Forecast| {
+        let (Miss { bytes, measured_ns, predicted_ns }, place) = (each.miss?, fits.element_offset(each.fit)?);
+        Some(format!(
+            "{} at {} took {}, not {}",
+            names[place],
+            format_size(bytes),
+            time(measured_ns),
+            time(predicted_ns)
+        ))
+    };
+    let mut said = HashSet::new();
+    let misses = Vec::from_iter(forecasts.iter().filter_map(describe_miss).filter(|miss| said.insert(miss.clone())));
+    let is_asked = crossings.is_some_and(|found| found.is_empty() || forecasts.is_empty());
+    let operations = if is_asked { crossed_operations(fits) } else { Vec::new() };
     let cautions = [
+        (
+            !misses.is_empty(),
+            &*format!(
+                "The model misses what was measured, so trust the measurement near that size: {}.",
+                some_of(&misses)
+            ),
+        ),
+        (
+            operations.len() > 1,
+            &*format!("Crossings are sought only within one operation, and these differ: {}.", some_of(&operations)),
+        ),
         (
             any(|each| each.call.is_extrapolated),
             "An extrapolated figure is for a size outside those measured. Caches and fixed costs can take it outside its interval.",
@@ -102,7 +135,12 @@ fn heading(mix: &Mix, question: &Question) -> String {
 fn table<'a>(rows: impl Iterator<Item = (&'a str, &'a Forecast<'a>)>) -> Table {
     Table::of(rows.map(|(name, forecast @ Forecast { fit, call, cores, .. })| {
         let kind = fit.model.score().kind;
-        let notes = applicable([(call.is_extrapolated, "extrapolated"), (forecast.is_cut_at_zero, "below zero")]);
+        let mut notes = applicable([(call.is_extrapolated, "extrapolated"), (forecast.is_cut_at_zero, "below zero")]);
+        notes.extend(
+            forecast
+                .miss
+                .map(|miss| format!("misses {} measured at {}", time(miss.measured_ns), format_size(miss.bytes))),
+        );
         [
             left("series", name),
             right("time", if kind == Kind::Line { fine_time(call.ns.value) } else { time(call.ns.value) }),
