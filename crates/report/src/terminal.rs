@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::{Align, Block, Cell, Document, Table, Tone, printable, text::wrapped};
 
 impl Document {
-    /// Prose is wrapped to `width` columns; tables are as wide as they need to be.
+    /// Prose is wrapped to `width` columns; tables are as wide as they need to be, and close up if that makes them fit.
     pub fn to_terminal(&self, width: usize) -> String {
         let mut text = String::new();
         for (index, block) in self.blocks.iter().enumerate() {
@@ -27,7 +27,7 @@ impl Document {
                     items.iter().map(|item| wrapped(item, "- ", width)).collect()
                 }
                 Block::Command(line) => format!("  {}\n", printable(line)),
-                Block::Table(table) => aligned(table),
+                Block::Table(table) => aligned(table, width),
                 Block::Chart(chart) => chart.to_text(width),
             };
         }
@@ -39,7 +39,7 @@ fn styled(text: &str, style: Style) -> String {
     format!("{style}{text}{style:#}")
 }
 
-fn aligned(table: &Table) -> String {
+fn aligned(table: &Table, room: usize) -> String {
     let toned = |cell: &Cell| {
         let style = match cell.tone {
             Tone::Plain => Style::new(),
@@ -55,11 +55,13 @@ fn aligned(table: &Table) -> String {
     let widths: Vec<usize> = (0..table.columns.len())
         .map(|column| rows.iter().map(|row| row[column].0.width()).max().unwrap_or(0))
         .collect();
+    let width_with = |gap: usize| widths.iter().map(|width| gap + width).sum::<usize>();
+    let gap = if width_with(2) > room && width_with(1) <= room { " " } else { "  " };
     let line = |row: &Vec<(String, Style)>| {
         let cells = row.iter().zip(&widths).zip(&table.columns).map(|(((text, style), width), (_, align))| {
             let (padding, text) =
                 (" ".repeat(width - text.width()), if text.is_empty() { String::new() } else { styled(text, *style) });
-            if *align == Align::Left { format!("  {text}{padding}") } else { format!("  {padding}{text}") }
+            if *align == Align::Left { format!("{gap}{text}{padding}") } else { format!("{gap}{padding}{text}") }
         });
         format!("{}\n", cells.collect::<String>().trim_end())
     };

@@ -81,3 +81,11 @@ fn a_label_cannot_close_a_markdown_fence() {
     let markdown = document_of(bars).to_markdown();
     assert!(markdown.starts_with("````text\n") && markdown.ends_with("\n````\n"), "{markdown}");
 }
+
+#[test]
+fn a_table_closes_up_only_where_that_makes_it_fit() {
+    let mut document = Document::default();
+    document.table(Table::of([["aaaa", "bbbb"].map(|text| ciphergauge_report::left("", text))]));
+    let last_line = |width| document.to_terminal(width).lines().last().unwrap().to_owned();
+    assert_eq!([12, 11, 9].map(last_line), ["  aaaa  bbbb", " aaaa bbbb", "  aaaa  bbbb"]);
+}

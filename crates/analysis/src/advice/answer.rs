@@ -112,6 +112,7 @@ impl Subject {
         let used = ranking.map(Ranking::used).unwrap_or_default();
         let used = BTreeMap::from_iter(grouped(used.into_iter(), |&(contender, _)| &contender.machine));
         let runs = BTreeMap::from_iter(grouped(results.runs.iter(), |&run| &run.machine));
+        let lacks_sizes = ranking.is_some_and(Ranking::lacks_sizes);
         let of_machine = |machine: &String| {
             let used = used.get(machine).map_or(&[][..], Vec::as_slice);
             let runs = runs.get(machine).map_or(&[][..], Vec::as_slice);
@@ -139,7 +140,7 @@ impl Subject {
                 missing: usual.iter().map(String::as_str).filter(|name| !is_met(name)).collect(),
                 usual: usual.iter().map(String::as_str).collect(),
                 is_ranked: !used.is_empty(),
-                lacks_sizes: ranking.is_some_and(Ranking::lacks_sizes),
+                lacks_sizes,
                 processes: processes.unwrap_or(1),
                 sizes: sizes.clone(),
             };

@@ -31,15 +31,15 @@ fn merged(doubts: &BTreeSet<Doubt>) -> Vec<Doubt> {
     let mut met = BTreeSet::new();
     let is_news = |doubt: &&Doubt| match doubt {
         Doubt::StandIn(_, used) => {
-            !is_partial(used) || met.insert(used.replace("-decrypt", "").replace("decrypt", "encrypt"))
+            !is_other_loop(used) || met.insert(used.replace("-decrypt", "").replace("decrypt", "encrypt"))
         }
         _ => true,
     };
     doubts.iter().filter(is_news).cloned().collect()
 }
 
-fn is_partial(operation: &str) -> bool {
-    Loop::of(operation).is_some_and(|kind| kind != Loop::Message)
+fn is_other_loop(operation: &str) -> bool {
+    operation.ends_with("fresh key") || Loop::of(operation).is_some_and(|kind| kind != Loop::Message)
 }
 
 fn describe(doubt: &Doubt, whose: &str) -> String {
@@ -62,7 +62,7 @@ fn describe(doubt: &Doubt, whose: &str) -> String {
                 "The file does not say whether {whose} was timed on whole messages or as a stream. A stream leaves out the cost of starting and ending each message."
             ),
             _ if used.ends_with("fresh key") => format!(
-                "The results lack {wanted} for {whose}, so {used} stands in for it. That adds a key's set-up to each message, so short messages look slower than they are."
+                "The figures of {whose} are of {used}. That adds a key's set-up to each message, so short messages look slower than they are."
             ),
             _ => format!("The results lack {wanted} for {whose}, so {used} stands in for it."),
         },
