@@ -14,8 +14,8 @@ use super::{
 
 /// Read other tools' output, or merge results files
 ///
-/// Reads openssl speed, botan speed, cryptsetup benchmark, bssl speed, bench-slope, wolfCrypt's benchmark and
-/// Crypto++'s HTML, and tells them apart by content.
+/// Reads openssl speed, botan speed, cryptsetup benchmark, bssl speed, bench-slope, the benchmarks of wolfCrypt, Mbed
+/// TLS and Crypto++, go test -bench, JMH, Google Benchmark, criterion and cargo bench, and tells them apart by content.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ssh router openssl speed -elapsed -evp aes-128-gcm | ciphergauge import -\n  \
     ciphergauge import shard-*.json -o results.json")]

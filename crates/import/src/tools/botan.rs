@@ -61,6 +61,8 @@ fn calls_row(line: &str) -> Option<Figure> {
     // Early versions print the padding after the rate.
     let row =
         pattern!(r"^(.+?) NUMBER ((?:\S*[(_-]\S* |Raw |Pure )?)([A-Za-z ]*)/sec; NUMBER ([mun]s)/op").captures(line)?;
+    // A number before a word is the rate of another row, which was cut short.
+    (!pattern!(r" \d+ [a-z]").is_match(&row[1])).then_some(())?;
     let figure = described(format!("{} {}", &row[1], &row[3]).trim(), &row[4], false);
     // The rate is cut to a whole number, which spoils a slow operation's.
     let is_slow = (0.0..if row[4].is_empty() { 1000.0 } else { 10.0 }).contains(&number(&row[2]));

@@ -19,7 +19,7 @@ fn read(lines: &[Line]) -> Vec<Draft> {
     // A cell that no tag follows may have lost digits.
     let (page, last) = page.split_at(page.rfind('<').unwrap_or(0));
     if pattern!(r"(?i)^<td").is_match(last) {
-        draft.warnings.push("The page is cut short, so its last cell is left out.".into());
+        lines[page.matches('\n').count()].skip("the page is cut short, so its last cell is left out");
     }
     let (mut headings, mut index) = (Vec::new(), 0);
     for piece in pattern!(r"(?i)<tr\b").split(page) {
@@ -47,7 +47,8 @@ fn read(lines: &[Line]) -> Vec<Draft> {
 
 fn cells(row: &str) -> Vec<String> {
     let row = pattern!(r"(?i)</table").find(row).map_or(row, |end| &row[..end.start()]);
-    let text = |cell| {
+    let text = |cell: &str| {
+        let cell = pattern!(r"(?i)</t[hd]>").find(cell).map_or(cell, |end| &cell[..end.start()]);
         let plain = pattern!(r"<[^>]*>?|&nbsp;").replace_all(cell, " ").replace("&#43;", "+").replace("&amp;", "&");
         plain.split_whitespace().collect::<Vec<_>>().join(" ")
     };

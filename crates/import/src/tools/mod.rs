@@ -57,11 +57,12 @@ const TOOLS: [Tool; 13] = [
 pub(crate) fn import(label: &str, text: &str) -> Option<Result<Results, String>> {
     let suspects: Vec<&Tool> = TOOLS.iter().filter(|tool| tool.marks.iter().any(|mark| text.contains(mark))).collect();
     if suspects.is_empty() {
-        return unsupported::refusal(text).map(Err);
+        return unsupported::refusal(text).or_else(|| unsupported::damage(text)).map(Err);
     }
     let (mut drafts, mut all_lines, mut refusal) = (Vec::new(), Vec::new(), None);
     for (position, side) in diff::sides(&without_colours(text)).iter().enumerate() {
         let (lines, mut found) = (lines::tidy(side), Vec::new());
+        skipped::skip_joined_rows(&lines);
         for tool in &suspects {
             let before: Vec<Fate> = lines.iter().map(Line::fate).collect();
             let mut read = (tool.read)(&lines);
@@ -73,12 +74,11 @@ pub(crate) fn import(label: &str, text: &str) -> Option<Result<Results, String>>
             }
             found.extend(read.into_iter().map(|draft| Draft { tool: tool.name, ..draft }));
         }
-        skipped::mark_second_rows(&lines);
         drafts.extend(series::runs(diff::by_side(found, &lines, position == 0), &lines));
         all_lines.push(lines);
     }
     if drafts.is_empty() {
-        return unsupported::refusal(text).or(refusal).map(Err);
+        return unsupported::refusal(text).or(refusal).or_else(|| unsupported::damage(text)).map(Err);
     }
     let mut warnings = skipped::warnings(&all_lines);
     series::name_versions(&mut drafts);

@@ -45,13 +45,25 @@ pub(super) fn line_ranges(numbers: BTreeSet<usize>) -> String {
     format!("line{} {listed}{more}", if numbers.len() == 1 { "" } else { "s" })
 }
 
-/// The readers take one row from a line, and let anything follow it. What follows may be another row.
-pub(super) fn mark_second_rows(lines: &[Line]) {
-    const ONCE_IN_A_ROW: [&str; 10] =
-        [" took ", "MiB/sec", "/sec;", "ops/sec", "ns/B", "ns/op", "ns/iter", "KiB/s,", "PBKDF2-", "size blocks"];
-    for line in lines.iter().filter(|line| line.fate() == Fate::Understood && !line.text.contains(['{', '<'])) {
+/// Where rows were run together, a reader could give one row's figure the other's name.
+pub(super) fn skip_joined_rows(lines: &[Line]) {
+    const ONCE_IN_A_ROW: [&str; 12] = [
+        " took ",
+        " operations in ",
+        "MiB/sec",
+        "/sec;",
+        "ns/B",
+        "ns/op",
+        "bench:",
+        " thrpt ",
+        " avgt ",
+        "KiB/s,",
+        "PBKDF2-",
+        "size blocks",
+    ];
+    for line in lines.iter().filter(|line| !line.text.contains("\":") && !line.text.starts_with('<')) {
         if ONCE_IN_A_ROW.iter().any(|mark| line.text.matches(mark).count() > 1) {
-            line.skip(SECOND_ROW);
+            line.skip("two rows share a line there; give each output a file of its own");
         }
     }
 }

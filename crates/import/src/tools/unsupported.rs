@@ -35,3 +35,16 @@ pub(super) fn refusal(text: &str) -> Option<String> {
 
 const ON_THAT_MACHINE: &str =
     "on that machine, save the output of `openssl speed -elapsed -evp ALGORITHM` for each algorithm";
+
+/// For text with rows of a tool that is read, none of which could be.
+pub(super) fn damage(text: &str) -> Option<String> {
+    const MARKS: [&str; 7] = [" took ", "operations in", "bench:", "size blocks", "buffer size", "Benchmark", "time:"];
+    let row = pattern!(
+        r"took [\d.,]+ sec|operations in \d+ ?us|\.\.\. bench:|\d size blocks|buffer size \d+ bytes:|Benchmark[A-Z]\S*-\d+\s+\d+\s+[\d.]+ n|time:\s+\[\d"
+    );
+    let found = MARKS.iter().any(|mark| text.contains(mark)).then(|| row.find(text))??;
+    Some(format!(
+        "has a benchmark tool's row on line {}, but no row that is whole; save the tool's output to a file, and give that",
+        text[..found.start()].matches('\n').count() + 1
+    ))
+}

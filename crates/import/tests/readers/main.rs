@@ -1,11 +1,15 @@
 //! The readers of other people's figures. The inputs are invented, in the layouts that the tools print.
 
+mod every_figure;
+mod harnesses;
 mod histograms;
 mod merging;
 mod openssl;
+mod openssl_options;
 mod other_tools;
 mod posted_output;
 mod properties;
+mod runs;
 mod samples;
 mod sources;
 mod table_forms;
@@ -47,6 +51,10 @@ fn summary(results: &Results) -> Vec<String> {
         format!("{} {} {}{key}{threads} {bytes} {ns}", case.algorithm, case.implementation, case.operation)
     };
     results.measurements.iter().map(line).collect()
+}
+
+fn warnings(results: &Results) -> String {
+    results.warnings().join("\n")
 }
 
 #[track_caller]

@@ -90,5 +90,97 @@ pub const CRYPTOPP: &str = "\
 <tr><td>DH 2048 Key Agreement</td><td>0.05</td></tr></table>
 ";
 
-pub const ALL: [&str; 10] =
-    [OPENSSL, OPENSSL_MULTI, BOTAN, BOTAN_JSON, CRYPTSETUP, BSSL, BSSL_JSON, BENCH_SLOPE, WOLFCRYPT, CRYPTOPP];
+pub const OPENSSL_PROGRESS: &str = "\
+Doing md5 for 2s on 100 size blocks: 4000000 md5's in 2.00s
+Doing md5 ops for 2s on 1000 size blocks: 1000000 md5 ops in 2.00s
+Doing 2048 bits private rsa's for 2s: 4000 2048 bits private RSA's in 2.00s
+Doing 256 bits sign ecdsa's for 2s: 50000 256 bits ECDSA signs in 2.00s
+";
+
+pub const MBEDTLS: &str = "
+  SHA-512                  :     250000 KiB/s,          9 cycles/byte
+  AES-CFB128-192           :     125000 KiB/s,         18 cycles/byte
+  AES-XTS-256              :     500000 KiB/s,          4 cycles/byte
+  CAMELLIA-CBC-128         :  FAILED: -0x0024
+  RSA-2048                 :     400 private/s
+  ECDHE-secp256r1          :     500 ephemeral handshake/s
+  ECDH-x25519              :    2000 static handshake/s
+";
+
+pub const GO: &str = "\
+goos: linux
+pkg: crypto/sha512
+BenchmarkHash1K-4   \t  900000\t      1240 ns/op\t 825.81 MB/s\t       0 B/op
+BenchmarkHash1K-4   \t  900000\t      1250 ns/op\t 819.20 MB/s\t       0 B/op
+BenchmarkHash1K-4   \t  900000\t      1260 ns/op\t 812.70 MB/s\t       0 B/op
+BenchmarkMarshal/short-4   \t20000000\t        52.5 ns/op
+PASS
+ok  \tcrypto/sha512\t4.512s
+";
+
+pub const JMH: &str = "\
+Benchmark                (dataSize)  (keyLength)  (provider)   Mode  Cnt       Score      Error  Units
+AESGCMBench.decrypt            4096          256              thrpt    5  250000.000 ± 8610.000  ops/s
+AESGCMBench.decrypt            4096          256          BC  thrpt    5   50000.000 ±  861.000  ops/s
+Pool.take                       N/A          N/A         N/A   avgt            1.500             us/op
+Pool.take:gc.alloc.rate         N/A          N/A         N/A   avgt          310.250            MB/sec
+";
+
+pub const GOOGLE: &str = "\
+Run on (4 X 3000 MHz CPU s)
+Benchmark                 Time             CPU   Iterations UserCounters...
+BM_Blake3/512           250 ns          250 ns      2800000 bytes_per_second=1.90735Gi/s
+BM_Blake3/512           260 ns          260 ns      2800000 bytes_per_second=1.83399Gi/s
+BM_Blake3/512_mean      255 ns          255 ns            2 bytes_per_second=1.87067Gi/s
+BM_Blake3/512_stddev   7.07 ns         7.07 ns            2 bytes_per_second=53.1181Mi/s
+BM_Blake3/512_cv       2.77 %          2.77 %             2 bytes_per_second=2.77%
+BM_Sort/64             1.25 ms         1.25 ms          560
+BM_Sort_BigO           0.31 N          0.31 N
+";
+
+pub const GOOGLE_JSON: &str = r#"{
+"context": {"host_name": "box", "caches": [{"type": "Data", "size": 32768}]},
+"benchmarks": [
+{"name": "BM_Sha1/2048", "run_type": "iteration", "iterations": 90, "real_time": 2.0e+00, "cpu_time": 1.6, "time_unit": "us", "bytes_per_second": 1.28e+09},
+{"name": "BM_Open", "error_occurred": true, "iterations": 1, "real_time": 0.0, "cpu_time": 0.0, "time_unit": "ns"}
+]}
+"#;
+
+pub const CRITERION: &str = "\
+Benchmarking chacha20poly1305/open/ring/4096: Analyzing
+chacha20poly1305/open/ring/4096
+                        time:   [990.00 ns 1.0000 µs 1.0200 µs]
+                        thrpt:  [3.7399 GiB/s 3.8147 GiB/s 3.8532 GiB/s]
+                 change:
+                        time:   [-1.2000% +0.1000% +1.4000%] (p = 0.80 > 0.05)
+parse header            time:   [24.500 ns 25.000 ns 25.500 ns]
+Found 2 outliers among 100 measurements (2.00%)
+";
+
+pub const LIBTEST: &str = "\
+running 3 tests
+test vectors ... ignored
+test gcm_open_2048_bytes ... bench:       1,600 ns/iter (+/- 80) = 1280 MB/s
+test schedule            ... bench:          12.50 ns/iter (+/- 0.25)
+";
+
+pub const ALL: [&str; 18] = [
+    OPENSSL,
+    OPENSSL_MULTI,
+    OPENSSL_PROGRESS,
+    BOTAN,
+    BOTAN_JSON,
+    CRYPTSETUP,
+    BSSL,
+    BSSL_JSON,
+    BENCH_SLOPE,
+    WOLFCRYPT,
+    CRYPTOPP,
+    MBEDTLS,
+    GO,
+    JMH,
+    GOOGLE,
+    GOOGLE_JSON,
+    CRITERION,
+    LIBTEST,
+];

@@ -46,3 +46,13 @@ fn a_long_file_is_told_by_its_content_too() {
     let log = "CC crypto/aes.o\n".repeat(2500) + samples::BSSL;
     assert_eq!(imported(&log).measurements.len(), 4);
 }
+
+#[test]
+fn a_refusal_points_to_fit_only_for_what_it_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("input.txt");
+    for text in ["size,time\n16,2\n32,3\n", "size,ms\n16,2\n", "built 3 of 12 targets\nbuilt 4 of 12 targets\n"] {
+        fs::write(&path, text).unwrap();
+        assert!(!read_results(&[&path]).unwrap_err().to_string().contains("`fit`"), "{text}");
+    }
+}

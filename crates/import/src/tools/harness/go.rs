@@ -21,7 +21,7 @@ fn read(lines: &[Line]) -> Vec<Draft> {
     let (mut drafts, mut draft) = (Vec::new(), Draft::of("go"));
     // A benchmark that prints parts its name from its result.
     let (mut package, mut open): (Option<String>, Option<(usize, &str)>) = (None, None);
-    for (index, line) in lines.iter().enumerate() {
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.is_unread()) {
         let text = line.text.as_str();
         let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
         let name = first.strip_prefix("Benchmark").filter(|name| name.starts_with(|c: char| !c.is_lowercase()));
@@ -67,6 +67,7 @@ fn read(lines: &[Line]) -> Vec<Draft> {
 fn row(name: &str, result: &str) -> Option<Figure> {
     let words: Vec<&str> = result.split(' ').collect();
     words[0].parse::<u64>().ok()?;
+    (!result.contains("Benchmark")).then_some(())?;
     let value = |unit: &str| words[1..].chunks_exact(2).find(|pair| pair[1] == unit).map(|pair| pair[0]);
     let ns = value("ns/op")?;
     let work = value("MB/s").and_then(|rate| work(ends(ns, 1.0), ends(rate, 1e6)));

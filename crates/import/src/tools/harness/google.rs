@@ -69,7 +69,10 @@ fn text_row(line: &str, columns: &[String]) -> Option<Entry> {
         return Some(Entry::Other);
     }
     let row = pattern!(r"^(.+?) NUMBER ([mun]?s) NUMBER [mun]?s (\d+)(?: (.*))?$").captures(line)?;
-    let cells = row.get(6).map_or("", |cells| cells.as_str()).split(' ');
+    let rest = row.get(6).map_or("", |cells| cells.as_str());
+    // Neither the name nor the counters may hide another row.
+    (!pattern!(r" [\d.]+(?: |$)").is_match(&row[1]) && !pattern!(r"\d [mun]?s \d").is_match(rest)).then_some(())?;
+    let cells = rest.split(' ');
     let counter = |name: &str| {
         let mut named = cells.clone().filter_map(|cell| cell.strip_prefix(name)?.strip_prefix('='));
         named.next().or_else(|| cells.clone().nth(columns.iter().position(|column| column == name)?))

@@ -36,7 +36,8 @@ fn row(line: &str) -> Option<Figure> {
     let mut figure = Figure { work, ..benchmark(&row[1]).timed(&ns, "ns/iter") };
     if let Some(range) = cell(3) {
         // A spread of 0 only says that it is less than the last digit.
-        figure.spread = within(ends(&range, 1.0)[1].min(number(&range).max(1.0)) / number(&ns), None);
+        let width = if number(&range) == 0.0 { ends(&range, 1.0)[1] } else { number(&range) };
+        figure.spread = within(width / number(&ns), None);
         figure.printed.error = Some(format!("+/- {range}, the spread of its samples"));
         figure.notes.push(
             "libtest's +/- is the range of its samples without the outer 5% at each end, not an error of their median. \

@@ -120,12 +120,19 @@ fn plain(name: &str, mut words: Vec<Word>, is_sized: bool, package: &str) -> Opt
         Some(verb) if is_public_key && verb != Operation::Digest => verb.name(),
         Some(_) => return None,
     };
+    // Without a word for the operation, another segment may be that word.
+    let is_first_left = words.first().zip(all.first()).is_some_and(|(left, first)| left.span == first.span);
+    if verb.is_none() && (!package.is_empty() || is_first_left || (!is_sized && !words.is_empty())) {
+        return None;
+    }
     let mut left: Vec<&str> = Vec::new();
     for group in words.chunk_by(|a, b| a.segment == b.segment) {
         let text = segment(&group[0]);
         let is_whole = all.iter().filter(|word| word.segment == group[0].segment).count() == group.len();
         let is_parameter = text.contains(['=', ':']);
-        if !is_whole || (!is_parameter && pattern!(r"^\d+$|\d{3}").is_match(text)) {
+        if !is_whole
+            || (!is_parameter && pattern!(r"(?i)^\d+$|\d{3}|init|setup|update|final|batch|schedule").is_match(text))
+        {
             return None;
         }
         left.push(text.strip_prefix("provider=").unwrap_or(text));

@@ -10,6 +10,7 @@ use crate::tools::{
 };
 
 const UNNAMED: &str = "a progress line does not name its curve or scheme in full, and the table that does is missing";
+const DAMAGED: &str = "a progress line or a child's report there is damaged or cut short";
 const UNPAIRED: &str = "the progress lines do not show the size of every process's figure";
 const INCOMPLETE: &str = "the figures of some processes of -multi are missing";
 
@@ -34,7 +35,9 @@ impl Run {
         let table = std::mem::take(&mut self.draft.figures);
         let has_public_keys = table.iter().any(|figure| figure.bytes.is_none());
         for (line, text) in partial {
-            let Some((record, _)) = text.strip_prefix("Got: ").and_then(|rest| rest.rsplit_once(" from ")) else {
+            let Some(report) = text.strip_prefix("Got: ") else { continue };
+            let Some((record, _)) = report.rsplit_once(" from ") else {
+                skip(*line, DAMAGED);
                 continue;
             };
             let before = self.draft.figures.len();
@@ -59,7 +62,7 @@ impl Run {
         let rsa = pattern!(r"^Doing .*: (\d+) (\d+) bits? (private|public) RSA(?:'s| (\w+) ops) in NUMBERs");
         let (mut figures, mut waiting, mut others) = (Vec::new(), VecDeque::new(), Vec::new());
         // Where the start is missing, a count may be that of another process at the size before.
-        let mut is_paired = true;
+        let (mut is_paired, mut started) = (true, HashMap::<_, u32>::new());
         for (line, text) in partial {
             if let Some(found) = sized.captures(text) {
                 let figure = self.meaning(&found[1]).sized(found[2].parse().ok());
@@ -74,7 +77,9 @@ impl Run {
                     &found[5],
                 ));
             } else if let Some(found) = pattern!(r"^\+DT:(.+):\d+:(\d+)$").captures(text) {
-                waiting.push_back(self.meaning(&found[1]).sized(found[2].parse().ok()));
+                let figure = self.meaning(&found[1]).sized(found[2].parse().ok());
+                *started.entry(subject(&figure)).or_default() += 1;
+                waiting.push_back(figure);
                 let alike = waiting
                     .iter()
                     .rev()
@@ -85,11 +90,13 @@ impl Run {
                 }
             } else if let Some(found) = pattern!(r"^\+R:(-?\d+):.+:NUMBER$").captures(text) {
                 let figure = waiting.pop_front();
-                is_paired &= figure.is_some();
+                is_paired &= figure.as_ref().is_some_and(|figure| Some(started[&subject(figure)]) >= self.processes());
                 let figure = figure.unwrap_or_else(|| Figure::new("", ""));
                 figures.push(counted(figure, *line, &found[1], &found[2]));
             } else if text.starts_with("+R") || pattern!(r"^Doing .* in NUMBERs").is_match(text) {
                 others.push(*line);
+            } else if pattern!(r"^Doing .*: \d").is_match(text) {
+                skip(*line, DAMAGED);
             }
         }
         let tabled = self.draft.figures.iter().filter(|figure| figure.bytes.is_none()).count();
@@ -115,7 +122,14 @@ impl Run {
         let known = HashSet::<_>::from_iter(figures.iter().filter(|figure| rate(figure).is_some()).map(subject));
         let processes = self.processes().unwrap_or(1) as usize;
         let (mut groups, mut sums) = (HashMap::<_, Vec<Figure>>::new(), Vec::new());
-        for part in parts.into_iter().filter(|part| rate(part).is_some() && !known.contains(&subject(part))) {
+        let is_tabled = HashSet::<_>::from_iter(figures.iter().map(subject));
+        for part in parts.into_iter().filter(|part| !known.contains(&subject(part))) {
+            if rate(&part).is_none() {
+                if !is_tabled.contains(&subject(&part)) {
+                    skip(part.line, DAMAGED);
+                }
+                continue;
+            }
             let group = groups.entry(subject(&part)).or_default();
             group.push(part);
             if group.len() == processes {

@@ -59,9 +59,18 @@ impl Run {
         if !(from_openssl || rates.len() >= 5) || !(is_sure || rates.len() == self.sizes.len()) {
             return None;
         }
+        // No rate falls to a hundredth from one size to the next, so such a last cell was cut before its k.
+        let is_last_cut = match rates[..] {
+            [.., before, last] => {
+                before.strip_suffix('k').is_some_and(|before| (0.0..number(before) * 10.0).contains(&number(last)))
+            }
+            _ => false,
+        };
         let figure = |figure: Figure, rate: &str| match rate.strip_suffix('k') {
             Some(thousands) => figure.printed(thousands, "kB/s", |rate| Speed::Bytes(rate * 1e3)),
-            None if number(rate) > MOST_WITHOUT_K => figure.absent("the figure has lost its k"),
+            None if number(rate) > MOST_WITHOUT_K || (is_last_cut && rates.last() == Some(&rate)) => {
+                figure.absent("the figure has lost its k")
+            }
             None => figure.printed(rate, "B/s", Speed::Bytes),
         };
         Some(self.sized_figures(&name.join(" "), &rates, figure))
