@@ -29,7 +29,7 @@ fn read(lines: &[Line]) -> Vec<Draft> {
             Some(name) => {
                 let figures = headings.iter().zip(&cells).filter_map(|(heading, cell)| figure(name, heading, cell));
                 let figures: Vec<Figure> = figures.collect();
-                if figures.is_empty() && cells.len() > 1 {
+                if figures.is_empty() && cells.len() > 1 && lines[index].is_unread() {
                     lines[index].skip("the row has no figure under a heading that is known");
                 }
                 draft.add(lines[index].number, figures);
