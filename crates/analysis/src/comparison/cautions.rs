@@ -74,7 +74,7 @@ fn grades(pair: &Match) -> Option<String> {
     let (old, new) = (pair.old.grade, pair.new.grade);
     let doubtful = [Grade::Imported, Grade::Noisy, Grade::Unwitnessed];
     let from_errors = format!(
-        "Verdicts rest on the tool's own errors or repeats, with {:.0}% more on each side for what differs between \
+        "Verdicts rest on the tool's own errors or repeats, with at least {:.0}% more on each side for what differs between \
          runs. A busy or shared machine can differ by more, so repeat both sides in turn before you act on a small change.",
         100.0 * BETWEEN_RUNS
     );

@@ -10,6 +10,7 @@ use ciphergauge_results::{Case, Estimate, Grade, Measurement, Results};
 use super::Rivals;
 use crate::{
     grouped,
+    imported::between_runs,
     statistics::{mean, median},
 };
 
@@ -17,6 +18,8 @@ use crate::{
 pub(super) struct Pooled {
     measurement: Measurement,
     pub is_repeated: bool,
+    /// For an imported figure, the share that its own interval leaves out.
+    pub between_runs: f64,
 }
 
 impl Deref for Pooled {
@@ -45,11 +48,12 @@ impl Match<'_> {
 /// One for each case, in the order first met.
 pub(super) fn pooled_cases(results: &Results, covers: impl Fn(&str) -> bool) -> Vec<Pooled> {
     let measurements = results.measurements.iter().filter(|each| covers(&each.case.implementation));
-    grouped(measurements, |&each| &each.case).into_iter().map(|(_, repeats)| pooled(repeats)).collect()
+    let between_runs = between_runs(measurements.clone());
+    grouped(measurements, |&each| &each.case).into_iter().map(|(_, repeats)| pooled(repeats, between_runs)).collect()
 }
 
 /// The median of the best-graded repeats, with an interval that spans all of theirs.
-fn pooled(mut repeats: Vec<&Measurement>) -> Pooled {
+fn pooled(mut repeats: Vec<&Measurement>, between_runs: f64) -> Pooled {
     let is_repeated = repeats.len() > 1;
     let best = [Grade::Quiet, Grade::Unwitnessed, Grade::Noisy, Grade::Imported]
         .into_iter()
@@ -76,7 +80,7 @@ fn pooled(mut repeats: Vec<&Measurement>) -> Pooled {
         processes: if let [only] = repeats[..] { only.processes.clone() } else { Vec::new() },
         ..Measurement::new(repeats[0].case.clone(), ns, repeats[0].grade)
     };
-    Pooled { measurement, is_repeated }
+    Pooled { measurement, is_repeated, between_runs }
 }
 
 /// By algorithm, in the old side's order, then by operation, implementation and size.

@@ -3,11 +3,15 @@
 //! An arm is the distance from a value to one end of its interval. Arms are kept as logarithms, in which the errors of
 //! a ratio add.
 
-use ciphergauge_results::{Estimate, Grade, Measurement, ProcessSummary};
+use ciphergauge_results::{Estimate, Grade, ProcessSummary};
 
-use super::{Unit, matching::Match, verdict::cost};
+use super::{
+    Unit,
+    matching::{Match, Pooled},
+    verdict::cost,
+};
 use crate::{
-    imported::BETWEEN_RUNS,
+    imported::log_time,
     statistics::{Location, student_t, trimmed_mean},
     summary::{DOUBTFUL_FLOOR, LEAST_PROCESSES},
 };
@@ -74,9 +78,10 @@ struct Errors {
 }
 
 impl Errors {
-    fn of(measurement: &Measurement, unit: Unit) -> Option<Self> {
+    fn of(measurement: &Pooled, unit: Unit) -> Option<Self> {
         if measurement.grade == Grade::Imported {
-            return Self::of_imported(measurement);
+            let floors = [measurement.between_runs.ln_1p(); 2];
+            return Some(Self { spread: Some(log_time(measurement)?), floors, is_bound: true });
         }
         let Estimate { value, low, high } = cost(measurement, unit);
         let arms = [(value / low.filter(|low| *low > 0.0)?).ln(), (high? / value).ln()];
@@ -89,14 +94,6 @@ impl Errors {
         let floors = arms.map(|arm| (arm * arm - shown * shown).max(least * least).sqrt());
         // Where the processes' values are missing, a quiet figure's whole interval is taken as random error.
         Some(Self { spread, floors, is_bound: !is_random && (spread.is_some() || measurement.grade != Grade::Quiet) })
-    }
-
-    /// A tool's interval is Student's where it counts its samples, and is otherwise taken as normal.
-    fn of_imported(measurement: &Measurement) -> Option<Self> {
-        let degrees_of_freedom = measurement.samples.map_or(f64::INFINITY, |samples| samples.max(2) as f64 - 1.0);
-        let standard_error = measurement.ns.relative_width()? / student_t(1.0 - RISK / 2.0, degrees_of_freedom);
-        let spread = Location { value: measurement.ns.value.ln(), standard_error, degrees_of_freedom };
-        Some(Self { spread: Some(spread), floors: [BETWEEN_RUNS.ln_1p(); 2], is_bound: true })
     }
 
     fn arms(&self, tests: usize) -> [f64; 2] {

@@ -108,6 +108,21 @@ fn a_tools_own_error_gives_a_verdict_with_room_for_what_differs_between_runs() {
 }
 
 #[test]
+fn a_lucky_error_among_wide_ones_gives_no_verdict() {
+    let verdict = |others: f64| {
+        let side =
+            |ns| {
+                let cases = [(ns, 0.005), (100.0, others), (100.0, others)].into_iter().zip(1..);
+                results(cases.map(|((ns, width), bytes)| {
+                    changed(imported(ns, Some(width), None), |it| it.case.bytes = Some(bytes))
+                }))
+            };
+        stored(&side(100.0), &side(115.0)).comparisons[0].verdict
+    };
+    assert_eq!([0.005, 0.15].map(verdict), [Verdict::Slower, Verdict::Unsure]);
+}
+
+#[test]
 fn few_repeats_widen_faster_with_more_comparisons() {
     let arm = |samples| {
         let sized = |bytes| changed(imported(100.0, Some(0.1), samples), |it| it.case.bytes = Some(bytes));
@@ -115,8 +130,9 @@ fn few_repeats_widen_faster_with_more_comparisons() {
         stored(&side, &side).comparisons[0].ratio.high.unwrap().ln() / 2_f64.sqrt()
     };
     // The quantiles of 0.9975 and 0.975, of the normal distribution and of Student's with 2 degrees of freedom.
-    for (samples, growth) in [(None, 2.807 / 1.96), (Some(3), 14.089 / 4.303)] {
-        assert!((arm(samples) - f64::hypot(0.1 * growth, 1.03_f64.ln())).abs() < 1e-3);
+    for (samples, strict, usual) in [(None, 2.807, 1.96), (Some(3), 14.089, 4.303)] {
+        let error: f64 = 0.1 / usual;
+        assert!((arm(samples) - f64::hypot(strict * error, (3.0 * error).ln_1p())).abs() < 1e-3);
     }
 }
 

@@ -19,7 +19,7 @@ const BUFFER_BYTES: u64 = 1024;
 fn read(lines: &[Line]) -> Vec<Draft> {
     // A name, a colon and a rate are too little to know the tool by, so one row must be as no other tool's.
     let own = pattern!(
-        r" : \d+ (?:K(?:iB|b|B)/s, \d+ cycles/byte|(?:\w+ )?(?:public|private|handshake|sign|verify)/s)|^(?:AES-[A-Z]{3}-\d{3}|SHA-\d+) : \d+ K"
+        r" : [\d.]+ (?:K(?:iB|b|B)/s, [\d.]+ cycles/byte|(?:\w+ )?(?:public|private|handshake|sign|verify)/s)|^(?:AES-[A-Z]{3}-\d{3}|SHA-\d+) : [\d.]+ K"
     );
     if !lines.iter().any(|line| own.is_match(&line.text)) {
         return Vec::new();

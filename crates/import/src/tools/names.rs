@@ -41,7 +41,8 @@ fn public_key(written: &str) -> Option<String> {
 /// Our name for a public-key operation, or else the tool's words, joined by hyphens.
 pub(super) fn operation(written: &str) -> String {
     let lower = written.to_lowercase();
-    let words: Vec<&str> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> =
+        lower.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation()).filter(|word| !word.is_empty()).collect();
     let joined = words.join("-");
     let ours = match joined.as_str() {
         "signs" | "signing" | "signature" => "sign",

@@ -47,7 +47,7 @@ pub(super) fn line_ranges(numbers: BTreeSet<usize>) -> String {
 
 /// Where rows were run together, a reader could give one row's figure the other's name.
 pub(super) fn skip_joined_rows(lines: &[Line]) {
-    const ONCE_IN_A_ROW: [&str; 12] = [
+    const ONCE_IN_A_ROW: [&str; 13] = [
         " took ",
         " operations in ",
         "MiB/sec",
@@ -55,9 +55,10 @@ pub(super) fn skip_joined_rows(lines: &[Line]) {
         "ns/B",
         "ns/op",
         "bench:",
+        "time: [",
         " thrpt ",
         " avgt ",
-        "KiB/s,",
+        "cycles/byte",
         "PBKDF2-",
         "size blocks",
     ];

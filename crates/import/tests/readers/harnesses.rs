@@ -60,6 +60,11 @@ fn a_name_gives_an_algorithm_and_a_size_only_where_that_is_plain() {
         ("hmac_sha256/avx2/size=64", 0, "hmac-sha256 libtest/avx2 digest 64"),
         ("mlkem1024-decaps/portable", 0, "ml-kem-1024 libtest/portable decapsulate -"),
         ("ecdsa::verify::p384", 0, "ecdsa-p384 libtest verify -"),
+        (
+            "o.b.AESBench.decrypt/algorithm=AES/CBC/NoPadding/dataSize=64/keyLength=192",
+            0,
+            "aes-192-cbc libtest decrypt 64",
+        ),
         ("Ed25519KeyGen", 0, "ed25519 libtest keygen -"),
         ("aes-128-ctr/4096", 0, "aes-128-ctr libtest call 4096"),
         // Not plain: another word beside the algorithm, two operations, a mode or parameters that are not given.
@@ -172,6 +177,7 @@ fn criterion_keeps_its_interval_and_not_its_change() {
     );
     assert_interval(&results.measurements[0], [990.0, 1020.0]);
     assert_says(&warnings(&results), &["line 6: a change"]);
+    assert_eq!(summary(&imported(&samples::CRITERION.replace("25.500 ns]", "25.500 ns] <- mine"))), summary(&results));
 }
 
 #[test]

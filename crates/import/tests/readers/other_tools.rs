@@ -206,6 +206,10 @@ fn mbed_tls() {
     ];
     assert_eq!(summary(&results), expected);
     assert_says(&warnings(&results), &["1 KiB is assumed", "'camellia-128-cbc' on line 5"]);
+    assert_eq!(
+        summary(&imported("ARIA-CBC-128 : 62.50 KB/s, 9.25 cycles/byte")),
+        ["aria-128-cbc mbedtls stream 1024 16000000"]
+    );
 }
 
 #[test]

@@ -19,8 +19,8 @@ fn read(lines: &[Line]) -> Vec<Draft> {
     // Whether the last figure is a time that its throughput may still follow.
     let mut is_open = false;
     for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.is_unread()) {
-        let Some(row) = pattern!(r"^(.*?) ?\b(time|thrpt): \[(.*)\]$").captures(&line.text) else {
-            if pattern!(r"^(?:change|time|thrpt): \[.*%\]").is_match(&line.text) {
+        let Some(row) = pattern!(r"^(.*?) ?\b(time|thrpt): \[([^\]]*)\]").captures(&line.text) else {
+            if pattern!(r"^change: \[.*%\]").is_match(&line.text) {
                 line.skip(CHANGE);
             } else if pattern!(r"^(?:slope|mean|median) \[").is_match(&line.text) {
                 line.skip("criterion's other statistics are not taken beside its estimate");

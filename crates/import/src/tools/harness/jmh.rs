@@ -22,8 +22,8 @@ struct Run<'a> {
     draft: Draft,
     /// From the table's heading.
     parameters: Vec<&'a str>,
-    /// By the benchmark's full name, from the log.
-    threads: HashMap<&'a str, u32>,
+    /// From the log: by a benchmark's method, its full name and its threads.
+    threads: HashMap<&'a str, HashSet<(&'a str, u32)>>,
     /// From the last line that gave them.
     last_threads: Option<u32>,
     log: Vec<&'a Line>,
@@ -50,7 +50,7 @@ fn read(lines: &[Line]) -> Vec<Draft> {
         } else if let Some(version) = text.strip_prefix("# JMH version: ") {
             run.draft.version = Some(version.into());
         } else if let Some(name) = text.strip_prefix("# Benchmark: ") {
-            run.threads.extend(run.last_threads.map(|threads| (name, threads)));
+            run.threads.entry(method(name)).or_default().extend(run.last_threads.map(|threads| (name, threads)));
         } else if run.read_row(line).is_none() {
             if !in_log {
                 continue;
@@ -61,6 +61,10 @@ fn read(lines: &[Line]) -> Vec<Draft> {
     }
     drafts.push(run.finish());
     finished(drafts, lines)
+}
+
+fn method(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
 }
 
 impl<'a> Run<'a> {
@@ -78,12 +82,10 @@ impl<'a> Run<'a> {
         }
         let ns = per_call.or(per_time).filter(|ns| ns.is_finite())?;
         let figure = benchmark(&self.full_name(name, &row[2]));
-        let is_own = |full: &str| {
-            full.strip_suffix(name.rsplit('.').next().unwrap_or(name)).is_some()
-                && name.split('.').all(|part| full.split('.').any(|own| own == part) || part.len() == 1)
-        };
-        let counts =
-            HashSet::<u32>::from_iter(self.threads.iter().filter(|(full, _)| is_own(full)).map(|(_, count)| *count));
+        // The table leaves out the package, or shortens it to its initials.
+        let is_own = |full: &str| name.rsplit('.').zip(full.rsplit('.')).all(|(part, own)| own.starts_with(part));
+        let namesakes = self.threads.get(method(name)).into_iter().flatten();
+        let counts = HashSet::<u32>::from_iter(namesakes.filter(|(full, _)| is_own(full)).map(|(_, count)| *count));
         let mut figure = match (&Vec::from_iter(counts)[..], self.last_threads) {
             (&[threads], _) | (&[], Some(threads)) => Figure { threads: threads.max(1), ..figure },
             _ => figure.assuming("JMH's table does not show its threads, so one is assumed. The log before it does."),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ciphergauge_catalog::{Algorithm, Operation};
 
-use super::words::{Size, Word, size, words};
+use super::words::{LONGEST_NAME, Size, Word, size, words};
 use crate::tools::{
     figure::{Figure, Work},
     lines::pattern,
@@ -13,7 +13,6 @@ use crate::tools::{
 
 /// After an algorithm's name, these may be the bits of its key or its digest.
 const BITS: [u64; 7] = [128, 160, 192, 224, 256, 384, 512];
-const MOST_WORDS: usize = 40;
 /// The words of the longest algorithm, `XChaCha20Poly1305`.
 const MOST_ALGORITHM_WORDS: usize = 6;
 
@@ -104,11 +103,16 @@ fn plain(name: &str, mut words: Vec<Word>, is_sized: bool, package: &str) -> Opt
                 && ["algorithm", "algo", "alg", "cipher"].contains(&word.text.as_str()))
     };
     words.retain(|word| !is_harness_option(word) && !is_filler(word));
-    if words.len() > MOST_WORDS {
+    if name.len() > LONGEST_NAME {
         return None;
     }
     let verb = take_verb(&mut words)?;
     let algorithm = take_algorithm(name, &mut words, package)?;
+    // JMH names a class after its algorithm, which a parameter then gives in full, and shortens packages to a letter.
+    let is_initial = |word: &Word| word.segment.len() == 1 && name[word.span.end..].starts_with('.');
+    let is_echo =
+        |word: &Word| word.text.starts_with(char::is_alphabetic) && algorithm.split('-').any(|part| part == word.text);
+    words.retain(|word| !is_initial(word) && !is_echo(word));
     let is_public_key = algorithm.parse::<Algorithm>().is_ok_and(|known| known.public_key().is_some());
     let is_hash = names::is_hash(&algorithm) || algorithm == "poly1305";
     let operation = match verb {

@@ -8,6 +8,8 @@ use crate::tools::{figure::Work, lines::pattern};
 
 /// The mean of some rates is not the rate of their mean time, so throughput and time may disagree by this share.
 const SLACK: f64 = 0.04;
+/// A longer name is kept as it is.
+pub(super) const LONGEST_NAME: usize = 300;
 
 #[derive(Clone)]
 pub(super) struct Word {
@@ -50,6 +52,7 @@ pub(super) fn size(name: &str, work: Option<Work>) -> Option<Size> {
         r"((?i:(?:data|message|msg|input|buffer|buf|payload|plaintext|chunk)_?)?(?i:size|len|length|bytes)[=:_-]?)?(\d+)(?:[ _-]?((?i:bytes?|[kmg]i?b|b)|[KMG]i?|k))?"
     );
     let mut sizes: Vec<(Size, bool)> = Vec::new();
+    (name.len() <= LONGEST_NAME).then_some(())?;
     for found in candidate.captures_iter(name) {
         let (whole, digits) = (found.get(0)?, found.get(2)?);
         let (before, after) = (&name[..whole.start()], &name[whole.end()..]);

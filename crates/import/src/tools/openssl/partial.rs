@@ -62,7 +62,7 @@ impl Run {
         let rsa = pattern!(r"^Doing .*: (\d+) (\d+) bits? (private|public) RSA(?:'s| (\w+) ops) in NUMBERs");
         let (mut figures, mut waiting, mut others) = (Vec::new(), VecDeque::new(), Vec::new());
         // Where the start is missing, a count may be that of another process at the size before.
-        let (mut is_paired, mut started) = (true, HashMap::<_, u32>::new());
+        let (mut is_paired, mut started, mut alike) = (true, HashMap::<_, u32>::new(), 0);
         for (line, text) in partial {
             if let Some(found) = sized.captures(text) {
                 let figure = self.meaning(&found[1]).sized(found[2].parse().ok());
@@ -79,15 +79,11 @@ impl Run {
             } else if let Some(found) = pattern!(r"^\+DT:(.+):\d+:(\d+)$").captures(text) {
                 let figure = self.meaning(&found[1]).sized(found[2].parse().ok());
                 *started.entry(subject(&figure)).or_default() += 1;
+                // Only separate processes begin one size again before any has finished it.
+                let is_again = waiting.back().is_some_and(|last| subject(last) == subject(&figure));
+                alike = if is_again { (alike + 1).min(waiting.len() as u32 + 1) } else { 1 };
+                self.children = self.children.max(if is_again { alike } else { 0 });
                 waiting.push_back(figure);
-                let alike = waiting
-                    .iter()
-                    .rev()
-                    .take(4096)
-                    .take_while(|other| waiting.back().map(subject) == Some(subject(other)));
-                if let processes @ 2.. = alike.count() as u32 {
-                    self.children = self.children.max(processes);
-                }
             } else if let Some(found) = pattern!(r"^\+R:(-?\d+):.+:NUMBER$").captures(text) {
                 let figure = waiting.pop_front();
                 is_paired &= figure.as_ref().is_some_and(|figure| Some(started[&subject(figure)]) >= self.processes());
