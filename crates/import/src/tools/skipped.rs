@@ -58,7 +58,7 @@ pub(super) fn skip_joined_rows(lines: &[Line]) {
         "time: [",
         " thrpt ",
         " avgt ",
-        "cycles/byte",
+        "B/s,",
         "PBKDF2-",
         "size blocks",
     ];

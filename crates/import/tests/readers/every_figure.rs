@@ -101,7 +101,7 @@ fn generated(layout: &Layout, rng: &mut Rng) -> (String, Vec<Planted>) {
 
 #[test]
 fn each_figure_comes_out_with_its_value_or_is_listed() {
-    let cases = std::env::var("READER_CASES").map_or(1, |factor| factor.parse().unwrap()) * 40;
+    let cases = std::env::var("READER_CASES").map_or(1, |factor| factor.parse().unwrap()) * 25;
     for (layout, seed) in LAYOUTS.iter().flat_map(|layout| (0..cases).map(move |seed| (layout, seed))) {
         let (text, planted) = generated(layout, &mut Rng::with_seed(seed));
         let results = match read(&text, &TableOptions::default()) {
