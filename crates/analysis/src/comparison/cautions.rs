@@ -1,6 +1,6 @@
 //! What else differs between the two sides, besides the code under test.
 
-use ciphergauge_catalog::setting::INPUT;
+use ciphergauge_catalog::setting::{BUDGET, INPUT};
 use ciphergauge_results::{Directory, Grade, Machine, Measurement, Run};
 
 use super::{Unit, matching::Match, verdict::unit};
@@ -85,7 +85,7 @@ fn grades(pair: &Match) -> Option<String> {
              sides with ciphergauge, or put several runs of the tool in each file."
         }
         Grade::Noisy => {
-            "Only a large difference can show. Measure again with a longer --budget, or on a quieter machine."
+            &format!("Only a large difference can show. Measure again with a longer {BUDGET}, or on a quieter machine.")
         }
         _ => "The witnesses cannot vouch for such samples, so only a large difference can show.",
     };
