@@ -21,7 +21,7 @@ const RISK: f64 = 0.05;
 /// The share of a figure's error floor that remains when both sides are timed in the same moments. The clock's error
 /// cancels, but two pieces of code may feel the same neighbour differently.
 const UNSHARED_FLOOR: f64 = 0.5;
-const LONGEST_ARM: f64 = 14.0;
+const LONGEST_ARM: f64 = 80.0;
 
 pub(super) fn has_interval(pair: &Match) -> bool {
     pair.is_same_operation() && pair.old.ns.relative_width().is_some() && pair.new.ns.relative_width().is_some()
