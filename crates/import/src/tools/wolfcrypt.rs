@@ -31,7 +31,7 @@ fn read(lines: &[Line]) -> Vec<Draft> {
 
 fn bytes_row(line: &str, block_bytes: Option<u64>, base10: bool) -> Option<Figure> {
     let row =
-        pattern!(r"^(.+?)(?: (SW|HW))? [\d.,]+ \w+ took \S+ seconds?, NUMBER (bytes|[kKmMG]i?B)/s").captures(line)?;
+        pattern!(r"^(.+?)(?: (SW|HW))? [\d.,]+ \w+ took \S+ seconds? ?, NUMBER (bytes|[kKmMG]i?B)/s").captures(line)?;
     let mut figure = symmetric(&row[1]).sized(block_bytes.or(Some(DEFAULT_BLOCK_BYTES)));
     figure.variant = row.get(2).map(|path| path.as_str().to_lowercase());
     if block_bytes.is_none() {
