@@ -42,6 +42,11 @@ pub trait Signature: KeyHolder {
     /// Gives [`Fault::Refused`] unless the signature is right, also when it is malformed.
     fn verify(&mut self, message: &[u8], signature: &[u8]) -> Outcome;
 
+    /// Makes RSA-PSS verify with a salt of this length, which test files ask for. It follows [`KeyHolder::set_public`].
+    fn expect_salt(&mut self, _bytes: usize) -> Outcome {
+        Err(Fault::unsupported("verifies PSS only with a salt as long as the digest"))
+    }
+
     /// FIPS 204's `Verify_internal`, which older test files ask for: nothing is put before the message.
     fn verify_internal(&mut self, _message: &[u8], _signature: &[u8]) -> Outcome {
         Err(Fault::unsupported("does not expose ML-DSA's internal interface"))

@@ -28,6 +28,8 @@ pub struct Job {
     pub message_bytes: usize,
     /// For `verify`: whether to use ML-DSA's internal interface.
     pub internal: bool,
+    /// For `verify`: the length of PSS's salt, unless it is the digest's.
+    pub salt_bytes: Option<usize>,
     pub tag_bytes: usize,
     pub fresh_key: bool,
     pub in_place: bool,
@@ -53,6 +55,7 @@ impl Job {
             pair: Keys::default(),
             message_bytes: 0,
             internal: false,
+            salt_bytes: None,
             tag_bytes: algorithm.tag_bytes(),
             fresh_key: operation == Operation::Rekey,
             in_place: false,
@@ -74,6 +77,7 @@ impl Job {
             ("threads", self.threads > 1),
             ("split", self.split),
             ("public_key", self.algorithm.public_key().is_some()),
+            ("salt_bytes", self.salt_bytes.is_some()),
             ("derive", self.algorithm.kdf().is_some()),
         ];
         let needed = needs.into_iter().filter_map(|(capability, is_needed)| is_needed.then_some(capability));
@@ -136,6 +140,7 @@ impl Job {
                 .with_hex("public", &self.pair.public)
                 .with_hex("seed", &self.pair.seed)
                 .with("message_bytes", self.message_bytes)
+                .with_optional("salt_bytes", self.salt_bytes)
                 .with("internal", u8::from(self.internal)),
             _ => text,
         }
@@ -161,6 +166,7 @@ impl Job {
             pair: Keys { private: keys.hex("private")?, public: keys.hex("public")?, seed: keys.hex("seed")? },
             message_bytes: keys.optional("message_bytes")?.unwrap_or(0),
             internal: keys.flag("internal"),
+            salt_bytes: keys.optional("salt_bytes")?,
             tag_bytes: text.required("tag_bytes")?,
             fresh_key: text.flag("fresh_key"),
             in_place: text.flag("in_place"),
@@ -215,7 +221,13 @@ mod tests {
         let job = Job { key: vec![1, 2], aad: vec![3], threads: 2, cores: vec![5, 0], offset: 8, ..job };
         let job = Job { options: [("cold".into(), "1".into()), ("gaps".into(), "2,3".into())].into(), ..job };
         let (signing, pair) = ("ecdsa-p256:hash=sha1".parse().unwrap(), decode_keys(b"01,0203,").unwrap());
-        let signing = Job { pair, message_bytes: 5, internal: true, ..Job::new(&signing, Operation::Verify) };
+        let signing = Job {
+            pair,
+            message_bytes: 5,
+            internal: true,
+            salt_bytes: Some(0),
+            ..Job::new(&signing, Operation::Verify)
+        };
         for job in [job, signing, Job::new(&"scrypt:n=4".parse().unwrap(), Operation::Derive)] {
             assert_eq!(Job::from_request(&job.request(7)).unwrap(), job);
         }

@@ -42,6 +42,9 @@ impl KeyLane {
                     Operation::Agree => holder.set_public(payload, operation)?,
                     _ => {}
                 }
+                if let (Some(bytes), KeyInstance::Signature(verifier)) = (job.salt_bytes, &mut instance) {
+                    verifier.expect_salt(bytes)?;
+                }
                 Instance::PublicKey(instance)
             }
             _ => return Err(inapplicable()),

@@ -29,7 +29,7 @@ use prepared::Prepared;
 pub use server::{Clock, Server};
 
 /// The parent sends an option only if it is named here, so name one only once the worker acts on it.
-const CAPABILITIES: &str = "fresh_key,in_place,stream,seek,threads,split,feed,public_key,derive,load";
+const CAPABILITIES: &str = "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load";
 
 /// Answers the parent's requests until they end.
 pub fn serve(adapter: Opened) -> io::Result<()> {

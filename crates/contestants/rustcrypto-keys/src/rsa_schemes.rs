@@ -7,6 +7,8 @@ use getrandom::SysRng;
 use rsa::{
     PrivateKey, PublicKey,
     pkcs1::{DecodeRsaPrivateKey, DecodeRsaPublicKey, EncodeRsaPrivateKey, EncodeRsaPublicKey},
+    pss,
+    signature::Verifier,
 };
 use sha2::Sha256;
 
@@ -21,14 +23,25 @@ struct Rsa<Padding> {
 struct Signing {
     sign: fn(&PrivateKey, &[u8]) -> rsa::Result<Vec<u8>>,
     verify: fn(&PublicKey, &[u8], &[u8]) -> rsa::Result<()>,
+    /// PSS with a salt of a given length.
+    verify_salted: fn(&PublicKey, usize, &[u8], &[u8]) -> Outcome,
+    salt_bytes: Option<usize>,
 }
 
 struct Oaep;
 
 pub(crate) fn signature(bits: usize, hash: HashFunction, is_pss: bool) -> Outcome<KeyInstance> {
-    let padding = with_hash!(hash, D => match is_pss {
-        true => Signing { sign: PrivateKey::pss_sign::<D>, verify: PublicKey::pss_verify::<D> },
-        false => Signing { sign: PrivateKey::pkcs1v15_sign::<D>, verify: PublicKey::pkcs1v15_verify::<D> },
+    let padding = with_hash!(hash, D => {
+        let verify_salted = |key: &PublicKey, salt_bytes, message: &[u8], signature: &[u8]| {
+            let verifier = pss::VerifyingKey::<D>::new_with_salt_len(key.clone(), salt_bytes);
+            verifier.verify(message, &pss::Signature::try_from(signature).map_err(refused)?).map_err(refused)
+        };
+        let (sign, verify) = (PrivateKey::pss_sign::<D>, PublicKey::pss_verify::<D>);
+        let pss = Signing { sign, verify, verify_salted, salt_bytes: None };
+        match is_pss {
+            true => pss,
+            false => Signing { sign: PrivateKey::pkcs1v15_sign::<D>, verify: PublicKey::pkcs1v15_verify::<D>, ..pss },
+        }
     });
     Ok(KeyInstance::Signature(Box::new(Rsa { bits, keys: Pair::default(), padding })))
 }
@@ -72,7 +85,15 @@ impl Signature for Rsa<Signing> {
     }
 
     fn verify(&mut self, message: &[u8], signature: &[u8]) -> Outcome {
-        (self.padding.verify)(self.keys.public()?, message, signature).map_err(refused)
+        match self.padding.salt_bytes {
+            None => (self.padding.verify)(self.keys.public()?, message, signature).map_err(refused),
+            Some(bytes) => (self.padding.verify_salted)(self.keys.public()?, bytes, message, signature),
+        }
+    }
+
+    fn expect_salt(&mut self, bytes: usize) -> Outcome {
+        self.padding.salt_bytes = Some(bytes);
+        Ok(())
     }
 }
 

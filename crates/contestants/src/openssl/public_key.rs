@@ -90,6 +90,10 @@ impl Signature for Holder {
         self.check(message, signature, false)
     }
 
+    fn expect_salt(&mut self, bytes: usize) -> Outcome {
+        self.set(self.context.handle, c"rsa_pss_saltlen", &bytes.to_string())
+    }
+
     fn verify_internal(&mut self, message: &[u8], signature: &[u8]) -> Outcome {
         self.check(message, signature, true)
     }
