@@ -7,12 +7,15 @@ use ciphergauge_vectors::Test;
 use crate::{Reader, examples, in_file};
 
 /// `@` stands for sixteen bytes. The answers are invented, since nothing is run.
-const EXAMPLES: [&str; 10] = [
+const EXAMPLES: [&str; 13] = [
     "# AESVS MMT test data for CBC\n[ENCRYPT]\n\nCOUNT = 0\nKEY = @\nIV = @\nPLAINTEXT = @@\nCIPHERTEXT = @@\n",
     "# AESVS MCT test data for OFB\n[DECRYPT]\n\nCOUNT = 0\nKEY = @\nIV = @\nCIPHERTEXT = @\nPLAINTEXT = @\n",
     "# AES GCM Decrypt\n[Keylen = 128]\n[Taglen = 32]\n\nKey = @\nIV = 00\nCT = 01\nAAD = \nTag = 00112233\nFAIL\n",
     "# XTSGen AES\n[ENCRYPT]\n\nDataUnitLen = 128\nKey = @@\nDataUnitSeqNumber = 258\nPT = @\nCT = @\n",
     "# SHA-256 ShortMsg\n[L = 32]\n\nLen = 0\nMsg = 00\nMD = @@\n\nLen = 16\nMsg = 6162\nMD = @@\n",
+    "# AES CCM\nTlen = 4\n[Alen = 0, Plen = 16]\n\nKey = @\n\nCount = 0\nNonce = 00\nAdata = 00\nPayload = @\nCT = @00112233\n",
+    "# SigGen PSS\n# Mod Size 1024 with SHA-1(Salt len: 10);\nn = @@@@@@@@\ne = 3\n\nSHAAlg = SHA1\nMsg = 00\nS = @\n",
+    "# HMAC\n[L=32 SHAAlg=SHA_3]\n\nKey = @\nMsg = 00\nMac = @\n",
     "# MD5 Monte\nSeed = @\n\nCOUNT = 0\nMD = @\n",
     "[AES-128/CBC/PKCS7]\nKey = @\nNonce = @\nIn = 00\nOut = @\n[CTR-BE(AES-128,4)]\nKey = @\nNonce = 00\nSeek = 32\nOut = @\n\
      [ChaCha(20)]\nKey = @@\nNonce = 0001020304050607\nSeek = 64\nOut = @\n[HMAC(MD5)]\nKey = 00\nIn = 01\nOut = @\n",
@@ -35,7 +38,9 @@ fn read(input: &[u8]) -> Result<(), String> {
     let cases = Vec::from_iter(vectors.map_err(|error| error.to_string())?.into_iter().map(|vector| vector.case));
     for (algorithm, test) in cases.iter().flatten() {
         match test {
-            Test::Answer(answer) | Test::Seek(answer, _) => assert_fits(algorithm, answer),
+            Test::Answer(answer) | Test::Decapsulation(answer) | Test::Seek(answer, _) => {
+                assert_fits(algorithm, answer)
+            }
             Test::Verification { .. } => assert_eq!(algorithm.class(), Class::Signature),
             Test::Repeated(answer, bytes) => assert_eq!(bytes % answer.input.len() as u64, 0),
             Test::Forgery(answer, tag_bytes) => {

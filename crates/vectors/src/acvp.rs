@@ -10,12 +10,18 @@ use ciphergauge_results::{ReadError, TooDeep, read_text};
 use serde_json::Value;
 
 use crate::{
-    Attempt, CipherChain, Context, HashChain, Obstacle, Test, acvp_keys, chains::HashRule, fields::from_hex,
-    from_the_file, inference::Clues, skip,
+    acvp_keys,
+    acvp_scope::Scope,
+    case::{Attempt, Attempts, Case, Obstacle, Test, from_the_file, skip},
+    chains::{CipherChain, HashChain, HashRule},
+    clues::Clues,
+    inference,
 };
 
 /// The names of a prompt and of its answers.
 const PAIRS: [(&str, &str); 2] = [("prompt.json", "expectedResults.json"), ("vectors.json", "expected.json")];
+/// The name of a file that holds both.
+const PROJECTION: &str = "internalProjection.json";
 
 /// The prompt beside `path`, if `path` holds the answers to one.
 pub(crate) fn prompt_of(path: &Path) -> Option<PathBuf> {
@@ -42,14 +48,14 @@ fn tests(document: &Value) -> impl Iterator<Item = [&Value; 3]> {
     })
 }
 
-type Attempts = Vec<(String, Attempt<(Algorithm, Test)>)>;
-
-pub(crate) fn read(text: &str, context: Context<'_>) -> Result<Attempts, ReadError> {
-    let prompt = parse(text, context.path)?;
-    let answers_path = PAIRS
-        .into_iter()
-        .find(|(prompt, _)| context.path.ends_with(prompt))
-        .map(|(_, answers)| context.path.with_file_name(answers));
+pub(crate) fn read(text: &str, path: &Path, given: Option<&Algorithm>) -> Result<Attempts, ReadError> {
+    let has_its_name = PAIRS.iter().any(|(prompt, _)| path.ends_with(prompt)) || path.ends_with(PROJECTION);
+    if !has_its_name && !["vsId", "testGroups"].iter().any(|field| text.contains(field)) {
+        return Ok(Vec::new());
+    }
+    let prompt = parse(text, path)?;
+    let answers_path =
+        PAIRS.into_iter().find(|(prompt, _)| path.ends_with(prompt)).map(|(_, answers)| path.with_file_name(answers));
     let answers = answers_path
         .filter(|path| path.is_file())
         .map(|path| parse(&read_text(&path)?, &path))
@@ -59,65 +65,42 @@ pub(crate) fn read(text: &str, context: Context<'_>) -> Result<Attempts, ReadErr
     let answers: HashMap<_, _> = tests(&answers).map(|levels| (identity(levels), levels)).collect();
     let attempt = |levels @ [test, group, set]: [&Value; 3]| {
         let [answer, answered_group, _] = answers.get(&identity(levels)).copied().unwrap_or([&Value::Null; 3]);
-        let scope = Scope(vec![test, answer, group, answered_group, set]);
-        (format!("tcId {}", test["tcId"]), acvp_keys::read(&scope).unwrap_or_else(|| scope.case(context)))
+        let is_answered = !answer.is_null() || path.ends_with(PROJECTION);
+        let scope = Scope { levels: vec![test, answer, group, answered_group, set], is_answered };
+        let case = match answers.is_empty() || is_answered {
+            true => acvp_keys::read(&scope).unwrap_or_else(|| scope.case(given)),
+            false => skip("the file of answers beside it has none for this test"),
+        };
+        (format!("tcId {}", test["tcId"]), case)
     };
     Ok(tests(&prompt).map(attempt).collect())
 }
 
-/// A test inherits the fields of its answer, its group and its vector set.
-pub(crate) struct Scope<'a>(Vec<&'a Value>);
-
-impl<'a> Scope<'a> {
-    pub fn get(&self, name: &str) -> &'a Value {
-        self.0.iter().find_map(|level| level.get(name)).unwrap_or(&Value::Null)
-    }
-
-    pub fn text(&self, name: &str) -> &'a str {
-        self.get(name).as_str().unwrap_or_default()
-    }
-
-    fn optional(&self, name: &str) -> Attempt<Vec<u8>> {
-        from_hex(name, self.text(name))
-    }
-
-    pub fn required(&self, name: &str) -> Attempt<Vec<u8>> {
-        if self.get(name).is_string() {
-            self.optional(name)
-        } else {
-            skip("a prompt needs its expectedResults.json beside it")
-        }
-    }
-
-    /// Each checkpoint of a Monte Carlo test.
-    fn checkpoints(&self) -> Attempt<impl Iterator<Item = Scope<'a>>> {
-        match self.get("resultsArray").as_array().filter(|results| !results.is_empty()) {
-            Some(results) => Ok(results.iter().map(|result| Scope(vec![result]))),
-            None => skip("a prompt needs its expectedResults.json beside it"),
-        }
-    }
-
-    fn case(&self, context: Context<'_>) -> Attempt<(Algorithm, Test)> {
+impl Scope<'_> {
+    fn case(&self, given: Option<&Algorithm>) -> Attempt<Case> {
         let name = self.text("algorithm");
         let is_cipher = ["ECB", "CBC", "CFB128", "OFB", "CTR", "GCM", "GCM-SIV", "CCM"]
             .iter()
             .any(|mode| name.strip_prefix("ACVP-AES-") == Some(mode));
-        let algorithm = match context.algorithm {
+        let algorithm = match given {
             Some(given) => given.clone(),
-            None if is_cipher => Clues::new([name]).cipher(self.optional("key")?.len(), None)?,
-            None => match name.replace("SHA2-", "SHA-").parse::<Algorithm>() {
+            None if is_cipher => inference::cipher(&Clues::of_name(name), self.required("key")?.len())?.algorithm,
+            None => match name.parse::<Algorithm>() {
                 Ok(named) if named.class().digests() => named,
+                _ if name.is_empty() => {
+                    return skip("it names no algorithm; a file of answers is read with its prompt");
+                }
                 _ => return skip(format!("ACVP's {name} tests are not read")),
             },
         };
-        if ["len", "msgLen", "payloadLen", "aadLen"]
+        if ["len", "msgLen", "payloadLen", "aadLen", "keyLen", "macLen", "ivLen"]
             .iter()
             .any(|name| self.get(name).as_u64().is_some_and(|bits| bits % 8 != 0))
         {
             return skip("its length is not a whole number of bytes");
         }
         let test = if algorithm.class().encrypts() { self.cipher(&algorithm) } else { self.digest(&algorithm) }?;
-        Ok((algorithm, test))
+        Ok((algorithm.into(), test))
     }
 
     fn answer(&self) -> Attempt<KnownAnswer> {
@@ -131,8 +114,9 @@ impl<'a> Scope<'a> {
             "MCT" if matches!(algorithm, Algorithm::Block(BlockCipher::Aes { .. }, _)) => {
                 let direction =
                     if self.text("direction") == "decrypt" { Direction::Decrypt } else { Direction::Encrypt };
-                let chains =
-                    self.checkpoints()?.map(|checkpoint| CipherChain::new(algorithm, checkpoint.answer()?, direction));
+                let chains = self
+                    .checkpoints()?
+                    .map(|checkpoint| CipherChain::new(algorithm, checkpoint.answer()?, direction).or_else(skip));
                 Ok(Test::CipherChains(chains.collect::<Attempt<_>>()?))
             }
             "AFT" if self.get("testPassed") == false => {
@@ -150,7 +134,7 @@ impl<'a> Scope<'a> {
             self.get("len").as_u64().or(self.get("msgLen").as_u64()).map_or(usize::MAX, |bits| bits as usize / 8),
         );
         let answer = |input| {
-            let output = self.required(if self.get("mac").is_string() { "mac" } else { "md" })?;
+            let output = self.required(if self.has("mac") { "mac" } else { "md" })?;
             Ok(KnownAnswer { key: self.optional("key")?, input, output, ..from_the_file() })
         };
         match self.text("testType") {
@@ -165,7 +149,7 @@ impl<'a> Scope<'a> {
                 Ok(Test::HashChains(chains.collect::<Attempt<_>>()?))
             }
             "LDT" => {
-                let large = Scope(vec![self.get("largeMsg")]);
+                let large = self.inner(self.get("largeMsg"));
                 let (content, bits) = (large.optional("content")?, large.get("fullLength").as_u64());
                 match bits.filter(|bits| !content.is_empty() && bits % (8 * content.len() as u64) == 0) {
                     Some(bits) => Ok(Test::Repeated(answer(content)?, bits / 8)),

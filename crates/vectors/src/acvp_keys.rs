@@ -1,29 +1,41 @@
 //! The ML-KEM, ML-DSA and EdDSA tests of ACVP files.
 
-use ciphergauge_catalog::{Algorithm, Keys, KnownAnswer};
+use ciphergauge_catalog::{Keys, KnownAnswer};
 
-use crate::{Attempt, Test, acvp::Scope, from_the_file, named, skip};
+use crate::{
+    acvp_scope::Scope,
+    case::{Attempt, Case, Test, from_the_file, named, skip},
+};
 
 /// `None` if the test is of another kind.
-pub(crate) fn read(scope: &Scope<'_>) -> Option<Attempt<(Algorithm, Test)>> {
+pub(crate) fn read(scope: &Scope<'_>) -> Option<Attempt<Case>> {
     let (name, test) = match scope.text("algorithm") {
         "ML-KEM" => (scope.text("parameterSet"), ml_kem(scope)),
         "ML-DSA" => (scope.text("parameterSet"), ml_dsa(scope)),
         "EDDSA" => (scope.text("curve"), eddsa(scope)),
         _ => return None,
     };
-    Some(named(name).and_then(|algorithm| Ok((algorithm, test?))))
+    Some(named(name).and_then(|algorithm| Ok((algorithm.into(), test?))))
 }
 
 fn ml_kem(scope: &Scope<'_>) -> Attempt<Test> {
     let exchange =
         |pair| Ok(KnownAnswer { pair, input: scope.required("c")?, output: scope.required("k")?, ..from_the_file() });
+    let seed = || match scope.has("seed") {
+        true => scope.required("seed"),
+        false => Ok([scope.required("d")?, scope.required("z")?].concat()),
+    };
     Ok(Test::Answer(match (scope.text("mode"), scope.text("function")) {
-        ("keyGen", _) => generation(scope, [scope.required("d")?, scope.required("z")?].concat(), "dk", "ek")?,
+        ("keyGen", _) => generation(scope, seed()?, "dk", "ek")?,
         (_, "encapsulation") => KnownAnswer {
             iv: scope.required("m")?,
             ..exchange(Keys { public: scope.required("ek")?, ..Keys::default() })?
         },
+        (_, "decapsulation") if scope.text("keyFormat") == "seed" => {
+            let private = scope.optional("dk")?;
+            let seed = seed().or_else(|obstacle| if private.is_empty() { Err(obstacle) } else { Ok(Vec::new()) })?;
+            return exchange(Keys { private, seed, ..Keys::default() }).map(Test::Decapsulation);
+        }
         (_, "decapsulation") => exchange(Keys { private: scope.required("dk")?, ..Keys::default() })?,
         (_, other) => return not_read(other),
     }))
@@ -36,7 +48,7 @@ fn ml_dsa(scope: &Scope<'_>) -> Attempt<Test> {
     if scope.text("preHash") == "preHash" || scope.get("externalMu") == true || !scope.text("context").is_empty() {
         return skip("the catalog's ML-DSA is the pure form, with no context");
     }
-    if scope.text("mode") == "sigGen" && !scope.get("pk").is_string() {
+    if scope.text("mode") == "sigGen" && !scope.has("pk") && !scope.has("seed") {
         return skip("its signature cannot be verified without the public key, which internalProjection.json has");
     }
     // Files from before ACVP had two interfaces use the internal one.
@@ -48,7 +60,7 @@ fn eddsa(scope: &Scope<'_>) -> Attempt<Test> {
         _ if scope.get("preHash") == true || !scope.text("context").is_empty() => {
             skip("the catalog's Ed25519 has no prehash and no context")
         }
-        "sigGen" if scope.get("d").is_string() => {
+        "sigGen" if scope.has("d") => {
             let pair = Keys { private: scope.required("d")?, public: scope.required("q")?, seed: Vec::new() };
             signed(scope, pair).map(Test::Answer)
         }
@@ -70,10 +82,13 @@ fn signed(scope: &Scope<'_>, pair: Keys) -> Attempt<KnownAnswer> {
 
 fn verification(scope: &Scope<'_>, public: &str, internal: bool) -> Attempt<Test> {
     let Some(is_valid) = scope.get("testPassed").as_bool().or((scope.text("mode") == "sigGen").then_some(true)) else {
-        return skip("a prompt needs its expectedResults.json beside it");
+        return scope.lacks("testPassed");
     };
-    let answer = signed(scope, Keys { public: scope.required(public)?, ..Keys::default() })?;
-    Ok(Test::Verification { answer, is_valid, internal })
+    let pair = match !scope.has(public) && scope.has("seed") {
+        true => Keys { seed: scope.required("seed")?, ..Keys::default() },
+        false => Keys { public: scope.required(public)?, ..Keys::default() },
+    };
+    Ok(Test::Verification { answer: signed(scope, pair)?, is_valid, internal, salt_bytes: None })
 }
 
 fn not_read(kind: &str) -> Attempt<Test> {

@@ -1,15 +1,17 @@
 //! Botan's `.vec` files: each section names an algorithm, and `Out` ends a case.
 
-use ciphergauge_catalog::{Algorithm, KnownAnswer, Mode};
+use std::path::Path;
+
+use ciphergauge_catalog::{Algorithm, Class, KnownAnswer, Mode};
 
 use crate::{
-    Attempt, Context, Obstacle, Test,
+    case::{Attempt, Attempts, Case, Doubt, Obstacle, Reading, Test, from_the_file, named, outside, skip},
+    clues::Clues,
     fields::{Fields, Line, lines},
-    from_the_file,
-    inference::Clues,
-    skip,
+    inference::{self, SHORT_FEEDBACK},
 };
 
+const KNOWN: [&str; 7] = ["key", "nonce", "iv", "ad", "in", "out", "seek"];
 /// How far the `seek` operation reaches.
 const SEEK_RANGE_BYTES: u64 = 1 << 36;
 
@@ -17,7 +19,8 @@ pub(crate) fn is_botan(text: &str) -> bool {
     lines(text).any(|(_, line)| matches!(line, Line::Field(name, _) if name.eq_ignore_ascii_case("out")))
 }
 
-pub(crate) fn read(text: &str, context: Context<'_>) -> Vec<(String, Attempt<(Algorithm, Test)>)> {
+pub(crate) fn read(text: &str, path: &Path, given: Option<&Algorithm>) -> Attempts {
+    let clues = Clues::of_file(path, "");
     let (mut attempts, mut section, mut fields, mut key) = (Vec::new(), "", Fields::default(), None);
     let mut last_line = 0;
     for (line, content) in lines(text) {
@@ -30,26 +33,39 @@ pub(crate) fn read(text: &str, context: Context<'_>) -> Vec<(String, Attempt<(Al
                     // A key holds until the next one.
                     key = fields.text(&["key"]).or(key);
                     key.inspect(|key| fields.set("key", key));
-                    attempts.push((format!("line {line}"), case(section, &std::mem::take(&mut fields), context)));
+                    attempts.push((format!("line {line}"), case(section, &std::mem::take(&mut fields), &clues, given)));
                 }
             }
             _ => {}
         }
     }
     if !fields.is_empty() {
-        attempts.push((format!("line {last_line}"), Err(Obstacle::Damage("the last case has no Out".into()))));
+        attempts.push((format!("line {last_line}"), Err(Obstacle::Lacks("Out"))));
     }
     attempts
 }
 
-fn case(section: &str, fields: &Fields<'_>, context: Context<'_>) -> Attempt<(Algorithm, Test)> {
-    let (key, output) = (fields.bytes(&["key"])?, fields.bytes(&["out"])?);
-    let algorithm = context
-        .algorithm
-        .map_or_else(|| algorithm(section, fields.has(&["key"]), key.len()), |given| Ok(given.clone()))?;
+fn case(section: &str, fields: &Fields<'_>, clues: &Clues, given: Option<&Algorithm>) -> Attempt<Case> {
+    // Any cipher takes a key of 16 bytes, so a spoilt key still leaves a name by which to judge the file.
+    let key_bytes = fields.has(&["key"]).then(|| fields.bytes(&["key"]).map_or(16, |key| key.len()));
+    let reading = match (given, key_bytes) {
+        (Some(given), _) => given.clone().into(),
+        (None, Some(key_bytes)) if section.is_empty() => inference::cipher(clues, key_bytes)?,
+        (None, None) if section.is_empty() => {
+            inference::hash(clues, fields.bytes(&["out"]).ok().map(|digest| digest.len()), Algorithm::Hash)?
+        }
+        (None, _) => algorithm(section, key_bytes, fields)?.into(),
+    };
     if fields.has(&["tweak", "iterations"]) {
         return skip("tweaked and iterated cases are not read");
     }
+    let unread = fields.names().find(|name| !KNOWN.contains(name));
+    let doubt = unread.map(|name| Doubt::Own(format!("its field '{name}' is not read")));
+    Reading::doubting(reading, doubt).case(|algorithm| test(section, fields, algorithm))
+}
+
+fn test(section: &str, fields: &Fields<'_>, algorithm: &Algorithm) -> Attempt<Test> {
+    let (key, output) = (fields.bytes(&["key"])?, fields.bytes(&["out"])?);
     let is_key_stream = algorithm.has_random_access_key_stream() || matches!(algorithm, Algorithm::Block(_, Mode::Ofb));
     let mut input =
         if is_key_stream && !fields.has(&["in"]) { vec![0; output.len()] } else { fields.bytes(&["in"])? };
@@ -67,34 +83,69 @@ fn case(section: &str, fields: &Fields<'_>, context: Context<'_>) -> Attempt<(Al
         iv.resize(block, 0);
         refuse_a_wrapping_counter(section, &iv, offset.saturating_add(input.len() as u64).div_ceil(block as u64))?;
     }
+    if *algorithm == Algorithm::ChaCha20 {
+        // The counter takes whatever the nonce leaves of the 16 bytes. No nonce means zeros.
+        let Some(counter_bytes) = 16_usize.checked_sub(iv.len()) else { return skip(outside("xchacha20")) };
+        iv.splice(..0, vec![0; counter_bytes]);
+    }
     let answer = KnownAnswer { key, iv, aad: fields.bytes(&["ad"])?, input, output, ..from_the_file() };
-    let test = match offset {
+    Ok(match offset {
         0 => Test::Answer(answer),
         _ if offset < SEEK_RANGE_BYTES && algorithm.has_random_access_key_stream() => Test::Seek(answer, offset),
         _ => return skip("it seeks further than the seek operation reaches"),
-    };
-    Ok((algorithm, test))
+    })
 }
 
-fn algorithm(section: &str, has_key: bool, key_bytes: usize) -> Attempt<Algorithm> {
-    let outside = || {
-        Obstacle::Skip(format!(
-            "{} is not in the catalog",
-            if section.is_empty() { "its unnamed algorithm" } else { section }
-        ))
-    };
-    match section.parse::<Algorithm>() {
-        Ok(named) if named.class().digests() && has_key == (named.key_bytes() > 0) => return Ok(named),
-        _ if !has_key || section.contains("MAC") => return Err(outside()),
-        _ => {}
+/// A cipher's section is `Cipher` for ECB, `Cipher/MODE(arguments)/Padding`, or `MODE(Cipher,arguments)`.
+fn algorithm(section: &str, key_bytes: Option<usize>, fields: &Fields<'_>) -> Attempt<Algorithm> {
+    let (whole, nonce_bytes) = (section.parse::<Algorithm>(), fields.bytes(&["nonce"]).map_or(0, |nonce| nonce.len()));
+    match (whole, key_bytes) {
+        (Ok(hash), Some(_)) if hash.class() == Class::Hash => skip(format!("keyed {section} is not in the catalog")),
+        (Ok(digest), _) if digest.class().digests() => Ok(digest),
+        // Botan chooses among the forms of ChaCha by the length of the nonce.
+        (Ok(_), Some(_)) if section == "ChaCha20Poly1305" && nonce_bytes != 12 => match nonce_bytes {
+            24 => named("xchacha20-poly1305"),
+            _ => skip("ChaCha20-Poly1305 with a 64-bit nonce is not in the catalog"),
+        },
+        (Ok(cipher), Some(_)) if ["ChaCha", "XChaCha", "Ascon"].iter().any(|name| section.starts_with(name)) => {
+            Ok(cipher)
+        }
+        (_, Some(key_bytes)) => in_mode(section, key_bytes),
+        (_, None) => skip(outside(section)),
     }
-    // A bare cipher means ECB, but a mode that is unknown here must not be taken for it.
-    let is_bare = !section.contains('/') && (!section.contains('(') || section.starts_with("GOST"));
-    let section = section.replace("CFB(", "CFB");
-    Clues::new([section.as_str()]).cipher(key_bytes, is_bare.then_some("ecb")).map_err(|obstacle| match obstacle {
-        Obstacle::UnknownAlgorithm => outside(),
-        other => other,
-    })
+}
+
+fn in_mode(section: &str, key_bytes: usize) -> Attempt<Algorithm> {
+    fn call(text: &str) -> (&str, &str) {
+        text.strip_suffix(')').and_then(|text| text.split_once('(')).unwrap_or((text, ""))
+    }
+    let (cipher, (mode, arguments)) = match (section.split_once('/'), call(section)) {
+        (Some((cipher, rest)), _) => (cipher, call(rest.split('/').next().unwrap_or_default())),
+        (None, (mode @ ("CTR-BE" | "CTR" | "OFB" | "CFB"), inside)) => {
+            let (cipher, arguments) = inside.split_once(',').unwrap_or((inside, ""));
+            (cipher, (mode, arguments))
+        }
+        (None, _) => (section, ("ECB", "")),
+    };
+    let bits = 8 * key_bytes / if mode == "XTS" { 2 } else { 1 };
+    let (stem, parameter) = match cipher.split('-').next().unwrap_or_default() {
+        "AES" | "ARIA" | "Camellia" if cipher.contains('-') => (cipher.into(), ""),
+        "AES" | "ARIA" | "Camellia" | "RC2" | "Serpent" | "Twofish" => (format!("{cipher}-{bits}"), ""),
+        // Its name has a designed range, but libraries may take keys outside it.
+        "Blowfish" => (format!("blowfish-{}", bits.clamp(32, 448)), ""),
+        "TripleDES" | "3DES" if bits == 128 => ("des-ede".into(), ""),
+        "TripleDES" | "3DES" | "DES" | "SM4" => (cipher.into(), ""),
+        "DESX" => ("des-xex3".into(), ""),
+        "GOST" => match call(cipher) {
+            ("GOST-28147-89", "" | "R3411_94_TestParam") => ("gost28147".into(), ""),
+            ("GOST-28147-89", "R3411_CryptoPro") => ("gost28147".into(), ":sbox=hash-cryptopro"),
+            _ => return skip(outside(section)),
+        },
+        _ => return skip(outside(section)),
+    };
+    let algorithm: Algorithm = format!("{stem}-{mode}{parameter}").parse().or_else(|_| skip(outside(section)))?;
+    let is_full_block = ["", &(8 * algorithm.block_bytes()).to_string()].contains(&arguments);
+    if mode == "CFB" && !is_full_block { skip(SHORT_FEEDBACK) } else { Ok(algorithm) }
 }
 
 /// `CTR-BE(AES-128,4)` counts in its last four bytes only, which is our CTR until they wrap.

@@ -7,8 +7,6 @@ use std::collections::VecDeque;
 
 use ciphergauge_catalog::{Algorithm, Direction, Fault, HashFunction, Instance, KnownAnswer, Mode, Outcome};
 
-use crate::{Attempt, skip};
-
 const LINKS: usize = 1000;
 
 /// Makes the in-process implementation that computes the links of a chain.
@@ -24,11 +22,12 @@ pub struct CipherChain {
 }
 
 impl CipherChain {
-    pub(crate) fn new(algorithm: &Algorithm, ends: KnownAnswer, direction: Direction) -> Attempt<Self> {
+    /// `Err` is the reason why there is no such chain.
+    pub(crate) fn new(algorithm: &Algorithm, ends: KnownAnswer, direction: Direction) -> Result<Self, String> {
         let lengths = [ends.key.len(), ends.iv.len(), ends.input.len(), ends.output.len()];
         let fits =
             lengths == [algorithm.key_bytes(), algorithm.iv_bytes(), algorithm.block_bytes(), algorithm.block_bytes()];
-        if fits { Ok(Self { ends, direction }) } else { skip(format!("its lengths do not fit {algorithm}")) }
+        if fits { Ok(Self { ends, direction }) } else { Err(format!("its lengths do not fit {algorithm}")) }
     }
 
     /// The whole chain as one message.

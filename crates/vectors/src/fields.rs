@@ -1,12 +1,12 @@
 //! The `name = value` fields of one case, and the lines that hold them.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use crate::{Attempt, Obstacle};
+use crate::case::{Attempt, Obstacle};
 
 /// Names are in lower case.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Fields<'a>(HashMap<String, &'a str>);
+pub(crate) struct Fields<'a>(BTreeMap<String, &'a str>);
 
 pub(crate) enum Line<'a> {
     Blank,
@@ -36,6 +36,29 @@ impl<'a> Fields<'a> {
         self.0.insert(name.to_lowercase(), value);
     }
 
+    /// The inside of a section's brackets: a title, or settings as in `Alen = 0, Plen = 24` and `L=20 SHAAlg=SHA_1`.
+    pub fn set_all(&mut self, settings: &'a str) {
+        let Some((mut name, mut rest)) = settings.split_once('=') else { return self.set(settings, "") };
+        while let Some((between, after)) = rest.split_once('=') {
+            let (value, next) = between.trim().rsplit_once([',', ' ']).unwrap_or(("", between));
+            self.set(name.trim(), value.trim_matches([',', ' ']));
+            (name, rest) = (next, after);
+        }
+        self.set(name.trim(), rest.trim());
+    }
+
+    /// Takes those of `names` that `other` has.
+    pub fn copy(&mut self, other: &Self, names: &[&str]) {
+        names
+            .iter()
+            .filter_map(|name| Some((name, other.text(&[name])?)))
+            .for_each(|(name, value)| self.set(name, value));
+    }
+
+    pub fn remove(&mut self, names: &[&str]) {
+        self.0.retain(|name, _| !names.contains(&name.as_str()));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -53,6 +76,10 @@ impl<'a> Fields<'a> {
         self.text(names).is_some()
     }
 
+    pub fn required(&self, name: &'static str) -> Attempt<&'a str> {
+        self.text(&[name]).ok_or(Obstacle::Lacks(name))
+    }
+
     /// Hex, or text in quotes. An absent field is empty.
     pub fn bytes(&self, names: &[&str]) -> Attempt<Vec<u8>> {
         let value = self.text(names).unwrap_or_default();
@@ -63,13 +90,19 @@ impl<'a> Fields<'a> {
     }
 
     pub fn number<T: std::str::FromStr>(&self, name: &str) -> Attempt<Option<T>> {
-        let parse =
-            |value: &str| value.parse().map_err(|_| Obstacle::Damage(format!("the {name} is not a whole number")));
+        let parse = |value: &str| {
+            uncommented(value).parse().map_err(|_| Obstacle::Damage(format!("the {name} is not a whole number")))
+        };
         self.text(&[name]).map(parse).transpose()
     }
 }
 
+fn uncommented(value: &str) -> &str {
+    value.split(['#', ';']).next().unwrap_or_default().trim_end()
+}
+
 pub(crate) fn from_hex(name: &str, value: &str) -> Attempt<Vec<u8>> {
-    let digits: String = value.split_whitespace().collect();
+    let digits: String =
+        uncommented(value).split([' ', '\t', ':']).map(|part| part.strip_prefix("0x").unwrap_or(part)).collect();
     hex::decode(digits).map_err(|_| Obstacle::Damage(format!("the {name} is not an even number of hex digits")))
 }

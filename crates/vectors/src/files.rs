@@ -13,35 +13,40 @@ use crate::acvp;
 const EXTENSIONS: [&str; 4] = ["rsp", "txt", "vec", "json"];
 
 pub struct Found {
-    pub path: PathBuf,
+    /// `Err` for a folder that cannot be read.
+    pub path: Result<PathBuf, ReadError>,
     /// The place among the arguments of the file, or of the folder that held it.
     pub argument: usize,
 }
 
 /// Each file once, a folder's in the order of their names. ACVP's answers are read with their prompt, not on their own.
-pub fn find_files(arguments: &[PathBuf]) -> Result<Vec<Found>, ReadError> {
+pub fn find_files(arguments: &[PathBuf]) -> Vec<Found> {
     let mut found = Vec::new();
     for (argument, path) in arguments.iter().enumerate() {
         let (mut paths, mut seen) = (Vec::new(), HashSet::new());
         if path.is_dir() {
-            walk(path, &mut seen, &mut paths)?;
+            walk(path, &mut seen, &mut paths);
         } else {
-            paths.push(acvp::prompt_of(path).unwrap_or_else(|| path.clone()));
+            paths.push(Ok(acvp::prompt_of(path).unwrap_or_else(|| path.clone())));
         }
         found.extend(paths.into_iter().map(|path| Found { path, argument }));
     }
     let mut seen = HashSet::new();
-    found.retain(|file| seen.insert(file.path.canonicalize().unwrap_or_else(|_| file.path.clone())));
-    Ok(found)
+    found.retain(|file| file.path.iter().all(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()))));
+    found
 }
 
-fn walk(folder: &Path, seen: &mut HashSet<PathBuf>, paths: &mut Vec<PathBuf>) -> Result<(), ReadError> {
-    let unreadable = |error: std::io::Error| ReadError::new(folder, format!("cannot be read: {error}; check the path"));
-    if !seen.insert(folder.canonicalize().map_err(unreadable)?) {
-        return Ok(());
+fn walk(folder: &Path, seen: &mut HashSet<PathBuf>, paths: &mut Vec<Result<PathBuf, ReadError>>) {
+    if !seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.into())) {
+        return;
     }
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut entries: Vec<PathBuf> = entries.map_err(unreadable)?;
+    let mut entries: Vec<PathBuf> =
+        match fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect()) {
+            Ok(entries) => entries,
+            Err(error) => {
+                return paths.push(Err(ReadError::new(folder, format!("cannot be read: {error}; check the path"))));
+            }
+        };
     entries.sort();
     for path in entries
         .into_iter()
@@ -51,10 +56,9 @@ fn walk(folder: &Path, seen: &mut HashSet<PathBuf>, paths: &mut Vec<PathBuf>) ->
             .extension()
             .is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)));
         if path.is_dir() {
-            walk(&path, seen, paths)?;
+            walk(&path, seen, paths);
         } else if has_extension && path.is_file() && acvp::prompt_of(&path).is_none() {
-            paths.push(path);
+            paths.push(Ok(path));
         }
     }
-    Ok(())
 }

@@ -4,20 +4,31 @@
 
 mod acvp;
 mod acvp_keys;
+mod acvp_scope;
 mod botan;
+mod case;
 mod cavp;
+mod cavp_ciphers;
+mod cavp_digests;
 mod cavp_keys;
+mod cavp_signatures;
 mod chains;
+mod clues;
 mod fields;
 mod files;
+mod fit;
 mod inference;
+mod records;
 
 use std::path::Path;
 
+use case::{Attempt, Attempts, Case, Obstacle};
+pub use case::{Doubt, Test};
 pub use chains::{CipherChain, HashChain, Link, Unroller};
-use ciphergauge_catalog::{Algorithm, BlockCipher, Class, KnownAnswer, PublicKeyScheme, setting::ALGORITHM};
+use ciphergauge_catalog::{Algorithm, Class};
 use ciphergauge_results::{ReadError, read_text};
 pub use files::{Found, find_files};
+use fit::misfit;
 
 /// One case of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,144 +37,54 @@ pub struct Vector {
     pub place: String,
     /// `Err` is the reason why no implementation can run it.
     pub case: Result<(Algorithm, Test), String>,
+    pub doubt: Option<Doubt>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Test {
-    /// A MAC's answer may be only the first bytes of its tag.
-    Answer(KnownAnswer),
-    /// Decrypting its output, which ends in a tag of this many bytes, must be refused.
-    Forgery(KnownAnswer, usize),
-    /// A message and its signature. `internal` asks for ML-DSA's internal interface.
-    Verification {
-        answer: KnownAnswer,
-        is_valid: bool,
-        internal: bool,
-    },
-    /// An answer this many bytes into the key stream.
-    Seek(KnownAnswer, u64),
-    CipherChains(Vec<CipherChain>),
-    HashChains(Vec<HashChain>),
-    /// The digest of its input repeated to this many bytes.
-    Repeated(KnownAnswer, u64),
-}
-
-/// Why a case could not be made from its fields.
-#[derive(Debug)]
-enum Obstacle {
-    /// It is sound, but outside what is offered here.
-    Skip(String),
-    /// The file is damaged.
-    Damage(String),
-    UnknownAlgorithm,
-}
-
-type Attempt<T> = Result<T, Obstacle>;
-
-fn skip<T>(reason: impl Into<String>) -> Attempt<T> {
-    Err(Obstacle::Skip(reason.into()))
-}
-
-fn named(name: &str) -> Attempt<Algorithm> {
-    name.parse().or_else(|_| skip(format!("{} is not in the catalog", name.to_lowercase())))
-}
-
-fn from_the_file() -> KnownAnswer {
-    KnownAnswer { source: "from the file", ..KnownAnswer::default() }
-}
-
-/// What is known of a file besides its text.
-#[derive(Clone, Copy)]
-struct Context<'a> {
-    path: &'a Path,
-    /// The user's word, which outranks any inference.
-    algorithm: Option<&'a Algorithm>,
-}
-
-/// The cases of a file; none if it is not a vector file. `algorithm` is needed where the file does not name its own.
-pub fn read(path: &Path, algorithm: Option<&Algorithm>) -> Result<Vec<Vector>, ReadError> {
-    let (text, context) = (read_text(path)?, Context { path, algorithm });
+/// The cases of a file; none if it is not a vector file. `given` is the user's word for their algorithm, and outranks
+/// the file's own.
+pub fn read(path: &Path, given: Option<&Algorithm>) -> Result<Vec<Vector>, ReadError> {
+    let text = read_text(path)?;
     let start = text.trim_start();
     let is_json =
         start.starts_with('{') || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
     let mut attempts = if is_json {
-        acvp::read(&text, context)?
+        acvp::read(&text, path, given)?
     } else if botan::is_botan(&text) {
-        botan::read(&text, context)
+        botan::read(&text, path, given)
     } else {
-        cavp::read(&text, context)
+        cavp::read(&text, path, given)
     };
-    if let [.., (_, Ok((algorithm, _))), (_, last)] = &mut attempts[..] {
-        let is_misfit =
-            |case: &(Algorithm, Test)| case.0 == *algorithm && fitting(case.clone()).is_err() && !text.ends_with('\n');
-        if !is_json && last.as_ref().map_or_else(|obstacle| matches!(obstacle, Obstacle::UnknownAlgorithm), is_misfit) {
-            *last = Err(Obstacle::Damage("the last case is cut short".into()));
-        }
+    if !is_json && ends_in_mid_case(&attempts, &text) {
+        attempts.last_mut().expect("it has a last case").1 = Err(Obstacle::Damage("the last case is cut short".into()));
     }
-    let unnamed =
-        format!("the file does not name an algorithm of the catalog; if it is one, say which with {ALGORITHM}");
-    let vector = |(place, attempt): (String, Attempt<(Algorithm, Test)>)| match attempt.and_then(fitting) {
-        Ok(case) => Ok(Vector { place, case: Ok(case) }),
-        Err(Obstacle::Skip(reason)) => Ok(Vector { place, case: Err(reason) }),
-        Err(Obstacle::UnknownAlgorithm) => Ok(Vector { place, case: Err(unnamed.clone()) }),
-        Err(Obstacle::Damage(what)) => {
-            Err(ReadError::new(path, format!("is damaged at {place}: {what}; restore it from its source")))
-        }
+    let has_a_whole_case = attempts.iter().any(|(_, attempt)| attempt.is_ok());
+    let vector = |(place, attempt): (String, Attempt<Case>)| {
+        let damaged = |what| ReadError::new(path, format!("is damaged at {place}: {what}; restore it from its source"));
+        let (case, doubt) = match attempt {
+            Ok((reading, test)) => match (misfit(&reading.algorithm, &test), reading.doubt) {
+                (None, doubt) => (Ok((reading.algorithm, test)), doubt),
+                (Some(reason), doubt) => (Err(doubt.map_or(reason, |doubt| doubt.reason().into())), None),
+            },
+            Err(Obstacle::Skip(reason)) => (Err(reason), None),
+            Err(Obstacle::Lacks(part)) if has_a_whole_case => return Err(damaged(format!("the case has no {part}"))),
+            Err(Obstacle::Lacks(part)) => {
+                (Err(format!("it has no {part}, as in a request file or one cut short")), None)
+            }
+            Err(Obstacle::Damage(what)) => return Err(damaged(what)),
+        };
+        Ok(Vector { place, case, doubt })
     };
     attempts.into_iter().map(vector).collect()
 }
 
-/// Turns away lengths that the algorithm cannot have, so that an implementation is never blamed for them.
-fn fitting((algorithm, test): (Algorithm, Test)) -> Attempt<(Algorithm, Test)> {
-    let (Test::Answer(answer) | Test::Forgery(answer, _) | Test::Seek(answer, _) | Test::Repeated(answer, _)) = &test
-    else {
-        return Ok((algorithm, test));
-    };
-    if !algorithm.class().has_messages() {
-        let fits =
-            matches!(test, Test::Answer(_)) && algorithm.public_key().is_none_or(|scheme| fits_keys(scheme, answer));
-        return if fits { Ok((algorithm, test)) } else { skip(format!("its lengths do not fit {algorithm}")) };
-    }
-    let (input, output, class) = (answer.input.len(), answer.output.len(), algorithm.class());
-    let takes_any_key = matches!(algorithm, Algorithm::Hmac(_) | Algorithm::Block(BlockCipher::Blowfish { .. }, _));
-    let fits = match class {
-        Class::Hash => output == algorithm.tag_bytes(),
-        Class::Mac => (1..=algorithm.tag_bytes()).contains(&output),
-        Class::Aead => match test {
-            Test::Forgery(_, tag_bytes) => (1..=output).contains(&tag_bytes),
-            _ => output > input,
-        },
-        _ => output == input && algorithm.rounded(input) == input && answer.iv.len() == algorithm.iv_bytes(),
-    };
-    if !fits
-        || (!takes_any_key && answer.key.len() != algorithm.key_bytes())
-        || (class != Class::Aead && matches!(test, Test::Forgery(..)))
-    {
-        return skip(format!("its lengths do not fit {algorithm}"));
-    }
-    match algorithm.forbids_length(input) {
-        Some(reason) => skip(reason),
-        None => Ok((algorithm, test)),
-    }
-}
-
-fn fits_keys(scheme: PublicKeyScheme, answer: &KnownAnswer) -> bool {
-    let secret_bytes = PublicKeyScheme::SECRET_BYTES;
-    let (input_bytes, output_bytes) = match scheme.class() {
-        Class::Signature => (answer.input.len(), scheme.signature_bytes().unwrap_or(0)),
-        Class::Kem => (scheme.ciphertext_bytes().unwrap_or(0), secret_bytes),
-        _ => (scheme.public_key_bytes(), secret_bytes),
-    };
-    let seed_bytes = if scheme.class() == Class::Kem { 64 } else { 32 };
-    let KnownAnswer { pair, iv, input, output, .. } = answer;
-    let keys = [
-        (&pair.private, scheme.private_key_bytes()),
-        (&pair.public, scheme.public_key_bytes()),
-        (&pair.seed, seed_bytes),
-    ];
-    let is_generation = !pair.seed.is_empty() && input.is_empty() && output.is_empty();
-    let has_a_key = !(pair.private.is_empty() && pair.public.is_empty());
-    keys.into_iter().chain([(iv, secret_bytes)]).all(|(part, bytes)| part.is_empty() || part.len() == bytes)
-        && has_a_key
-        && (is_generation || (input.len(), output.len()) == (input_bytes, output_bytes))
+/// Whether the last case, alone among those of its algorithm, has lengths that do not fit.
+fn ends_in_mid_case(attempts: &Attempts, text: &str) -> bool {
+    let [earlier @ .., (_, Ok((last, test)))] = &attempts[..] else { return false };
+    let mut alike =
+        earlier.iter().flat_map(|(_, case)| case).filter(|(other, _)| other.algorithm == last.algorithm).peekable();
+    (!text.ends_with('\n') || last.algorithm.class() == Class::Hash)
+        && !matches!(test, Test::Forgery(..))
+        && misfit(&last.algorithm, test).is_some()
+        && alike.peek().is_some()
+        && alike.all(|(other, test)| misfit(&other.algorithm, test).is_none())
 }

@@ -85,10 +85,10 @@ fn an_acvp_prompt_is_joined_with_its_answers() {
         set(r#"{"tcId":2,"testPassed":false},{"tcId":1,"pt":"aa"}"#),
     )
     .unwrap();
-    let found = find_files(&[folder.path().into(), folder.path().join("expectedResults.json")]).unwrap();
+    let found = find_files(&[folder.path().into(), folder.path().join("expectedResults.json")]);
     assert_eq!(found.len(), 1);
     let tests: Vec<Test> =
-        read(&found[0].path, None).unwrap().into_iter().map(|vector| vector.case.unwrap().1).collect();
+        read(found[0].path.as_ref().unwrap(), None).unwrap().into_iter().map(|vector| vector.case.unwrap().1).collect();
     assert!(matches!(&tests[..], [Test::Answer(answer), Test::Forgery(_, 4)] if answer.input == [0xaa]));
 }
 
@@ -105,7 +105,7 @@ fn a_forgery_needs_a_tag_that_it_holds() {
 fn damage_is_named_with_its_place() {
     for (text, said) in [
         ("Len = 8\nMsg = 00\nMD = @\n\nLen = 8\nMsg = 0g\nMD = @", "line 5"),
-        ("Len = 8\nMsg = 00", "no answer"),
+        ("Len = 8\nMsg = 00\nMD = @\n\nLen = 8\nMsg = 00", "no answer"),
         ("Len = 8\nMsg = 00\nMD = @\n\nLen = 8\nMsg = 01\nMD = 28\n", "cut short"),
         ("[MD5]\nIn = 00\nOut = @\nIn = 01\nOut = 28", "cut short"),
         ("[MD5]\nIn = 00\nOut = @\nIn = 00", "no Out"),

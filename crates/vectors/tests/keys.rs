@@ -49,8 +49,8 @@ fn an_rsa_modulus_holds_until_the_next() {
     );
     let Ok((_, Test::Verification { answer, .. })) = cases("SigVer15.rsp", &text).unwrap().remove(0) else { panic!() };
     assert_eq!(hex::encode(answer.output), format!("{:0>512}", "abc"));
-    assert!(cases("SigVer15.rsp", &case("SHA256", "P")).unwrap_err().contains("no modulus"));
-    assert!(cases("SigVer15.rsp", &(modulus(256) + &case("SHA256", ""))).unwrap_err().contains("no Result"));
+    assert!(cases("SigVer15.rsp", &(case("SHA256", "P") + &text)).unwrap_err().contains("no modulus"));
+    assert!(cases("SigVer15.rsp", &(text + &modulus(256) + &case("SHA256", ""))).unwrap_err().contains("no Result"));
 }
 
 #[test]

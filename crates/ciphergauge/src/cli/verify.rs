@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(value_name = "VECTOR_FILE_OR_FOLDER")]
     paths: Vec<PathBuf>,
 
-    /// With files, the algorithm that their cases are of; without, check only these (names or globs)
+    /// With files, the algorithm that their cases are of; without, check only these (names or globs, with commas between)
     #[arg(long = "algorithm", value_name = "NAME")]
     algorithms: Vec<String>,
 
@@ -57,7 +57,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let plan =
         arguments.plan.as_deref().map(|path| Plan::read(path, arguments.trust_plan)).transpose()?.unwrap_or_default();
     let (names, sources) = (&arguments.implementations.names, arguments.implementations.added_to(plan.sources)?);
-    let algorithms = select_among(&arguments.algorithms, &sources.algorithms)?;
+    let patterns = Vec::from_iter(arguments.algorithms.iter().flat_map(|list| names_in(list, &sources.algorithms)));
+    let algorithms = select_among(&patterns, &sources.algorithms)?;
     let (host, mut meter) = (host()?, Meter::new());
     let mut progress = |done, what: &str| meter.show(done, || format!("checking {what}"));
     let (tallies, files) = if arguments.paths.is_empty() {
@@ -84,6 +85,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         );
     }
     arguments.format.print(|| document(&tallies), || json_array("checks", &tallies), || as_csv(&tallies))?;
+    let refusals = files.as_ref().map_or(&[][..], |files| &files.refusals);
+    refusals.iter().for_each(|refusal| remark("error", &refusal.to_string()));
     let idle = files.as_ref().filter(|_| !host.is_cancelled()).map(|files| files.idle(&tallies)).unwrap_or_default();
     for (file, reason, is_whole_argument) in &idle {
         remark(
@@ -94,9 +97,27 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     Ok(match host.is_cancelled() {
         _ if tallies.iter().any(|tally| tally.failed > 0) => Status::CheckFailed,
         true => Status::Interrupted,
-        false if idle.iter().any(|(_, _, is_whole_argument)| *is_whole_argument) => Status::BadUsage,
+        false if !refusals.is_empty() || idle.iter().any(|(_, _, is_whole_argument)| *is_whole_argument) => {
+            Status::BadUsage
+        }
         false => Status::Done,
     })
+}
+
+/// A comma may also stand inside one name, as in `scrypt:n=16,r=1` and `SEA(96,8)/ECB`.
+fn names_in(list: &str, own: &[Algorithm]) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for piece in list.split(',').filter(|piece| !piece.trim().is_empty()) {
+        let is_parameter = piece.split(':').next().is_some_and(|start| start.contains('='));
+        match names.last_mut() {
+            Some(last) if is_parameter || last.matches('(').count() > last.matches(')').count() => {
+                *last += &format!(",{piece}")
+            }
+            _ => names.push(piece.trim().into()),
+        }
+    }
+    let is_one_name = select_among(&names, own).is_err() && select_among(&[list], own).is_ok();
+    if is_one_name || names.is_empty() { vec![list.into()] } else { names }
 }
 
 fn document(tallies: &[Tally]) -> Document {

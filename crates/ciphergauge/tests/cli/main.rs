@@ -38,5 +38,6 @@ mod run;
 #[cfg(unix)]
 mod runtimes;
 mod study;
+mod vector_files;
 mod verify;
 mod web;

@@ -1,19 +1,21 @@
 //! Runs the cases of vector files through every implementation.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     path::PathBuf,
     sync::{Mutex, mpsc},
     thread,
 };
 
-use ciphergauge_catalog::{Algorithm, Class, Fault, KnownAnswer, Operation, setting::SLOW};
-use ciphergauge_protocol::Job;
-use ciphergauge_vectors::{Link, Test, Unroller, Vector, find_files};
+use ciphergauge_catalog::Algorithm;
+use ciphergauge_vectors::{Doubt, Test, Unroller, Vector, find_files};
 
-use super::Tally;
+use super::{
+    Tally,
+    cases::{self, MOST_AT_ONCE},
+};
 use crate::{
-    check::{Checker, KeyUser, check_answer, job_for},
+    check::{Checker, KeyUser},
     client::{Host, Trouble},
     error::PlanError,
     plan::Sources,
@@ -21,16 +23,15 @@ use crate::{
     trial::Data,
 };
 
-/// Implementations checked at once. Each mostly waits for its worker, so more than there are cores still helps.
-const MOST_AT_ONCE: usize = 6;
-const REPEATED_PIECE_BYTES: usize = 1 << 20;
-/// Beyond this a KDF takes seconds.
-const QUICK_KDF_WORK: f64 = 2e6;
+/// The algorithm in the tally of cases whose own is not known.
+const UNKNOWN: &str = "unknown";
 
 pub struct VectorFiles {
     files: Vec<VectorFile>,
     arguments: Vec<PathBuf>,
     unroller: Unroller,
+    /// Why each of the other files could not be read.
+    pub refusals: Vec<PlanError>,
 }
 
 struct VectorFile {
@@ -40,24 +41,26 @@ struct VectorFile {
 }
 
 impl VectorFiles {
-    /// Reads files and folders. `algorithm` is the user's word for what their cases are of.
+    /// Reads files and folders, and fails only if none can be read. `algorithm` is the user's word for what their
+    /// cases are of.
     pub fn read(arguments: &[PathBuf], algorithm: Option<&Algorithm>, unroller: Unroller) -> Result<Self, PlanError> {
-        let mut files = Vec::new();
-        for found in find_files(arguments)? {
-            let vectors = ciphergauge_vectors::read(&found.path, algorithm)?;
-            if vectors.is_empty() && !arguments[found.argument].is_dir() {
-                return Err(PlanError::NoTestCase(found.path));
+        let (mut files, mut refusals) = (Vec::new(), Vec::new());
+        for found in find_files(arguments) {
+            let argument = found.argument;
+            match found.path.and_then(|path| Ok((ciphergauge_vectors::read(&path, algorithm)?, path))) {
+                Ok((vectors, path)) if !vectors.is_empty() => {
+                    files.push(VectorFile { name: path.display().to_string(), argument, vectors })
+                }
+                Ok((_, path)) => {
+                    refusals.extend((!arguments[argument].is_dir()).then_some(PlanError::NoTestCase(path)))
+                }
+                Err(error) => refusals.push(error.into()),
             }
-            files.extend((!vectors.is_empty()).then(|| VectorFile {
-                name: found.path.display().to_string(),
-                argument: found.argument,
-                vectors,
-            }));
         }
-        if files.is_empty() {
-            return Err(PlanError::NoVectorFile);
+        if files.is_empty() && refusals.len() < 2 {
+            return Err(refusals.pop().unwrap_or(PlanError::NoVectorFile));
         }
-        Ok(Self { files, arguments: arguments.into(), unroller })
+        Ok(Self { files, arguments: arguments.into(), unroller, refusals })
     }
 
     /// The files in which no case ran, each with a reason and whether that is so of everything under its argument.
@@ -115,117 +118,76 @@ impl VectorFiles {
 
 impl VectorFile {
     fn tallies(&self, checker: &mut Checker, member: Member, slow: bool, unroller: Unroller) -> Vec<Tally> {
-        let mut by_algorithm: BTreeMap<String, (Tally, Result<(), Trouble>)> = BTreeMap::new();
-        for Vector { place, case } in &self.vectors {
-            // Nearly every case of a KDF has parameters of its own, so they are counted together.
-            let family =
-                |algorithm: &Algorithm| algorithm.kdf().map_or(algorithm.clone(), |kdf| Algorithm::Kdf(kdf.usual()));
-            let family = case.as_ref().ok().map(|(algorithm, _)| family(algorithm));
-            let name = family.as_ref().map_or_else(|| "unknown".into(), ToString::to_string);
-            let (tally, offered) = by_algorithm.entry(name).or_insert_with_key(|name| {
-                let offered = family.map_or(Ok(()), |family| checker.offers(member, &family));
-                (Tally::new(&self.name, name, checker.roster.name(member)), offered)
-            });
-            let verdict = offered.clone().and_then(|()| match case {
+        let (mut offers, mut verdicts) = (BTreeMap::new(), Vec::new());
+        for vector in &self.vectors {
+            let (name, verdict) = match &vector.case {
+                Err(reason) => (UNKNOWN.into(), Err(Trouble::Absent(reason.clone()))),
                 Ok((algorithm, test)) => {
-                    run(KeyUser { roster: &mut checker.roster, member, algorithm }, test, slow, unroller)
+                    // Nearly every case of a KDF has parameters of its own, so they are counted together.
+                    let family = algorithm.kdf().map_or(algorithm.clone(), |kdf| Algorithm::Kdf(kdf.usual()));
+                    let offered = offers.entry(family.to_string()).or_insert_with(|| checker.offers(member, &family));
+                    let user = &mut KeyUser { roster: &mut checker.roster, member, algorithm };
+                    (family.to_string(), offered.clone().and_then(|()| cases::verdict(user, test, slow, unroller)))
                 }
-                Err(reason) => Err(Trouble::Absent(reason.clone())),
-            });
-            match verdict {
-                Err(Trouble::Cancelled) => break,
-                Err(trouble) if trouble.is_failure() => {
-                    tally.count(Err(Trouble::Wrong(format!("{}, {place}: {trouble}", self.name))))
-                }
-                verdict => tally.count(verdict),
+            };
+            if verdict == Err(Trouble::Cancelled) {
+                break;
             }
+            verdicts.push(Verdict { vector, name, verdict });
         }
-        by_algorithm.into_values().map(|(tally, _)| tally).collect()
+        excuse_misreadings(&mut verdicts);
+        let mut by_algorithm = BTreeMap::new();
+        for Verdict { vector, name, verdict } in verdicts {
+            let tally = by_algorithm
+                .entry(name)
+                .or_insert_with_key(|name| Tally::new(&self.name, name, checker.roster.name(member)));
+            tally.count(verdict.map_err(|trouble| match trouble.is_failure() {
+                true => Trouble::Wrong(format!("{}, {}: {trouble}", self.name, vector.place)),
+                false => trouble,
+            }));
+        }
+        by_algorithm.into_values().collect()
     }
 }
 
-fn run(user: KeyUser<'_>, test: &Test, slow: bool, unroller: Unroller) -> Result<(), Trouble> {
-    let KeyUser { roster, member, algorithm } = user;
-    let expect = |is_right: bool| if is_right { Ok(()) } else { Err(Trouble::Wrong("wrong answer".into())) };
-    if let Some(kdf) = algorithm.kdf() {
-        if kdf.work() > QUICK_KDF_WORK && !slow {
-            return Err(Trouble::Absent(format!("its parameters take seconds; {SLOW} runs it")));
-        }
-        if ciphergauge_platform::free_memory().is_some_and(|free| kdf.allocated_bytes() > free / MOST_AT_ONCE as u64) {
-            return Err(Trouble::Absent("its parameters need more memory than is free here".into()));
-        }
+struct Verdict<'a> {
+    vector: &'a Vector,
+    /// The algorithm that it is counted under.
+    name: String,
+    verdict: Result<(), Trouble>,
+}
+
+impl<'a> Verdict<'a> {
+    fn is_mismatch(&self) -> bool {
+        matches!(self.verdict, Err(Trouble::Wrong(_) | Trouble::Refused))
     }
-    match test {
-        Test::Verification { answer, is_valid, internal } => {
-            let mut user = KeyUser { roster, member, algorithm };
-            match user.accepts(&answer.pair, &answer.input, &answer.output, *internal)? {
-                true if !is_valid => Err(Trouble::Wrong("wrong answer: it accepted a forged signature".into())),
-                false if *is_valid => Err(Trouble::Wrong("wrong answer: it refused a valid signature".into())),
-                _ => Ok(()),
+
+    /// A wrong algorithm refuses a forgery too, so that proves no reading.
+    fn is_forgery(&self) -> bool {
+        matches!(self.vector.case, Ok((_, Test::Forgery(..) | Test::Verification { is_valid: false, .. })))
+    }
+
+    fn reading(&self) -> Option<(String, &'a Doubt)> {
+        Some((self.name.clone(), self.vector.doubt.as_ref()?))
+    }
+}
+
+/// Where the file leaves in doubt what a case means, a mismatch skips it, unless a match has settled that doubt.
+fn excuse_misreadings(verdicts: &mut [Verdict<'_>]) {
+    let answers = || verdicts.iter().filter(|each| !each.is_forgery());
+    let matched: HashSet<_> = answers().filter(|each| each.verdict.is_ok()).filter_map(Verdict::reading).collect();
+    let mismatched: HashSet<_> = answers().filter(|each| each.is_mismatch()).filter_map(Verdict::reading).collect();
+    for each in verdicts {
+        let Some(reading @ (_, doubt)) = &each.reading() else { continue };
+        let is_excused = match doubt {
+            _ if each.is_forgery() && each.verdict.is_ok() => {
+                mismatched.contains(reading) && !matched.contains(reading)
             }
+            Doubt::Shared(_) => each.is_mismatch() && !matched.contains(reading),
+            Doubt::Own(_) => each.is_mismatch(),
+        };
+        if is_excused {
+            (each.name, each.verdict) = (UNKNOWN.into(), Err(Trouble::Absent(doubt.reason().into())));
         }
-        Test::Answer(answer) if algorithm.class() == Class::Mac => {
-            let job = Job { tag_bytes: algorithm.tag_bytes(), ..job_for(algorithm, Operation::Digest, answer) };
-            expect(roster.evaluate(member, &job, &answer.input, 1)?.bytes.starts_with(&answer.output))
-        }
-        Test::Answer(answer) => check_answer(roster, member, algorithm, answer),
-        Test::Forgery(answer, tag_bytes) => {
-            let job = Job { tag_bytes: *tag_bytes, ..job_for(algorithm, Operation::Decrypt, answer) };
-            match roster.evaluate(member, &job, &answer.output, 1) {
-                Ok(_) => Err(Trouble::Wrong("wrong answer: it accepted a forged message".into())),
-                Err(Trouble::Refused) => Ok(()),
-                Err(trouble) => Err(trouble),
-            }
-        }
-        Test::Seek(answer, offset) => {
-            let job = Job { offset: *offset, ..job_for(algorithm, Operation::Seek, answer) };
-            expect(roster.evaluate(member, &job, &answer.input, 1)?.bytes == answer.output)
-        }
-        Test::CipherChains(chains) => chains.iter().try_for_each(|chain| {
-            check_answer(roster, member, algorithm, &chain.unrolled(algorithm, unroller).map_err(cannot_unroll)?)
-        }),
-        Test::HashChains(chains) => chains.iter().try_for_each(|chain| {
-            expect(follows(roster, member, algorithm, chain.unrolled(algorithm, unroller).map_err(cannot_unroll)?)?)
-        }),
-        Test::Repeated(answer, bytes) if slow => {
-            expect(digest_of_repeats(roster, member, algorithm, answer, *bytes)? == answer.output)
-        }
-        Test::Repeated(..) => Err(Trouble::Absent(format!("it hashes gigabytes; {SLOW} runs it"))),
     }
-}
-
-fn cannot_unroll(fault: Fault) -> Trouble {
-    Trouble::Absent(format!("its Monte Carlo chain cannot be built here: {fault}"))
-}
-
-fn follows(roster: &mut Roster, member: Member, algorithm: &Algorithm, links: Vec<Link>) -> Result<bool, Trouble> {
-    let (messages, digests): (Vec<_>, Vec<_>) = links.into_iter().unzip();
-    let job = Job::new(algorithm, Operation::Digest);
-    let at_once = roster.with_worker(member, |worker| {
-        worker.require("feed")?;
-        worker.prepare(0, &job, &[])?;
-        worker.digest_each(0, &messages)
-    });
-    let found = match at_once {
-        Err(Trouble::Absent(_)) => {
-            messages.iter().map(|message| Ok(roster.evaluate(member, &job, message, 1)?.bytes)).collect()
-        }
-        found => found,
-    };
-    Ok(found? == digests)
-}
-
-fn digest_of_repeats(
-    roster: &mut Roster,
-    member: Member,
-    algorithm: &Algorithm,
-    answer: &KnownAnswer,
-    bytes: u64,
-) -> Result<Vec<u8>, Trouble> {
-    let (mut piece, mut pieces) = (answer.input.clone(), bytes / answer.input.len() as u64);
-    while piece.len() < REPEATED_PIECE_BYTES && pieces % 2 == 0 && pieces > 0 {
-        (piece, pieces) = (piece.repeat(2), pieces / 2);
-    }
-    let job = Job { tag_bytes: algorithm.tag_bytes(), ..job_for(algorithm, Operation::Stream, answer) };
-    Ok(roster.evaluate(member, &job, &piece, pieces)?.bytes)
 }

@@ -1,6 +1,8 @@
 //! The checks on their own: known answers, agreement between implementations, and vector files.
 
+mod cases;
 mod files;
+mod policy;
 
 use ciphergauge_catalog::{Algorithm, Operation, setting::SLOW};
 pub use files::VectorFiles;
