@@ -12,8 +12,12 @@ use crate::{
 };
 
 const LINES_THAT_SHOW_A_TABLE: usize = 2000;
-/// Any number in a tool's output may become a measurement.
-const TOOL_OUTPUT: Appetite = Appetite { byte: 8, item: 512, separators: b" \t:,\n", record: 0 };
+/// The memory for the lines of a tool's output.
+const TOOL_OUTPUT: Appetite = Appetite { byte: 8, item: 96, separators: b" \t:,\n", record: 0 };
+/// For each number in it, which may become a measurement.
+const NUMBER_BYTES: usize = 2 << 10;
+/// The memory that a report, a model or a comparison needs for one measurement.
+const MEASUREMENT_BYTES: usize = 8 << 10;
 
 /// It continues a sentence that the file's name begins.
 #[derive(Debug, thiserror::Error)]
@@ -102,6 +106,12 @@ fn can_be_fitted(text: &str) -> bool {
 
 /// `None` for text that can only be a table, if it is anything.
 fn results_in(path: &Path, text: &str) -> Result<Option<Results>, SourceError> {
+    let results = parsed_or_imported(path, text)?;
+    Room::default().take(MEASUREMENT_BYTES * results.as_ref().map_or(0, |results| results.measurements.len()))?;
+    Ok(results)
+}
+
+fn parsed_or_imported(path: &Path, text: &str) -> Result<Option<Results>, SourceError> {
     let start = text.trim_start();
     if start.is_empty() {
         return Err(SourceError::Empty);
@@ -114,8 +124,11 @@ fn results_in(path: &Path, text: &str) -> Result<Option<Results>, SourceError> {
     let label = path.file_stem().filter(|stem| *stem != "-").map_or("imported".into(), |stem| stem.to_string_lossy());
     // A table's cells can hold the words that mark a tool's output, and searching a long one for it is slow.
     let head = &text[..text.split_inclusive('\n').take(LINES_THAT_SHOW_A_TABLE).map(str::len).sum()];
-    let imported = |text| -> Result<_, SourceError> {
-        Room::default().take_for(text, TOOL_OUTPUT)?;
+    let imported = |text: &str| -> Result<_, SourceError> {
+        let starts_a_number = |pair: &&[u8]| pair[1].is_ascii_digit() && b" \t:,>".contains(&pair[0]);
+        let mut room = Room::default();
+        room.take_for(text, TOOL_OUTPUT)?;
+        room.take(NUMBER_BYTES * text.as_bytes().windows(2).filter(starts_a_number).count())?;
         import(&label, text).transpose().map_err(SourceError::Tool)
     };
     if head.len() < text.len() && table::is_table(head) && imported(head)?.is_none() {

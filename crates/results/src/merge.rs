@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use ciphergauge_catalog::setting::SHARD;
 use serde::Serialize;
 
 use crate::{Machine, Results, Run, wording};
@@ -130,7 +131,7 @@ fn warn_of_missing_shards(runs: &mut [Run]) {
         if how_many > 0 {
             let (plural, shards) = (if how_many == 1 { "" } else { "s" }, wording::list(missing, how_many));
             let warning =
-                format!("{MISSING_SHARDS}{plural} {shards} of plan {plan}. Run with --shard and import again.");
+                format!("{MISSING_SHARDS}{plural} {shards} of plan {plan}. Run with {SHARD} and import again.");
             runs[first_run].warnings.push(warning);
         }
     }

@@ -10,6 +10,8 @@ use crate::room::{Appetite, NoRoom, Room};
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// The bytes, their text and its copy with other line ends. A byte of Windows-1252 can take three in UTF-8.
 const COPIES_WHILE_DECODING: usize = 5;
+/// The detector is slow once it has met a byte that is not ASCII, so it is shown only this many more.
+const SAMPLE_BYTES: usize = 16 << 10;
 /// Valid in UTF-8 and in the Windows code pages, but impossible or unlikely in the East Asian, ISO 8859 and DOS encodings.
 /// A table has too few words for the detector, which would take its `µs`, `±` and dashes for letters of those.
 const WINDOWS_HINT: &str = "\na\u{a0}a – ";
@@ -84,7 +86,8 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, TextError> {
 /// Decodes UTF-8, UTF-16 with a byte-order mark, or a Windows code page, and turns CRLF and CR into `\n`.
 pub fn decode_text(bytes: &[u8]) -> Result<String, TextError> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, false);
+    let sample_end = encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES;
+    detector.feed(&bytes[..(sample_end..bytes.len()).find(|at| bytes[*at].is_ascii()).unwrap_or(bytes.len())], false);
     detector.feed(WINDOWS_HINT.as_bytes(), true);
     // A Western domain makes Windows-1252 the likeliest code page.
     let (text, encoding, _) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);

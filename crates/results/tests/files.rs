@@ -78,6 +78,14 @@ fn every_usual_encoding_gives_the_same_text() {
 }
 
 #[test]
+fn a_long_file_is_decoded_to_its_end() {
+    for text in ["1,2\n".repeat(9000) + "3,4 µs\n", "1,2 µs ± 1\n".repeat(9000), "durée ".repeat(9000)] {
+        assert!(decode_text(text.as_bytes()).unwrap() == text);
+        assert!(decode_text(&encoding_rs::WINDOWS_1252.encode(&text).0).unwrap() == text);
+    }
+}
+
+#[test]
 fn an_encoding_that_cannot_be_told_is_refused_by_its_cause() {
     for (saved, said) in [
         (utf16("time (µs)\n1\n", u16::to_le_bytes), "UTF-16 without a byte-order mark"),

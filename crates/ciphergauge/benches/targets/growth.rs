@@ -77,7 +77,8 @@ pub fn at_ten_times_the_input(findings: &mut Findings) -> anyhow::Result<()> {
 
 pub fn of_two_million_rows(findings: &mut Findings) -> anyhow::Result<()> {
     type Shape = (&'static str, fn(usize) -> String);
-    let shapes: [Shape; 3] = [
+    let shapes: [Shape; 4] = [
+        ("size,ms", |row| format!("{},{}.5\n", 16 + 16 * (row % 4), 1 + row % 4)),
         ("size,ms", |row| format!("{},{}.5\n", 1024 << (row % 4), 1 << (row % 4))),
         ("size,ms", |row| format!("{row},{}\n", 5 + row + row % 3)),
         ("algorithm,size,time (µs)", |row| format!("aes-{},{},{}.25\n", row % 3, SIZES[row % 5], SIZES[row % 5])),

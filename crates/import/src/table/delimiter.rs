@@ -48,7 +48,7 @@ impl Delimiter {
                 })
                 .unwrap_or_else(|| delimited(text, byte, false)),
             Self::Padding => {
-                let mut grid = Grid::default();
+                let mut grid = Grid::for_text(text);
                 text.lines().zip(1..).for_each(|(line, number)| grid.push(number, padded(line)));
                 grid
             }
@@ -87,7 +87,7 @@ fn delimited(text: &str, delimiter: u8, quoting: bool) -> Grid {
     let mut builder = csv::ReaderBuilder::new();
     let mut reader =
         builder.has_headers(false).flexible(true).delimiter(delimiter).quoting(quoting).from_reader(text.as_bytes());
-    let (mut grid, mut record, mut counted, mut line) = (Grid::default(), StringRecord::new(), 0, 1);
+    let (mut grid, mut record, mut counted, mut line) = (Grid::for_text(text), StringRecord::new(), 0, 1);
     while reader.read_record(&mut record).is_ok_and(|is_read| is_read) {
         // The reader's position is that of the blank lines before a record.
         let mut start = record.position().map_or(counted, |position| position.byte() as usize);
@@ -110,7 +110,7 @@ fn spaced(text: &str) -> Grid {
         *widths.entry(cells.len()).or_default() += 1;
     }
     let usual = widths.into_iter().max_by_key(|(width, count)| (*count, *width)).map_or(0, |(width, _)| width);
-    let mut grid = Grid::default();
+    let mut grid = Grid::for_text(text);
     for (line, number) in text.lines().zip(1..) {
         let mut cells = words(line);
         if cells.len() > usual {

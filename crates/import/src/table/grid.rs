@@ -35,6 +35,13 @@ pub(super) fn bare(cell: &str) -> &str {
 }
 
 impl Grid {
+    /// With room for two cells on each line. Lists that grow leave holes in the heap, which would double their cost.
+    pub fn for_text(text: &str) -> Self {
+        let lines = text.lines().count();
+        let (cell_ends, row_ends) = (Vec::with_capacity(2 * lines), Vec::with_capacity(lines));
+        Self { text: String::with_capacity(text.len()), cell_ends, row_ends, ..Self::default() }
+    }
+
     /// Adds a row, unless it is empty or only a rule.
     pub fn push<'a>(&mut self, line: usize, cells: impl Iterator<Item = &'a str> + Clone) {
         // A lone `#` heads a column of row numbers, and a spreadsheet's errors begin with one too.

@@ -154,7 +154,8 @@ impl Surveyed<'_> {
             labels.push((if figures.quantity == Quantity::Rate { "rate" } else { "time" }.into(), title(own)));
         }
         let name = if self.columns.name.is_some() { algorithm.into() } else { title(own) };
-        Series { name, labels, points: Vec::new() }
+        let has_every_row = self.columns.name.is_none() && cells.is_empty();
+        Series { name, labels, points: Vec::with_capacity(if has_every_row { self.block.rows().count() } else { 0 }) }
     }
 }
 

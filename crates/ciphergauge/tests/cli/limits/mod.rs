@@ -54,6 +54,8 @@ fn an_input_that_outgrows_memory_is_refused_and_not_killed() {
     scratch.write("columns.csv", format!("size{}\n1,2\n3,4\n", numbered(200_000, |it| format!(",a{it} ms"))));
     scratch.write("tables.csv", "size,ms\n1,2\n3,4\nnext\n".repeat(40_000));
     scratch.write("openssl.txt", long_tool_output());
+    scratch
+        .write("rows.txt", format!("type 16 bytes 64 bytes\n{}", numbered(4000, |it| format!("a{it} 1.00k 2.00k\n"))));
     let machines = r#"{"id":""},"#.repeat(1 << 19);
     scratch.write("results.json", format!(r#"{{"format":1,"machines":[{machines}{{"id":""}}],"measurements":[]}}"#));
     scratch.write("plan.toml", format!("sizes = [{}]", "1,".repeat(1 << 21)));
@@ -69,6 +71,7 @@ fn an_input_that_outgrows_memory_is_refused_and_not_killed() {
         "fit -",
         "predict rows.csv --mix rows.csv",
         "import openssl.txt",
+        "fit rows.txt --format json",
         "report results.json -o out.html",
         "run --plan plan.toml -o old.json",
         "study plan.toml",
