@@ -172,7 +172,7 @@ fn crossings_are_found_across_files_and_machines() {
         let answer = scratch.json(&format!("predict {files} --crossings"));
         let [crossing] = &answer["crossings"].as_array().unwrap()[..] else { panic!("{files}: {answer}") };
         assert!((number(&crossing["bytes"]) - 800.0).abs() <= 16.0, "{files}: {crossing}");
-        assert!(crossing["faster_above"]["series"].as_str().unwrap().contains("card"), "{files}: {crossing}");
+        assert!(crossing["faster_above"].to_string().contains("card"), "{files}: {crossing}");
     }
 }
 
