@@ -106,6 +106,7 @@ fn mistakes_are_errors_that_name_the_remedy(gauge: &Gauge, _: &Plan) {
     assert!(refusal(gauge, brief(&["sha256/nobody"])).contains("unknown implementation"));
     assert!(refusal(&Gauge::start([Function::hash("mine", sha256)]), Plan::new()).contains("begin with its algorithm"));
     assert!(refusal(&Gauge::start([gcm("aes-128-gcm", true), gcm("aes-128-gcm", true)]), Plan::new()).contains("two"));
+    assert!(refusal(gauge, brief(&[]).sizes([2 << 30])).contains("choose smaller Plan::sizes"));
     assert!(Plan::read("absent.toml").unwrap_err().to_string().contains("absent.toml"));
 }
 

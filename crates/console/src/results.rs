@@ -6,7 +6,7 @@ use ciphergauge_report::{
     figures::{counted, number, plus_or_minus, time},
 };
 use ciphergauge_results::{Grade, Measurement};
-use ciphergauge_service::Finding;
+use ciphergauge_service::Conclusion;
 use ratatui::{
     Frame,
     crossterm::event::KeyCode,
@@ -71,8 +71,8 @@ struct View {
 }
 
 pub fn show(terminal: &mut Terminal, outcome: &mut Outcome) -> Result<(), Stop> {
-    let tabs: &[Tab] = match outcome.answer.finding {
-        Finding::Study(_) => &[Tab::Findings, Tab::Times, Tab::Runs],
+    let tabs: &[Tab] = match outcome.answer.conclusion {
+        Conclusion::Study(_) => &[Tab::Findings, Tab::Times, Tab::Runs],
         _ => &[Tab::Times, Tab::Runs, Tab::Line, Tab::Models, Tab::Forecast],
     };
     let mut view = View { tabs, tab: 0, content: Content::Runs, place: 0, places: 0, forecast_sizes: Vec::new() };

@@ -2,12 +2,12 @@
 
 use std::{env, ffi::OsString, io, process};
 
-use ciphergauge_catalog::select_among;
+use ciphergauge_catalog::{select_among, setting::use_vocabulary};
 use ciphergauge_measure::Host;
 use ciphergauge_platform::REPLIES_VARIABLE;
 use ciphergauge_service::Request;
 
-use crate::{error::Error, function::Function, plan::Plan, results::Results};
+use crate::{error::Error, function::Function, plan::{Plan, name_of}, results::Results};
 
 /// Runs plans, with your functions among the implementations.
 #[derive(Debug)]
@@ -21,6 +21,7 @@ impl Gauge {
     /// [`Gauge::run`] starts copies of your program as its workers. In such a copy this serves its parent and then ends the
     /// process, so whatever comes before it is done again in each.
     pub fn start(functions: impl IntoIterator<Item = Function>) -> Self {
+        use_vocabulary(name_of);
         let functions = Vec::from_iter(functions);
         if is_worker() {
             let served = serve(functions, &Vec::from_iter(env::args_os().skip(2)));

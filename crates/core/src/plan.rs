@@ -2,7 +2,8 @@
 
 use std::{path::Path, time::Duration};
 
-use ciphergauge_measure::Selection;
+use ciphergauge_catalog::setting::Setting;
+use ciphergauge_measure::{RunOption, Selection};
 
 use crate::error::Error;
 
@@ -81,6 +82,16 @@ impl Plan {
             none if none.is_empty() => self.inner.clone(),
             operations => self.clone().with(operations, |selection| &mut selection.operations).inner,
         })
+    }
+}
+
+/// What a message to a Rust program calls a setting.
+pub(crate) fn name_of(setting: Setting) -> String {
+    const METHODS: [&str; 6] = ["algorithms", "implementations", "operations", "sizes", "threads", "budget"];
+    match RunOption::all().iter().find(|option| option.setting == setting) {
+        Some(RunOption { key, .. }) if METHODS.contains(key) => format!("Plan::{key}"),
+        Some(RunOption { key, .. }) => format!("a plan file's `{key}`"),
+        None => format!("the command line's {}", setting.flag()),
     }
 }
 

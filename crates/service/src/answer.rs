@@ -19,10 +19,10 @@ pub struct Answer {
     pub results: Results,
     /// Whether those were measured for this request.
     pub is_measured: bool,
-    pub finding: Finding,
+    pub conclusion: Conclusion,
 }
 
-pub enum Finding {
+pub enum Conclusion {
     /// The results are the answer.
     Figures,
     /// So are those of a load.
@@ -59,8 +59,8 @@ impl Ending {
 
 impl Answer {
     pub fn ending(&self) -> Ending {
-        match (if self.is_measured { Ending::of(&self.results) } else { Ending::Done }, &self.finding) {
-            (Ending::Done, Finding::Comparison(compared))
+        match (if self.is_measured { Ending::of(&self.results) } else { Ending::Done }, &self.conclusion) {
+            (Ending::Done, Conclusion::Comparison(compared))
                 if !compared.findings.failures.is_empty() || compared.gate.is_some_and(|gate| !gate.passed) =>
             {
                 Ending::Failed
@@ -71,19 +71,19 @@ impl Answer {
 
     /// Whether it was stopped before it had anything, and so must not replace an earlier file.
     pub fn is_empty(&self) -> bool {
-        match &self.finding {
-            Finding::Comparison(it) => it.findings.comparisons.is_empty() && it.findings.failures.is_empty(),
+        match &self.conclusion {
+            Conclusion::Comparison(it) => it.findings.comparisons.is_empty() && it.findings.failures.is_empty(),
             _ => !self.results.has_figures() && Ending::of(&self.results) == Ending::Interrupted,
         }
     }
 
     /// For a terminal, which shows failures and warnings beside it.
     pub fn document(&self) -> Document {
-        match &self.finding {
-            Finding::Figures | Finding::Levels | Finding::NothingToRank => run_document(&self.results),
-            Finding::Comparison(compared) => compared.document(ComparisonView::Tables),
-            Finding::Advice { advice, rate, .. } => advice_document(advice, *rate),
-            Finding::Study(assessment) => assessment.document.clone(),
+        match &self.conclusion {
+            Conclusion::Figures | Conclusion::Levels | Conclusion::NothingToRank => run_document(&self.results),
+            Conclusion::Comparison(compared) => compared.document(ComparisonView::Tables),
+            Conclusion::Advice { advice, rate, .. } => advice_document(advice, *rate),
+            Conclusion::Study(assessment) => assessment.document.clone(),
         }
     }
 
@@ -96,68 +96,68 @@ impl Answer {
 
     /// In full and with charts, to stand alone.
     pub fn report(&self) -> Document {
-        match &self.finding {
-            Finding::Figures | Finding::Levels | Finding::NothingToRank => {
+        match &self.conclusion {
+            Conclusion::Figures | Conclusion::Levels | Conclusion::NothingToRank => {
                 survey_document(&self.results, &Section::ALL)
             }
-            Finding::Comparison(compared) => compared.document(ComparisonView::Page),
-            Finding::Advice { .. } => self.document_with_cautions(),
-            Finding::Study(_) => self.document(),
+            Conclusion::Comparison(compared) => compared.document(ComparisonView::Page),
+            Conclusion::Advice { .. } => self.document_with_cautions(),
+            Conclusion::Study(_) => self.document(),
         }
     }
 
     pub fn markdown(&self) -> String {
-        match &self.finding {
-            Finding::Comparison(compared) => compared.document(ComparisonView::Summary).to_markdown(),
+        match &self.conclusion {
+            Conclusion::Comparison(compared) => compared.document(ComparisonView::Summary).to_markdown(),
             _ => self.document().to_markdown(),
         }
     }
 
     pub fn json(&self) -> String {
-        match &self.finding {
-            Finding::Figures | Finding::NothingToRank => {
+        match &self.conclusion {
+            Conclusion::Figures | Conclusion::NothingToRank => {
                 let mut brief = self.results.clone();
                 brief.measurements.iter_mut().for_each(|measurement| measurement.trace = None);
                 brief.to_json()
             }
-            Finding::Levels => {
+            Conclusion::Levels => {
                 let (mut answer, levels) = (json!(self.results), &self.results.levels);
                 answer["levels"] = json!(levels);
                 answer["saturation"] = json!(Vec::from_iter(series(levels).iter().map(LevelSeries::saturation)));
                 format!("{answer:#}\n")
             }
-            Finding::Comparison(it) => serde_json::to_string_pretty(it).expect("plain data serialises") + "\n",
-            Finding::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).json(),
-            Finding::Study(Assessment { claims, missing, is_scaled_down, .. }) => {
+            Conclusion::Comparison(it) => serde_json::to_string_pretty(it).expect("plain data serialises") + "\n",
+            Conclusion::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).json(),
+            Conclusion::Study(Assessment { claims, missing, is_scaled_down, .. }) => {
                 format!("{:#}\n", json!({"scaled_down": is_scaled_down, "claims": claims, "missing": missing}))
             }
         }
     }
 
     pub fn csv(&self) -> String {
-        match &self.finding {
-            Finding::Figures | Finding::Levels | Finding::NothingToRank => results_csv(&self.results),
-            Finding::Comparison(compared) => comparison_csv(&compared.findings),
-            Finding::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).csv(),
-            Finding::Study(assessment) => claims_csv(assessment),
+        match &self.conclusion {
+            Conclusion::Figures | Conclusion::Levels | Conclusion::NothingToRank => results_csv(&self.results),
+            Conclusion::Comparison(compared) => comparison_csv(&compared.findings),
+            Conclusion::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).csv(),
+            Conclusion::Study(assessment) => claims_csv(assessment),
         }
     }
 
     /// What the document says and the JSON or CSV might let a reader miss.
     pub fn cautions(&self) -> Vec<String> {
-        match &self.finding {
-            Finding::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).cautions,
+        match &self.conclusion {
+            Conclusion::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).cautions,
             _ => Vec::new(),
         }
     }
 
     /// A report, or with no format the results file. A comparison of two files has its JSON for that.
     pub fn file(&self, format: Option<FileFormat>) -> String {
-        match (format, &self.finding) {
-            (None, Finding::Comparison(_)) if !self.is_measured => with_json_escapes(&self.json()),
+        match (format, &self.conclusion) {
+            (None, Conclusion::Comparison(_)) if !self.is_measured => with_json_escapes(&self.json()),
             (None, _) => self.results.to_json(),
-            (Some(FileFormat::Markdown), Finding::Comparison(_)) => self.markdown(),
-            (Some(FileFormat::Csv), finding) if !matches!(finding, Finding::Study(_)) => self.csv(),
+            (Some(FileFormat::Markdown), Conclusion::Comparison(_)) => self.markdown(),
+            (Some(FileFormat::Csv), conclusion) if !matches!(conclusion, Conclusion::Study(_)) => self.csv(),
             (Some(format), _) => self.report().render(format),
         }
     }
@@ -166,7 +166,7 @@ impl Answer {
 impl From<Results> for Answer {
     /// Stored results, to be shown as they are.
     fn from(results: Results) -> Self {
-        Self { results, is_measured: false, finding: Finding::Figures }
+        Self { results, is_measured: false, conclusion: Conclusion::Figures }
     }
 }
 

@@ -7,7 +7,7 @@ use ciphergauge_studies::Study;
 
 use crate::{
     advising::{AdviceRequest, ResultsFrom},
-    answer::{Answer, Ending, Finding},
+    answer::{Answer, Ending, Conclusion},
     comparing::{self, Compared, Sides},
     error::RequestError,
 };
@@ -61,16 +61,16 @@ impl Request {
     pub fn perform(self, host: &Host, listen: Listener<'_>) -> Result<Answer, RequestError> {
         self.check()?;
         let is_measured = self.plan().is_some();
-        let (results, finding) = match self {
+        let (results, conclusion) = match self {
             Self::Run(plan) => {
-                (measured(listen, |tell| ciphergauge_measure::run(&plan, host, tell))?, Finding::Figures)
+                (measured(listen, |tell| ciphergauge_measure::run(&plan, host, tell))?, Conclusion::Figures)
             }
             Self::Load(plan, load) => {
-                (measured(listen, |tell| ciphergauge_measure::load(&plan, &load, host, tell))?, Finding::Levels)
+                (measured(listen, |tell| ciphergauge_measure::load(&plan, &load, host, tell))?, Conclusion::Levels)
             }
             Self::Compare(Sides::Stored { old, new, matched }, gate) => {
                 let compared = Compared::of_files(old, new, matched, gate, &mut |text| listen(Event::Warning(text)))?;
-                (Results::default(), Finding::Comparison(compared.into()))
+                (Results::default(), Conclusion::Comparison(compared.into()))
             }
             Self::Compare(Sides::Live(mut plan), gate) => {
                 let yardstick = comparing::add_yardstick(&mut plan);
@@ -78,7 +78,7 @@ impl Request {
                 let (names, is_whole) = (comparing::old_and_new(&plan)?, Ending::of(&results) == Ending::Done);
                 let mut warn = |text: &str| listen(Event::Warning(text));
                 let compared = Compared::of_run(&results, is_whole, names, yardstick, gate, &mut warn)?;
-                (results, Finding::Comparison(compared.into()))
+                (results, Conclusion::Comparison(compared.into()))
             }
             Self::Advise(request, from) => advise(&request, from, host, listen)?,
             Self::Study { name, studies, quick, from } => {
@@ -94,10 +94,10 @@ impl Request {
                     let reasons = assessment.missing.iter().map(|part| format!("\n  {}", part.reason));
                     return Err(PlanError::NothingMeasured(reasons.collect()).into());
                 }
-                (results, Finding::Study(assessment))
+                (results, Conclusion::Study(assessment))
             }
         };
-        Ok(Answer { results, is_measured, finding })
+        Ok(Answer { results, is_measured, conclusion })
     }
 }
 
@@ -115,7 +115,7 @@ fn advise(
     from: ResultsFrom,
     host: &Host,
     listen: Listener<'_>,
-) -> Result<(Results, Finding), RequestError> {
+) -> Result<(Results, Conclusion), RequestError> {
     let subject = request.subject()?;
     let (results, origin) = match from {
         ResultsFrom::Run(plan) => {
@@ -126,11 +126,11 @@ fn advise(
             (part.of(results)?, Origin::File)
         }
     };
-    let finding = match subject.advise(&results, origin, &request.prices) {
-        Ok(advice) => Finding::Advice { subject, advice: advice.into(), rate: request.calls_per_second() },
+    let conclusion = match subject.advise(&results, origin, &request.prices) {
+        Ok(advice) => Conclusion::Advice { subject, advice: advice.into(), rate: request.calls_per_second() },
         // Having nothing to rank is no fault of the request when the run was stopped or its implementations failed.
-        Err(_) if origin == Origin::MeasuredNow && Ending::of(&results) != Ending::Done => Finding::NothingToRank,
+        Err(_) if origin == Origin::MeasuredNow && Ending::of(&results) != Ending::Done => Conclusion::NothingToRank,
         Err(error) => return Err(error.into()),
     };
-    Ok((results, finding))
+    Ok((results, conclusion))
 }

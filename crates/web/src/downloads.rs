@@ -2,7 +2,7 @@
 
 use axum::body::Bytes;
 use ciphergauge_report::{Document, FileFormat, results_csv};
-use ciphergauge_service::{Answer, Finding};
+use ciphergauge_service::{Answer, Conclusion};
 
 /// Every format is rendered at once, so that a later download costs another job's measurement nothing.
 #[derive(Default)]
@@ -18,7 +18,7 @@ impl Downloads {
         let formats =
             [("report.html", FileFormat::Html), ("report.md", FileFormat::Markdown), ("report.tex", FileFormat::Latex)];
         let mut files = Vec::from(formats.map(|(name, format)| (name, report.render(format).into())));
-        if let Finding::Comparison(compared) = &answer.finding {
+        if let Conclusion::Comparison(compared) = &answer.conclusion {
             files.push(("report.csv", answer.csv().into()));
             return Self { files, failures: compared.findings.failures.len() };
         }

@@ -10,7 +10,7 @@ use ciphergauge_analysis::{
 use ciphergauge_import::{DecimalMark, read_results};
 use ciphergauge_measure::{Plan, parse_duration};
 use ciphergauge_results::WholeFile;
-use ciphergauge_service::{AdviceRequest, Finding, Part, Request, ResultsFrom};
+use ciphergauge_service::{AdviceRequest, Conclusion, Part, Request, ResultsFrom};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{
@@ -115,7 +115,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
             written = WholeFile::write(path, results.to_json());
         }
     })?;
-    if !matches!(answer.finding, Finding::NothingToRank) {
+    if !matches!(answer.conclusion, Conclusion::NothingToRank) {
         arguments.format.answer(&answer)?;
     }
     written?;

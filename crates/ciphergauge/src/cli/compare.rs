@@ -7,7 +7,7 @@ use ciphergauge_analysis::comparison::{Gate, NOISE_FLOOR};
 use ciphergauge_import::read_results;
 use ciphergauge_measure::Plan;
 use ciphergauge_report::describe_ruling;
-use ciphergauge_service::{Finding, Request, Side, Sides};
+use ciphergauge_service::{Conclusion, Request, Side, Sides};
 
 use super::{
     answering::{ask, deliver},
@@ -71,7 +71,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let sides = if arguments.flags.implementations.names.is_empty() { stored(&arguments) } else { live(&arguments) }?;
     let limit = arguments.fail_if_slower.or(arguments.strict.then_some(NOISE_FLOOR));
     let answer = ask(Request::Compare(sides, limit.map(|limit| Gate { limit, is_strict: arguments.strict })))?;
-    let Finding::Comparison(compared) = &answer.finding else { unreachable!("a comparison was asked for") };
+    let Conclusion::Comparison(compared) = &answer.conclusion else { unreachable!("a comparison was asked for") };
     if !answer.is_measured {
         warn_of_failures(&compared.findings.failures);
     }

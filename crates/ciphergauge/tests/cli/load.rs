@@ -98,7 +98,7 @@ fn a_worker_without_the_capability_is_listed_with_the_reason() {
     let answer = scratch.json(&format!("{line} --impl mine,builtin/portable --users 1"));
     assert_eq!(column(&answer["levels"], "implementation"), ["builtin/portable"]);
     assert!(column(&answer["skipped"], "reason")[0].contains("lacks the 'load' capability"));
-    scratch.refuses(&format!("{line} --impl mine"), "`run --threads`");
+    scratch.refuses(&format!("{line} --impl mine"), "a run with --threads");
 }
 
 #[test]

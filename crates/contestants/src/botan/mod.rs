@@ -10,7 +10,7 @@ mod kdf;
 mod names;
 
 use api::{Api, Botan, NAME, Version};
-use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Mode, Outcome, setting::IMPL};
+use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Mode, Outcome, };
 use ciphergauge_protocol::Job;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
@@ -70,9 +70,9 @@ impl Adapter for Botan {
             | Algorithm::Hmac(_)
             | Algorithm::Poly1305
             | Algorithm::Kdf(_) => None,
-            _ => Some(format!(
+            _ => Some(String::from(
                 "This is Botan's C interface, whose copying can cost 2 cycles a byte, even in place. \
-                `{IMPL} botan-cpp` times its C++ interface, as `botan speed` does, which can be several times faster.",
+                The implementation botan-cpp times its C++ interface, as `botan speed` does, which can be several times faster.",
             )),
         }
     }

@@ -45,7 +45,7 @@ pub(super) fn admit(checker: &mut Checker, trial: &Trial, duration: Duration) ->
     if !greeting.list("capabilities").any(|capability| capability == "load") {
         return Err(Trouble::Absent(format!(
             "its worker lacks the 'load' capability, so it cannot time single requests; \
-            `run {THREADS}` gives its throughput on several cores"
+            a run with {THREADS} gives its throughput on several cores"
         )));
     }
     if let Some(time) = checker.overrun(trial, duration)? {

@@ -39,7 +39,7 @@ pub fn fit_document(fits: &[Fit]) -> Document {
         ),
         (
             any(&|fit| fit.model.mhz().is_some() && fit.model.may_miss_steps()),
-            &format!("So few sizes cannot show the steps between them. `ciphergauge run {SIZES} sweep -o FILE` finds those."),
+            &format!("So few sizes cannot show the steps between them. `ciphergauge run {} sweep -o FILE` finds those.", SIZES.flag()),
         ),
     ]));
     document.cautions(fit_cautions(fits));

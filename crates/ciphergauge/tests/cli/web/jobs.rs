@@ -36,7 +36,9 @@ fn a_failure_is_counted_and_reported_beside_the_sound_figures() {
     scratch.write("results.json", server.file(&events, "results.json"));
     for name in ["report.html", "report.md", "report.tex", "report.csv"] {
         scratch.run(&format!("report results.json -o {name}")).expect_status(0);
-        assert_eq!(server.file(&events, name).as_bytes(), scratch.read(name), "{name}");
+        // On a busy machine each has a caution about the budget, in its own words.
+        let lines = |text: &str| Vec::from_iter(text.lines().filter(|line| !line.contains("budget")).map(String::from));
+        assert_eq!(lines(&server.file(&events, name)), lines(str::from_utf8(&scratch.read(name)).unwrap()), "{name}");
     }
     let trip = json!({"kind": "round_trip", "algorithm": "additive-word", "implementation": "mine", "text": "a"});
     assert!(event(&server.finish(&trip), "error")["message"].as_str().unwrap().contains("fails a known answer"));
