@@ -7,7 +7,12 @@ use ciphergauge_measure::Host;
 use ciphergauge_platform::REPLIES_VARIABLE;
 use ciphergauge_service::Request;
 
-use crate::{error::Error, function::Function, plan::{Plan, name_of}, results::Results};
+use crate::{
+    error::Error,
+    function::Function,
+    plan::{Plan, name_of},
+    results::Results,
+};
 
 /// Runs plans, with your functions among the implementations.
 #[derive(Debug)]

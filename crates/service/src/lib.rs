@@ -11,7 +11,7 @@ mod records;
 mod request;
 
 pub use advising::{AdviceRequest, Part, ResultsFrom};
-pub use answer::{Answer, Ending, Conclusion};
+pub use answer::{Answer, Conclusion, Ending};
 pub use comparing::{Side, Sides};
 pub use error::RequestError;
 pub use records::Records;

@@ -7,7 +7,7 @@ use ciphergauge_studies::Study;
 
 use crate::{
     advising::{AdviceRequest, ResultsFrom},
-    answer::{Answer, Ending, Conclusion},
+    answer::{Answer, Conclusion, Ending},
     comparing::{self, Compared, Sides},
     error::RequestError,
 };

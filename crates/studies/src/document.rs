@@ -13,7 +13,7 @@ use crate::{
     claims::Verdict,
     evidence::Evidence,
     experiment::Scale,
-    file::{Study, TraceFigure},
+    file::{Study, TraceChart},
 };
 
 const SCALED_DOWN: &str = "Scaled down: this quick run has smaller messages, fewer samples and fewer implementations \
@@ -149,7 +149,7 @@ fn grounds(verdict: &Verdict) -> Vec<String> {
     parts.into_iter().filter_map(|(name, text)| Some(format!("{name}: {}.", text?))).collect()
 }
 
-fn add_trace(document: &mut Document, evidence: &Evidence<'_>, figure: &TraceFigure) {
+fn add_trace(document: &mut Document, evidence: &Evidence<'_>, figure: &TraceChart) {
     let Ok(measurement) = evidence.measurement(&figure.case) else { return };
     let Some(trace) = &measurement.trace else { return };
     let reading = |(ns, is_quiet): (&f64, &bool)| Datum::doubted(Estimate::bare(*ns), (!is_quiet).then_some("busy"));

@@ -48,13 +48,13 @@ pub(crate) struct Text {
     #[serde(default)]
     pub tables: Vec<StudyTable>,
     #[serde(default)]
-    pub traces: Vec<TraceFigure>,
+    pub traces: Vec<TraceChart>,
 }
 
 /// A figure of one case's samples, in the order taken.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct TraceFigure {
+pub(crate) struct TraceChart {
     pub title: String,
     pub case: String,
 }

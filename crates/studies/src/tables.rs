@@ -33,7 +33,7 @@ pub(crate) struct StudyTable {
     rows: Vec<Labelled>,
     columns: Vec<Column>,
     #[serde(default)]
-    figures: Vec<Figure>,
+    figures: Vec<TableChart>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -49,7 +49,7 @@ struct Column {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Figure {
+struct TableChart {
     title: String,
     /// What the axis measures, such as `speed`.
     axis: String,
@@ -172,7 +172,7 @@ impl StudyTable {
     }
 
     /// Rows that are sizes or numbers of users make lines; any others make bars.
-    fn draw(&self, document: &mut Document, figure: &Figure, columns: &[&Filled<'_, '_>]) {
+    fn draw(&self, document: &mut Document, figure: &TableChart, columns: &[&Filled<'_, '_>]) {
         let spaced = |axis: Axis| if figure.logarithmic { axis.logarithmic() } else { axis };
         let axis = spaced(Axis::new(&figure.axis, &figure.unit));
         let sizes: Option<Vec<u64>> = self.rows.iter().map(|row| row.bytes).collect();

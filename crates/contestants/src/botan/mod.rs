@@ -10,7 +10,7 @@ mod kdf;
 mod names;
 
 use api::{Api, Botan, NAME, Version};
-use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Mode, Outcome, };
+use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Mode, Outcome};
 use ciphergauge_protocol::Job;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 

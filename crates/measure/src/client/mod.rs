@@ -162,8 +162,7 @@ impl Worker {
     pub fn output_of(&mut self, case: usize, user: Option<usize>, bytes: usize) -> Result<Output, Trouble> {
         let request = Text::new("output").with("case", case).with_optional("user", user);
         let (reply, bytes) = self.ask(&request, &[], slowest_ns(bytes, 1))?;
-        let copied =
-            format!("The library works only in place, so the time includes a copy; {IN_PLACE} leaves it out.");
+        let copied = format!("The library works only in place, so the time includes a copy; {IN_PLACE} leaves it out.");
         let notes = [reply.get("note").filter(|note| !note.is_empty()), reply.flag("copied").then_some(&*copied)];
         Ok(Output { bytes, notes: notes.into_iter().flatten().map(printable).collect(), ns: 0.0 })
     }
