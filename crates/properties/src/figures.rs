@@ -1,9 +1,6 @@
 //! Tables, histograms, other tools' output and results: what is read goes through every command that takes it.
 
-#[path = "../../import/tests/readers/samples.rs"]
-mod tool_samples;
-
-use std::path::Path;
+use std::{collections::BTreeSet, fs, path::Path};
 
 use ciphergauge_analysis::{
     advice::{Origin, Subject},
@@ -34,10 +31,16 @@ const HISTOGRAM_EXAMPLES: [&str; 3] =
     ["size,count\n64,7000\n576,4000\n1500,1000\n", "40 7\n1K 4\n", "Size (KiB);Share\n1;12,5%\n16;87,5%\n"];
 
 pub const TABLES: Reader = Reader { name: "tables", examples: || examples(&TABLE_EXAMPLES), read };
-pub const TOOLS: Reader = Reader { name: "tools", examples: || examples(&tool_samples::ALL), read };
+pub const TOOLS: Reader = Reader { name: "tools", examples: tool_samples, read };
 pub const RESULTS: Reader = Reader { name: "results", examples: || examples(&[MERGED, KEYS, LOAD]), read };
 pub const HISTOGRAMS: Reader =
     Reader { name: "histograms", examples: || examples(&HISTOGRAM_EXAMPLES), read: read_mix };
+
+fn tool_samples() -> Vec<Vec<u8>> {
+    let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../import/tests/samples")).unwrap();
+    let paths = BTreeSet::from_iter(folder.map(|entry| entry.unwrap().path()));
+    paths.iter().map(|path| fs::read(path).unwrap()).collect()
+}
 
 fn source(input: &[u8]) -> Result<Source, String> {
     source_from_bytes(Path::new("input"), input, &TableOptions::default()).map_err(|error| error.to_string())

@@ -2,8 +2,9 @@
 
 use super::{
     Tool,
+    entries::{Entry, read_entries},
     figure::{Draft, Figure, MIB, Speed},
-    lines::{Entry, Line, pattern, read_entries},
+    lines::{Line, pattern},
     names,
 };
 

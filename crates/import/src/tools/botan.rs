@@ -2,9 +2,10 @@
 
 use super::{
     Tool,
+    entries::{Entry, read_entries},
     figure::{Draft, Figure, MIB, Speed},
     json::{Object, field, read_objects, size_field},
-    lines::{Entry, Line, number, pattern, read_entries},
+    lines::{Line, number, pattern},
     names,
 };
 

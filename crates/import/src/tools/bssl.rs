@@ -2,9 +2,10 @@
 
 use super::{
     Tool,
+    entries::{Entry, read_entries},
     figure::{Draft, Figure, Speed},
     json::{Object, field, read_objects, size_field},
-    lines::{Entry, Line, pattern, read_entries},
+    lines::{Line, pattern},
     names,
 };
 

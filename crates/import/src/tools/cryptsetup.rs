@@ -4,8 +4,9 @@ use ciphergauge_catalog::Algorithm;
 
 use super::{
     Tool,
+    entries::{Entry, read_entries},
     figure::{Draft, Figure, MIB, Speed},
-    lines::{Entry, Line, pattern, read_entries},
+    lines::{Line, pattern},
     names,
 };
 

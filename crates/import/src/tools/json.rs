@@ -3,8 +3,9 @@
 use serde_json::{Map, Value};
 
 use super::{
+    entries::Entry,
     figure::Draft,
-    lines::{Entry, Line, number},
+    lines::{Line, number},
 };
 
 pub(super) type Object = Map<String, Value>;

@@ -8,6 +8,7 @@ mod bssl;
 mod cryptopp;
 mod cryptsetup;
 mod diff;
+mod entries;
 mod figure;
 mod harness;
 mod json;

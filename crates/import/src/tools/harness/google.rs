@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use super::{benchmark, ends, finished, repeats::of_mean, work};
 use crate::tools::{
     Tool,
+    entries::{Entry, read_entries},
     figure::{Draft, Figure, Work},
     json::{Object, field, read_objects},
-    lines::{Entry, Line, ns_in, number, pattern, read_entries},
+    lines::{Line, ns_in, number, pattern},
 };
 
 pub(in crate::tools) const TOOL: Tool =

@@ -3,8 +3,9 @@
 use super::{benchmark, ends, finished, repeats::within, work};
 use crate::tools::{
     Tool,
+    entries::{Entry, read_entries},
     figure::{Draft, Figure},
-    lines::{Entry, Line, number, pattern, read_entries},
+    lines::{Line, number, pattern},
 };
 
 pub(in crate::tools) const TOOL: Tool = Tool { name: "cargo bench", marks: &["ns/iter"], read };

@@ -1,6 +1,9 @@
 //! The records of `-mr`. Their numbers changed between versions, so their shapes tell them apart.
 
-use super::{Run, tables::public_key_figures};
+use super::{
+    run::{Records, Run},
+    tables::public_key_figures,
+};
 use crate::tools::{
     figure::{Figure, Speed},
     lines::{number, pattern},
@@ -12,13 +15,6 @@ const SIGNATURE: [&str; 3] = ["keygen", "sign", "verify"];
 /// Brainpool curves of the same sizes forward, to just behind P-521.
 const LAST_P256_INDEX: u32 = 3;
 const LAST_P384_INDEX: u32 = 4;
-
-/// KEMs and signatures have only a number in their records. The progress lines name them, in the same order.
-#[derive(Default)]
-pub(super) struct Records {
-    names: Vec<(String, [&'static str; 3])>,
-    numbered: Vec<(usize, Vec<String>)>,
-}
 
 impl Records {
     pub fn has_figures(&self) -> bool {

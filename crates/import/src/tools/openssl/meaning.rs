@@ -1,6 +1,6 @@
 //! Which calls a row of `openssl speed` times. That depends on the algorithm, the options and the version.
 
-use super::Run;
+use super::run::Run;
 use crate::tools::{figure::Figure, lines::pattern, names};
 
 /// The first release of each branch that sets the key for every GCM, CCM, OCB and SIV message.

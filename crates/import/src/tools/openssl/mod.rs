@@ -4,6 +4,7 @@ mod machine_readable;
 mod meaning;
 mod options;
 mod partial;
+mod run;
 mod tables;
 mod wrapping;
 
@@ -12,8 +13,8 @@ use super::{
     figure::{Draft, Figure},
     lines::{Line, pattern},
 };
-use machine_readable::Records;
-use options::{Engine, command, engine, option_words};
+use options::{command, engine, option_words};
+use run::{Engine, Run};
 
 // A row that was pasted by itself has nothing but the `k` of its rates.
 pub(super) const TOOL: Tool = Tool {
@@ -21,34 +22,6 @@ pub(super) const TOOL: Tool = Tool {
     marks: &["0k", "1k", "2k", "3k", "4k", "5k", "6k", "7k", "8k", "9k", "type", "+F", "+R", "/s", " bits", "Doing "],
     read,
 };
-
-/// What the lines of one run have said so far.
-#[derive(Default)]
-struct Run {
-    draft: Draft,
-    /// The words after `speed`, if the command was pasted too.
-    options: Vec<String>,
-    /// Whether a shell loop repeats that command, so that it holds for the next run too.
-    in_loop: bool,
-    is_libressl: bool,
-    elapsed: bool,
-    children: u32,
-    engine: Engine,
-    /// Whether the last line so far described the build. Only under `-multi` does a row follow such a line at once.
-    follows_build: bool,
-    shows_multi: bool,
-    /// The progress lines and the children's reports, by line. They hold the figures that the table will.
-    partial: Vec<(usize, String)>,
-    /// From a table's heading.
-    sizes: Vec<u64>,
-    /// From the progress lines.
-    sizes_in_progress: Vec<u64>,
-    /// The operations that the heading of a public-key table names.
-    operations: Vec<String>,
-    /// The name in the children's reports, where old versions name the row `evp`.
-    evp_name: Option<String>,
-    records: Records,
-}
 
 fn read(lines: &[Line]) -> Vec<Draft> {
     let (mut drafts, mut run) = (Vec::new(), Run::default());

@@ -2,17 +2,8 @@
 
 use ciphergauge_results::InFlight;
 
-use super::Run;
+use super::run::{Engine, Run};
 use crate::tools::{lines::pattern, names};
-
-#[derive(Default, PartialEq)]
-pub(super) enum Engine {
-    #[default]
-    Unmentioned,
-    Set(String),
-    /// The run goes on without it.
-    Invalid,
-}
 
 pub(super) fn engine(text: &str) -> Option<Engine> {
     let found = pattern!(r#"^(?i:(invalid )?engine) ["“](?:.*[/\\])?(.+)["”](?: set\.)?$"#).captures(text)?;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::Run;
+use super::run::Run;
 use crate::tools::{
     figure::{Figure, Speed},
     lines::{Line, number, pattern},

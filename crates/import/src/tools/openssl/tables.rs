@@ -1,6 +1,6 @@
 //! The tables that `openssl speed` prints for people.
 
-use super::Run;
+use super::run::Run;
 use crate::tools::{
     figure::{Figure, Speed},
     lines::{Line, number, pattern},
