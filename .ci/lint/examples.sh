@@ -7,3 +7,7 @@ python_workers=(examples/worker/worker.py crates/ciphergauge/tests/cli/fixtures/
 "$TOOLS/python-lint/bin/ruff" check --no-cache examples "${python_workers[@]}"
 "$TOOLS/python-lint/bin/ruff" format --no-cache --check "${python_workers[@]}"
 "$TOOLS/python-lint/bin/mypy" --strict --cache-dir /dev/null "${python_workers[@]}"
+planted=crates/ciphergauge/tests/cli/fixtures/planted_worker
+"$TOOLS/python-lint/bin/ruff" check --no-cache "$planted"
+"$TOOLS/python-lint/bin/ruff" format --no-cache --line-length 100 --check "$planted"
+"$TOOLS/python-lint/bin/mypy" --strict --cache-dir /dev/null "$planted"/*.py

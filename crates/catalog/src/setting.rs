@@ -57,6 +57,7 @@ pub const NO_PAD: Setting = Setting("no-pad");
 pub const OP: Setting = Setting("op");
 pub const OUTPUT: Setting = Setting("output");
 pub const PER_KEY: Setting = Setting("per-key");
+pub const PLAN: Setting = Setting("plan");
 pub const PRICE: Setting = Setting("price");
 pub const QUICK: Setting = Setting("quick");
 pub const RATE: Setting = Setting("rate");

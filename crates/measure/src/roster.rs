@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::Read,
-    path::Path,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -31,6 +31,8 @@ pub(crate) struct Roster {
     pub host: Host,
     /// When a call that can be slow is given up, for the sake of the budget.
     pub cut_off: Option<Instant>,
+    /// Where the user's own algorithms are defined.
+    pub plan_file: Option<PathBuf>,
     timeout: Option<Duration>,
     seats: Vec<Seat>,
     defined: Vec<Algorithm>,
@@ -63,6 +65,7 @@ impl Roster {
         Ok(Self {
             host: host.clone(),
             cut_off: None,
+            plan_file: sources.plan_file.clone(),
             timeout: sources.timeout,
             seats: seats.collect(),
             defined: sources.algorithms.clone(),

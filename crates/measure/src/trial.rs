@@ -1,6 +1,11 @@
 //! A case as the engine holds it, and the bytes with which it is run.
 
-use std::{collections::BTreeMap, fs::File, io::Read, path::Path};
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use ciphergauge_catalog::{Algorithm, Class, Keys, MAX_MESSAGE_BYTES, Operation, setting::SIZES};
 use ciphergauge_protocol::Job;
@@ -138,6 +143,8 @@ fn random_bytes(seed: u64, length: usize) -> Vec<u8> {
 pub(crate) struct Data {
     bytes: Vec<u8>,
     pub input: Option<Input>,
+    /// The user's file, as it was named.
+    pub path: Option<PathBuf>,
 }
 
 impl Data {
@@ -153,7 +160,7 @@ impl Data {
     }
 
     pub fn zeros() -> Self {
-        Self { bytes: vec![0], input: Some(Input { file: "zero bytes".into(), bytes: 1 }) }
+        Self { bytes: vec![0], input: Some(Input { file: "zero bytes".into(), bytes: 1 }), path: None }
     }
 
     /// Reads up to `longest` bytes of a user's file, or all of it.
@@ -183,9 +190,11 @@ impl Data {
             read if read > most => Err(problem(format!("and its copies are over the limit of free memory; {remedy}"))),
             0 => Err(problem("is empty; name a file with data in it".into())),
             read if read > MAX_MESSAGE_BYTES => Err(too_large()),
-            read => {
-                Ok(Self { input: Some(Input { file: file_name(path), bytes: length.unwrap_or(0).max(read) }), bytes })
-            }
+            read => Ok(Self {
+                input: Some(Input { file: file_name(path), bytes: length.unwrap_or(0).max(read) }),
+                bytes,
+                path: Some(path.into()),
+            }),
         }
     }
 

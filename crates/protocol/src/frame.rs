@@ -51,6 +51,10 @@ impl Text {
         self.with(name, Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(","))
     }
 
+    pub fn bytes(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn verb(&self) -> &str {
         self.0.lines().next().unwrap_or_default()
     }

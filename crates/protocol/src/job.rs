@@ -9,6 +9,9 @@ use crate::frame::{BadField, Text};
 /// The output of `verify`.
 pub const VERIFIED: &[u8] = &[1];
 
+/// The option that starts every buffer this many bytes past its usual, aligned place.
+pub const MISALIGNMENT: &str = "misalignment";
+
 /// 64 GiB of key stream, which every counter in the catalog reaches.
 const SEEK_RANGE_BYTES: u64 = 1 << 36;
 /// The golden section of the range, made an odd number of words, so that successive calls scatter and never repeat.
@@ -113,8 +116,12 @@ impl Job {
     }
 
     pub fn request(&self, case: usize) -> Text {
-        let text = Text::new("prepare")
-            .with("case", case)
+        self.fields(Text::new("prepare").with("case", case))
+    }
+
+    /// Adds the fields that describe it to the start of a request.
+    pub fn fields(&self, start: Text) -> Text {
+        let text = start
             .with("algorithm", &self.algorithm)
             .with("class", self.algorithm.class().name())
             .with("operation", self.operation)

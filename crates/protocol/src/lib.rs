@@ -9,7 +9,7 @@ mod load;
 
 pub use entry::Entry;
 pub use frame::{BadField, Text, read_frame, write_frame};
-pub use job::{Job, VERIFIED, decode_keys, encode_keys, vary};
+pub use job::{Job, MISALIGNMENT, VERIFIED, decode_keys, encode_keys, vary};
 pub use load::{Account, Spell, ThreadAccount};
 
 pub const VERSION: u32 = 1;

@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut, Range};
 
 use ciphergauge_catalog::{Fault, Outcome};
+use ciphergauge_protocol::{Job, MISALIGNMENT};
 
 const PAGE_BYTES: usize = 4096;
 const GUARD_BYTES: usize = 256;
@@ -15,6 +16,13 @@ pub(crate) enum Place {
     Output = 2048,
 }
 
+impl Place {
+    /// The option `misalignment` moves every buffer by that many bytes.
+    pub fn for_job(self, job: &Job) -> usize {
+        self as usize + job.options.get(MISALIGNMENT).and_then(|bytes| bytes.parse::<u8>().ok()).map_or(0, usize::from)
+    }
+}
+
 pub(crate) struct Guarded {
     storage: Vec<u8>,
     range: Range<usize>,
@@ -22,14 +30,14 @@ pub(crate) struct Guarded {
 
 impl Guarded {
     /// Every page is written here, so that no page fault is timed later.
-    pub fn zeroed(length: usize, place: Place) -> Outcome<Self> {
+    pub fn zeroed(length: usize, place: usize) -> Outcome<Self> {
         let total = length + PAGE_BYTES + 2 * GUARD_BYTES;
         let mut storage = Vec::new();
         storage
             .try_reserve_exact(total)
             .map_err(|_| Fault::unsupported("there is not enough memory for its buffers"))?;
         storage.resize(total, 0xff);
-        let start = GUARD_BYTES + (place as usize).wrapping_sub(storage.as_ptr().addr() + GUARD_BYTES) % PAGE_BYTES;
+        let start = GUARD_BYTES + place.wrapping_sub(storage.as_ptr().addr() + GUARD_BYTES) % PAGE_BYTES;
         let mut buffer = Self { storage, range: start..start + length };
         buffer.fill(0);
         for index in buffer.guard_indices() {
@@ -38,7 +46,7 @@ impl Guarded {
         Ok(buffer)
     }
 
-    pub fn holding(bytes: &[u8], place: Place) -> Outcome<Self> {
+    pub fn holding(bytes: &[u8], place: usize) -> Outcome<Self> {
         let mut buffer = Self::zeroed(bytes.len(), place)?;
         buffer.copy_from_slice(bytes);
         Ok(buffer)
@@ -80,7 +88,7 @@ mod tests {
     #[test]
     fn a_stray_byte_on_either_side_is_noticed() {
         for stray in [|range: Range<usize>| range.start - 1, |range: Range<usize>| range.end] {
-            let mut buffer = Guarded::holding(&[7; 100], Place::Output).unwrap();
+            let mut buffer = Guarded::holding(&[7; 100], Place::Output as usize).unwrap();
             assert_eq!(buffer.as_ptr().addr() % PAGE_BYTES, 2048);
             assert!(buffer.check_guards().is_ok());
             buffer.storage[stray(buffer.range.clone())] = 0;

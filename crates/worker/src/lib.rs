@@ -29,7 +29,8 @@ use prepared::Prepared;
 pub use server::{Clock, Server};
 
 /// The parent sends an option only if it is named here, so name one only once the worker acts on it.
-const CAPABILITIES: &str = "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load";
+const CAPABILITIES: &str =
+    "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate";
 
 /// Answers the parent's requests until they end.
 pub fn serve(adapter: Opened) -> io::Result<()> {
@@ -83,6 +84,7 @@ fn answer(
             let reply = ok.with("ns", timing.ns).with_optional("cpu_ns", timing.usage.map(|usage| usage.cpu_ns));
             Ok((reply.with_optional("switches", timing.usage.map(|usage| usage.involuntary_switches)), Vec::new()))
         }
+        "evaluate" => evaluate(Prepared::new(adapter, Job::from_request(request)?, &payload)?, request),
         "load" => Ok(cases.get_mut(&number()?).ok_or_else(unprepared)?.load(&Spell::from_request(request)?)?.reply()),
         "output" => {
             let case = cases.get_mut(&number()?).ok_or_else(unprepared)?;
@@ -107,6 +109,21 @@ fn answer(
         }
         verb => Err(Fault::unsupported(format!("the worker does not know '{verb}'"))),
     }
+}
+
+/// `run` and `output`, `times` over, on a case that is not kept.
+fn evaluate(mut case: Prepared, request: &Text) -> Outcome<(Text, Vec<u8>)> {
+    let (calls, mut ns, mut outputs, mut spoiled) = (request.required("calls")?, 0, Vec::new(), None);
+    for _ in 0..request.required::<usize>("times")? {
+        let timing = case.run(0, calls)?;
+        ns += timing.usage.map_or(timing.ns, |usage| usage.cpu_ns);
+        match case.take_output() {
+            Err(Fault::Failed(reason)) => spoiled = Some(reason),
+            output => outputs.push(output?),
+        }
+    }
+    let reply = Text::new("ok").with("ns", ns).with_list("lengths", outputs.iter().map(Vec::len));
+    Ok((reply.with_optional("spoiled", spoiled), outputs.concat()))
 }
 
 fn hello(adapter: &dyn Adapter) -> Text {

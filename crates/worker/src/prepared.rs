@@ -60,9 +60,9 @@ impl Prepared {
         let messages = (0..if job.split { 1 } else { job.threads }).map(|_| {
             Ok(Message {
                 joined_tag_bytes,
-                input: Guarded::holding(input, Place::Input)?,
-                output: Guarded::zeroed(output_bytes, Place::Output)?,
-                tag: Guarded::holding(tag, Place::Tag)?,
+                input: Guarded::holding(input, Place::Input.for_job(&job))?,
+                output: Guarded::zeroed(output_bytes, Place::Output.for_job(&job))?,
+                tag: Guarded::holding(tag, Place::Tag.for_job(&job))?,
             })
         });
         Ok(Self { messages: messages.collect::<Outcome<_>>()?, job, lanes, share_ends })
@@ -161,7 +161,7 @@ impl Message {
             let copies = if class == Class::Aead && job.operation == Operation::Decrypt { calls as usize } else { 1 };
             if self.output.len() != copies * message_bytes {
                 self.output.check_guards()?;
-                self.output = Guarded::zeroed(copies * message_bytes, Place::Output)?;
+                self.output = Guarded::zeroed(copies * message_bytes, Place::Output.for_job(job))?;
             }
             self.output.chunks_mut(message_bytes.max(1)).for_each(|copy| copy.copy_from_slice(&self.input));
             Buffers::from(&mut *self.output)

@@ -3,6 +3,7 @@
 //! `cargo bench -- [SECTION...]` prints a Markdown table for each section. Run nothing else meanwhile.
 
 mod accuracy;
+mod battery;
 mod compare;
 #[cfg(unix)]
 mod console;
@@ -31,6 +32,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("accuracy", accuracy::of_known_work),
     ("additive", kernels::coefficients),
     ("apply", files::large_file),
+    ("battery", battery::cost),
     ("default", peers::default_run),
     #[cfg(unix)]
     ("console", console::beside_run),

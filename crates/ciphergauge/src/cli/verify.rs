@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{bail, ensure};
 use ciphergauge_catalog::{Algorithm, select_among};
-use ciphergauge_measure::{Plan, Tally, VectorFiles, verify_built_in};
+use ciphergauge_measure::{Depth, Plan, Tally, VectorFiles, verify_built_in};
 use ciphergauge_report::{
     Align::{Left, Right},
     Cell, Document, Table, Tone, csv,
@@ -33,9 +33,13 @@ pub struct Arguments {
     #[arg(long = "algorithm", value_name = "NAME")]
     algorithms: Vec<String>,
 
-    /// Also run the cases that take seconds: gigabyte hashes, heavy KDFs, and generating long RSA keys
+    /// Also run the cases that take seconds: gigabyte hashes, heavy KDFs, generating long RSA keys, and the whole battery
     #[arg(long)]
     slow: bool,
+
+    /// Give libraries only the first round of the battery; your own code still gets all of it
+    #[arg(long, conflicts_with_all = ["slow", "paths"])]
+    quick: bool,
 
     /// Take your own algorithms, libraries and workers from this plan
     #[arg(long, value_name = "FILE")]
@@ -64,7 +68,14 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let (tallies, files) = if arguments.paths.is_empty() {
         let algorithms =
             if algorithms.is_empty() { [Algorithm::listed(), sources.algorithms.clone()].concat() } else { algorithms };
-        (verify_built_in(&algorithms, names, &sources, &host, arguments.slow, &mut progress)?, None)
+        let depth = if arguments.slow {
+            Depth::Slow
+        } else if arguments.quick {
+            Depth::Quick
+        } else {
+            Depth::Usual
+        };
+        (verify_built_in(&algorithms, names, &sources, &host, depth, &mut progress)?, None)
     } else {
         let is_a_name =
             |path: &&PathBuf| !path.exists() && select_among(&[path.to_string_lossy()], &sources.algorithms).is_ok();

@@ -14,7 +14,7 @@ fn row<'a>(results: &'a Value, algorithm: &str, operation: &str) -> &'a Value {
 
 /// The algorithms whose known answers and agreement an implementation passes. None may fail.
 fn verified(arguments: &str) -> Vec<String> {
-    let answer = Scratch::new().json(&format!("verify {ALL} {arguments}"));
+    let answer = Scratch::new().json(&format!("verify --quick {ALL} {arguments}"));
     let checks = answer["checks"].as_array().unwrap();
     let passes = |check: &&Value| check["source"] == "agreement" && check["passed"] != 0;
     checks.iter().filter(passes).map(|check| check["algorithm"].as_str().unwrap().to_owned()).collect()

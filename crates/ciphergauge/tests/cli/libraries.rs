@@ -10,7 +10,7 @@ use crate::{
 /// Runs every built-in check, and gives the algorithms that passed some.
 #[track_caller]
 fn verified(implementation: &str) -> Vec<String> {
-    let checks = &Scratch::new().json(&format!("verify --impl {implementation}"))["checks"];
+    let checks = &Scratch::new().json(&format!("verify --quick --impl {implementation}"))["checks"];
     let passed = checks.as_array().unwrap().iter().filter(|check| check["passed"].as_u64() > Some(0));
     passed.map(|check| check["algorithm"].as_str().unwrap().to_owned()).collect()
 }

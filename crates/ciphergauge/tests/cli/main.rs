@@ -8,6 +8,7 @@ mod advise_imported;
 mod advise_keys;
 mod advise_machines;
 mod apply;
+mod battery;
 mod closed_pipes;
 mod compare;
 #[cfg(unix)]

@@ -32,7 +32,7 @@ fn serves(runtime: &str, algorithms: &str, options: &str) {
         return;
     }
     let scratch = cluttered();
-    let mut verify = scratch.command(&format!("verify --impl {runtime} --format json"));
+    let mut verify = scratch.command(&format!("verify --quick --impl {runtime} --format json"));
     let ran = Ran::from(verify.env("PYTHONPATH", ".").env("CLASSPATH", ".").output().unwrap());
     let checked = column(&ran.expect_status(0).json()["checks"], "algorithm");
     for algorithm in algorithms.split(' ').chain((runtime != "botan-cpp").then_some("null")) {

@@ -9,7 +9,7 @@ fn total(checks: &Value, field: &str) -> u64 {
 #[test]
 fn every_algorithm_that_is_compiled_in_passes_its_known_answers_and_agrees() {
     let scratch = Scratch::new();
-    let checks = scratch.json("verify --impl builtin,rustcrypto");
+    let checks = scratch.json("verify --quick --impl builtin,rustcrypto");
     let mut verified: Vec<String> = column(&checks["checks"], "algorithm");
     verified.dedup();
     let mut entries = scratch.json("list --impl builtin,rustcrypto")["entries"].take();
@@ -24,7 +24,7 @@ fn every_algorithm_that_is_compiled_in_passes_its_known_answers_and_agrees() {
 #[test]
 fn each_generation_of_openssl_passes_with_its_legacy_ciphers() {
     let check = |flags: &str| {
-        let checks = Scratch::new().json(&format!("verify {flags}"));
+        let checks = Scratch::new().json(&format!("verify --quick {flags}"));
         assert_eq!(total(&checks, "failed"), 0);
         for algorithm in ["aes-256-xts", "blowfish-448-cbc", "des-ecb", "rc2-40-cbc", "hmac-sha256", "aes-128-ccm"] {
             assert!(column(&checks["checks"], "algorithm").contains(&algorithm.into()), "{flags} lacks {algorithm}");

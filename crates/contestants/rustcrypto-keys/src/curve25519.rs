@@ -30,6 +30,10 @@ impl KeyHolder for Ed25519 {
         Ok(())
     }
 
+    fn generate_from(&mut self, seed: &[u8]) -> Outcome {
+        self.0.set_private(SigningKey::try_from(seed))
+    }
+
     fn generated(&mut self) -> Outcome<Keys> {
         let key = self.0.private()?;
         Ok(Keys { private: key.to_bytes().into(), public: key.verifying_key().to_bytes().into(), seed: Vec::new() })
@@ -62,6 +66,12 @@ impl KeyHolder for X25519 {
     fn generate(&mut self) -> Outcome {
         let private = StaticSecret::random();
         self.0 = Pair { public: Some(PublicKey::from(&private)), private: Some(private) };
+        Ok(())
+    }
+
+    fn generate_from(&mut self, seed: &[u8]) -> Outcome {
+        self.0.set_private(<[u8; 32]>::try_from(seed).map(StaticSecret::from))?;
+        self.0.public = Some(PublicKey::from(self.0.private()?));
         Ok(())
     }
 

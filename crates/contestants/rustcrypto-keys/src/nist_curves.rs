@@ -48,6 +48,10 @@ macro_rules! ecdsa_on {
                 self.keys.set_private($curve::ecdsa::SigningKey::try_generate())
             }
 
+            fn generate_from(&mut self, seed: &[u8]) -> Outcome {
+                self.keys.set_private($curve::ecdsa::SigningKey::from_slice(seed))
+            }
+
             fn generated(&mut self) -> Outcome<Keys> {
                 let key = self.keys.private()?;
                 let public = key.verifying_key().to_sec1_point(false).as_bytes().into();
@@ -95,6 +99,12 @@ impl KeyHolder for Ecdh {
 
     fn generate(&mut self) -> Outcome {
         self.0.set_private(p256::SecretKey::try_generate())?;
+        self.0.public = Some(self.0.private()?.public_key());
+        Ok(())
+    }
+
+    fn generate_from(&mut self, seed: &[u8]) -> Outcome {
+        self.0.set_private(p256::SecretKey::from_slice(seed))?;
         self.0.public = Some(self.0.private()?.public_key());
         Ok(())
     }

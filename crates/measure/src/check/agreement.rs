@@ -1,10 +1,11 @@
-//! Holds an output against that of another implementation.
+//! Holds the output of a case that is timed against those of other implementations.
 
+use ciphergauge_battery::{Entrant, Interrupted, Reply, arbitrate, difference, names, undecided};
 use ciphergauge_catalog::{Algorithm, Class, Operation};
 use ciphergauge_protocol::Job;
 use sha2::{Digest, Sha256};
 
-use super::Checker;
+use super::{Checker, repeat::Repeat};
 use crate::{
     client::{Joins, Trouble},
     roster::Member,
@@ -26,68 +27,127 @@ pub(super) struct Question {
 }
 
 impl Checker {
-    /// Confirms `output` as the last of `calls` calls of `trial`, and says whether a second implementation did so.
-    ///
-    /// One agreeing reference is enough, so that a faulty reference cannot fail a sound implementation. With no
-    /// reference, the output must at least be what a fresh, plain call of the same implementation gives.
+    /// Confirms `output` as the last of `calls` calls of `trial`, and says whether a library other than its own did so.
+    /// With no reference, the output must at least be what a fresh, plain call of the same implementation gives.
     pub fn confirm(&mut self, trial: &Trial, calls: u64, output: &[u8]) -> Result<bool, Trouble> {
         if trial.algorithm.public_key().is_some() {
             return self.confirm_keys(trial, calls, output);
         }
         let (own, (job, calls)) = (trial.implementation, trial.job().plainest(calls));
-        let wrong = |how: String| {
-            Trouble::Wrong(format!("wrong answer: {} of {} bytes {how}", trial.operation, trial.message_bytes()))
+        let what = format!("{} of {} bytes", trial.operation, trial.message_bytes());
+        let beside = |expected: &[u8]| {
+            let replies = [expected, output].map(|bytes| Reply::Output(bytes.into()));
+            difference(trial.operation, ["expected", "got"], replies.each_ref())
         };
         let decrypts_once =
             trial.operation == Operation::Decrypt && (calls == 1 || trial.algorithm.class() == Class::Aead);
         if decrypts_once || trial.algorithm == Algorithm::NULL {
-            let is_right = output == self.data.message(trial.message_bytes());
-            return if is_right { Ok(true) } else { Err(wrong("does not give back the plaintext".into())) };
+            let message = self.data.message(trial.message_bytes());
+            let wrong = || format!("wrong answer: {what} does not give back the plaintext ({})", beside(message));
+            return if output == message { Ok(true) } else { Err(Trouble::Wrong(wrong())) };
         }
         let own_answer = fingerprint(output);
         let question = |member| Question { member, job: job.clone(), bytes: trial.message_bytes(), calls };
-        let agrees = |checker: &mut Self, member| Ok(checker.answer(trial, question(member))? == own_answer);
-        if self.ask_references(trial, agrees, |who| wrong(format!("differs from what {who} gives")))? {
-            self.outputs.entry(question(own)).or_insert(Ok(own_answer));
-            Ok(true)
-        } else if agrees(self, own)? {
-            Ok(false)
-        } else {
-            Err(wrong("differs from one call to the next".into()))
-        }
+        let answer = |checker: &mut Self, member| checker.answer(trial, question(member));
+        let wrong = |checker: &mut Self, judge: Member, judges: &str| {
+            let how = if judge == own { "one call to the next".into() } else { format!("what {judges} gives") };
+            let expected =
+                checker.evaluate(trial, judge, &job, calls).map(|right| format!(" ({})", beside(&right.bytes)));
+            format!("wrong answer: {what} differs from {how}{}", expected.unwrap_or_default())
+        };
+        let Some(has_second_opinion) = self.poll(trial, &what, own_answer, answer, wrong)? else {
+            return if answer(self, own)? == own_answer {
+                Ok(false)
+            } else {
+                Err(Trouble::Wrong(wrong(self, own, "")))
+            };
+        };
+        self.outputs.entry(question(own)).or_insert(Ok(own_answer));
+        Ok(has_second_opinion)
     }
 
-    /// Says whether a reference `agrees`. If some can tell and none does, `wrong` is given their names.
-    pub(super) fn ask_references(
+    /// Holds `own` against the first reference that has an `answer`, and says whether that was a library. `None` if none has.
+    ///
+    /// If they differ, everyone is asked. Others who are outvoted are barred here; the trial's own implementation gets
+    /// the reason that `wrong` makes from one judge and the names of the judges.
+    pub(super) fn poll<Answer: PartialEq>(
         &mut self,
         trial: &Trial,
-        mut agrees: impl FnMut(&mut Self, Member) -> Result<bool, Trouble>,
-        wrong: impl Fn(&str) -> Trouble,
-    ) -> Result<bool, Trouble> {
-        let mut dissenters = Vec::new();
-        for reference in self.references(trial.implementation) {
-            match self.admit(reference, &trial.algorithm).and_then(|()| agrees(self, reference)) {
-                Ok(true) => return Ok(true),
-                Ok(false) => dissenters.push(self.roster.name(reference).to_owned()),
+        what: &str,
+        own: Answer,
+        mut answer: impl FnMut(&mut Self, Member) -> Result<Answer, Trouble>,
+        wrong: impl Fn(&mut Self, Member, &str) -> String,
+    ) -> Result<Option<bool>, Trouble> {
+        let (subject, algorithm) = (trial.implementation, &trial.algorithm);
+        let mut votes: Vec<(Entrant, Answer)> = vec![(self.entrant(subject), own)];
+        for member in self.others_than(subject) {
+            let entrant = self.entrant(member);
+            let is_passed_over = votes.len() == 1 && entrant.is_users && !votes[0].0.is_users;
+            if is_passed_over || !self.can_judge(member, algorithm).map_err(|Interrupted| Trouble::Cancelled)? {
+                continue;
+            }
+            match answer(self, member) {
+                Ok(theirs) if votes.len() == 1 && theirs == votes[0].1 => return Ok(Some(!entrant.is_users)),
+                Ok(theirs) => votes.push((entrant, theirs)),
                 Err(stopped @ (Trouble::Cancelled | Trouble::CutOff)) => return Err(stopped),
                 Err(_) => {}
             }
         }
-        if dissenters.is_empty() { Ok(false) } else { Err(wrong(&dissenters.join(" and "))) }
+        let [(own_entrant, own), (dissenter, _), ..] = &votes[..] else { return Ok(None) };
+        let ruling = arbitrate(&votes);
+        if ruling.right.is_none() && answer(self, subject).is_ok_and(|again| again != *own) {
+            return Err(Trouble::Wrong(wrong(self, subject, "it itself")));
+        }
+        let judges = names(ruling.upheld.iter().copied());
+        let reason = match ruling.right {
+            Some(_) => format!("wrong answer: it disagrees with {judges} on {what}"),
+            None => undecided(own_entrant, dissenter, what),
+        };
+        for (entrant, _) in &ruling.barred {
+            let member = self.member(entrant.id);
+            self.undecided.extend(ruling.right.is_none().then(|| (member, algorithm.clone())));
+            if member != subject {
+                let command = self.command(&Repeat::Run(trial), algorithm, &[member, subject]);
+                self.bar(member, algorithm, &Trouble::Wrong(format!("{reason}{command}")));
+            }
+        }
+        match ruling.upheld.first() {
+            _ if ruling.right == Some(own) => Ok(Some(ruling.upheld[1..].iter().any(|each| !each.is_users))),
+            Some(judge) => Err(Trouble::Wrong(wrong(self, self.member(judge.id), &judges))),
+            None => Err(Trouble::Wrong(reason)),
+        }
     }
 
-    /// Another library before another variant of the same one, and a contestant before one that must be started.
-    pub(super) fn references(&self, own: Member) -> Vec<Member> {
-        let family = |member| self.roster.name(member).split('/').next();
-        let is_trusted = |member: &Member| {
-            let implementation = self.roster.implementation(*member);
-            !implementation.is_users()
-                && (implementation.joins == Joins::ByDefault || self.contestants.contains(member))
+    /// Whether a member's answers count. One that lost its figures in an undecided dispute may yet be the right one.
+    pub(super) fn can_judge(&mut self, member: Member, algorithm: &Algorithm) -> Result<bool, Interrupted> {
+        match self.admit(member, algorithm) {
+            Err(Trouble::Cancelled) => Err(Interrupted),
+            verdict => Ok(verdict.is_ok() || self.undecided.contains(&(member, algorithm.clone()))),
+        }
+    }
+
+    /// Libraries before the user's code, independent ones before kin, and a contestant before one that must be started.
+    pub(super) fn others_than(&self, own: Member) -> Vec<Member> {
+        let implementation = |member| self.roster.implementation(member);
+        let is_at_hand = |member: &Member| {
+            let joins_unasked =
+                implementation(*member).joins == Joins::ByDefault && !implementation(*member).is_users();
+            *member != own && (joins_unasked || self.contestants.contains(member))
         };
-        let mut references: Vec<Member> =
-            self.roster.members().filter(|member| *member != own).filter(is_trusted).collect();
-        references.sort_by_key(|member| (family(*member) == family(own), !self.contestants.contains(member)));
-        references
+        let family = |member| self.roster.name(member).split('/').next();
+        let lineage = self.entrant(own).lineage;
+        let mut others = Vec::from_iter(self.roster.members().filter(is_at_hand));
+        others.sort_by_cached_key(|member| {
+            let is_kin = !implementation(own).is_users()
+                && (family(*member) == family(own) || self.entrant(*member).lineage == lineage);
+            (implementation(*member).is_users(), is_kin, !self.contestants.contains(member))
+        });
+        others
+    }
+
+    /// The libraries among [`Checker::others_than`].
+    pub(super) fn references(&self, own: Member) -> Vec<Member> {
+        self.others_than(own).into_iter().filter(|member| !self.roster.implementation(*member).is_users()).collect()
     }
 
     fn answer(&mut self, trial: &Trial, question: Question) -> Result<Fingerprint, Trouble> {

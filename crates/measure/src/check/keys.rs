@@ -65,13 +65,12 @@ impl Checker {
             Err(Trouble::Refused) => Ok(false),
             verdict => verdict,
         };
-        let wrong = |who: &str| Trouble::Wrong(format!("wrong answer: {} {made} that {who} rejects", trial.operation));
-        if self.ask_references(trial, &mut verdict_of, wrong)? {
-            Ok(true)
-        } else if verdict_of(self, trial.implementation)? {
-            Ok(false)
-        } else {
-            Err(wrong("it itself"))
+        let wrong = |who: &str| format!("wrong answer: {} {made} that {who} rejects", trial.operation);
+        let what = format!("the output of {}", trial.operation);
+        match self.poll(trial, &what, true, &mut verdict_of, |_, _, judges| wrong(judges))? {
+            Some(has_second_opinion) => Ok(has_second_opinion),
+            None if verdict_of(self, trial.implementation)? => Ok(false),
+            None => Err(Trouble::Wrong(wrong("it itself"))),
         }
     }
 
@@ -105,8 +104,8 @@ impl Checker {
                 verdict => verdict.map_err(|trouble| own_trouble = Some(trouble)).unwrap_or(true),
             })
         };
-        let wrong = |who: &str| Trouble::Wrong(format!("wrong answer: {} fails on what {who} made", trial.operation));
-        let has_second_opinion = self.ask_references(trial, takes, wrong)?;
+        let wrong = |_: &mut Self, _, who: &str| format!("wrong answer: {} fails on what {who} made", trial.operation);
+        let has_second_opinion = self.poll(trial, trial.operation.name(), true, takes, wrong)? == Some(true);
         own_trouble.map_or(Ok(()), Err)?;
         if trial.operation == Operation::Verify {
             let signature = self.payload(trial).0[input.len()..].to_vec();

@@ -2,17 +2,24 @@
 
 mod agreement;
 mod answers;
+mod battery;
 mod forecast;
 mod key_user;
 mod keys;
+mod panel;
+mod repeat;
 
 use std::collections::{HashMap, HashSet};
 
+use ciphergauge_battery::Opinions;
 use ciphergauge_catalog::{Algorithm, Class, Kdf, Operation};
 use ciphergauge_protocol::Job;
 
 pub(crate) use answers::{check_answer, job_for};
+pub use battery::Depth;
+pub(crate) use battery::{Occasion, time_on_users_code};
 pub(crate) use key_user::KeyUser;
+use repeat::Repeat;
 
 use crate::{
     client::{Output, Trouble},
@@ -31,6 +38,11 @@ pub(crate) struct Checker {
     /// The members of this run, whose outputs are computed anyway.
     contestants: Vec<Member>,
     admitted: HashMap<(Member, Algorithm), Result<(), Trouble>>,
+    /// Those that are not admitted only because nothing could tell which side of a dispute is wrong.
+    undecided: HashSet<(Member, Algorithm)>,
+    examined: HashMap<(Member, Algorithm), Result<battery::Passed, Trouble>>,
+    /// For the latest algorithm to get the battery.
+    opinions: (Algorithm, Opinions),
     outputs: HashMap<agreement::Question, Result<agreement::Fingerprint, Trouble>>,
     /// Each was made by one implementation and confirmed by another, so all can decrypt it. Or a signed message.
     ciphertexts: HashMap<(Algorithm, usize), Vec<u8>>,
@@ -48,7 +60,8 @@ pub(crate) struct Checked {
 impl Checked {
     /// What a reader of the trial's figure must be told.
     pub fn all_notes(&self) -> impl Iterator<Item = String> {
-        const UNCONFIRMED: &str = "No second implementation here could confirm its output; it passed the other checks.";
+        const UNCONFIRMED: &str =
+            "No second implementation here could confirm its output; it passed the other checks, which are weaker.";
         self.notes.iter().cloned().chain((!self.has_second_opinion).then(|| UNCONFIRMED.into()))
     }
 }
@@ -60,6 +73,9 @@ impl Checker {
             data,
             contestants,
             admitted: HashMap::new(),
+            undecided: HashSet::new(),
+            examined: HashMap::new(),
+            opinions: (Algorithm::NULL, Opinions::default()),
             outputs: HashMap::new(),
             ciphertexts: HashMap::new(),
             random_outputs: HashSet::new(),
@@ -79,7 +95,13 @@ impl Checker {
                     .find(|verdict| verdict.as_ref().is_err_and(|trouble| !matches!(trouble, Trouble::Absent(_))))
                     .unwrap_or(Ok(()))
             });
-            self.admitted.insert(key.clone(), verdict);
+            self.admitted.insert(key.clone(), verdict.clone());
+            if let Err(trouble) = verdict
+                && self.contestants.contains(&member)
+            {
+                let trouble = self.expounded(trouble, member, algorithm, None);
+                self.admitted.insert(key.clone(), Err(trouble));
+            }
         }
         self.admitted[&key].clone()
     }
@@ -120,15 +142,38 @@ impl Checker {
     }
 
     /// Bars a member from an algorithm: after one wrong answer, none of its figures for it can be trusted.
-    pub fn condemn(&mut self, trial: &Trial, trouble: &Trouble) {
-        if trouble.is_failure() {
-            self.admitted.insert((trial.implementation, trial.algorithm.clone()), Err(trouble.clone()));
+    pub fn bar(&mut self, member: Member, algorithm: &Algorithm, trouble: &Trouble) {
+        let verdict = self.admitted.entry((member, algorithm.clone())).or_insert(Ok(()));
+        if trouble.is_failure() && verdict.is_ok() {
+            *verdict = Err(trouble.clone());
         }
     }
 
+    /// As [`Checker::bar`], for trouble while `trial` was timed.
+    pub fn condemn(&mut self, trial: &Trial, trouble: &Trouble) {
+        let command = self.command(&Repeat::Run(trial), &trial.algorithm, &[trial.implementation]);
+        self.bar(trial.implementation, &trial.algorithm, &trouble.clone().followed_by(&command));
+    }
+
     pub fn check(&mut self, trial: &Trial) -> Result<Checked, Trouble> {
-        self.admit(trial.implementation, &trial.algorithm)?;
-        self.check_admitted(trial).inspect_err(|trouble| self.condemn(trial, trouble))
+        let (member, algorithm) = (trial.implementation, &trial.algorithm);
+        self.admit(member, algorithm)?;
+        let checked = self.check_admitted(trial);
+        checked
+            .map_err(|trouble| self.expounded(trouble, member, algorithm, Some(trial)))
+            .inspect_err(|trouble| self.bar(member, algorithm, trouble))
+    }
+
+    /// Adds the smallest failing input and a command to the failure of `trial`, or else of a known answer.
+    fn expounded(&mut self, trouble: Trouble, member: Member, algorithm: &Algorithm, trial: Option<&Trial>) -> Trouble {
+        if !trouble.is_failure() || self.roster.attendance(member).is_err() {
+            return trouble;
+        }
+        let is_worth_a_search = !matches!(trouble, Trouble::Hung(_)) && *algorithm != Algorithm::NULL;
+        let smallest = is_worth_a_search.then(|| self.smallest_failure(member, algorithm, trial)).flatten();
+        let repeat = trial.filter(|_| !matches!(smallest, Some((_, true)))).map_or(Repeat::Verify, Repeat::Run);
+        let command = self.command(&repeat, algorithm, &[member]);
+        trouble.followed_by(&(smallest.map(|(detail, _)| format!(". {detail}")).unwrap_or_default() + &command))
     }
 
     fn check_admitted(&mut self, trial: &Trial) -> Result<Checked, Trouble> {

@@ -1,5 +1,6 @@
 //! The parent's side of the worker protocol.
 
+mod burst;
 mod implementation;
 mod slowest;
 mod trouble;
@@ -14,6 +15,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub(crate) use burst::{Burst, Step};
 use ciphergauge_catalog::setting::{IN_PLACE, TIMEOUT};
 use ciphergauge_platform::Child;
 use ciphergauge_protocol::{BadField, Entry, Job, Text, VERSION, read_frame, write_frame};
@@ -121,8 +123,12 @@ impl Worker {
         if has { Ok(()) } else { Err(Trouble::Absent(format!("its worker lacks the '{capability}' capability"))) }
     }
 
+    fn require_for(&self, job: &Job) -> Result<(), Trouble> {
+        job.capabilities().try_for_each(|capability| self.require(capability))
+    }
+
     pub fn prepare(&mut self, case: usize, job: &Job, payload: &[u8]) -> Result<(), Trouble> {
-        job.capabilities().try_for_each(|capability| self.require(capability))?;
+        self.require_for(job)?;
         self.readiness = self.ask(&job.request(case), payload, slowest_ns(payload.len() * job.threads, 1))?.0;
         Ok(())
     }

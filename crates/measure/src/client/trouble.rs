@@ -33,6 +33,16 @@ impl Trouble {
         !matches!(self, Self::Absent(_) | Self::Cancelled | Self::CutOff)
     }
 
+    /// A failure with more words after its reason.
+    pub fn followed_by(self, words: &str) -> Self {
+        match self {
+            Self::Refused | Self::Wrong(_) => Self::Wrong(format!("{self}{words}")),
+            Self::Died(reason) => Self::Died(reason + words),
+            Self::Hung(reason) => Self::Hung(reason + words),
+            Self::Absent(_) | Self::Cancelled | Self::CutOff => self,
+        }
+    }
+
     pub fn ends_the_process(&self) -> bool {
         matches!(self, Self::Died(_) | Self::Hung(_) | Self::Cancelled | Self::CutOff)
     }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// How long a plan without a budget waits for a quiet core, unless it has many cases.
-pub(super) const DEFAULT_BUDGET: Duration = Duration::from_secs(16);
+pub(crate) const DEFAULT_BUDGET: Duration = Duration::from_secs(16);
 /// How far a budget may be overrun so that every case gets a first sample.
 pub(super) const GRACE: Duration = Duration::from_secs(3);
 /// A check, a second opinion, one to find the pace, and a sample.

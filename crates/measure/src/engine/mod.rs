@@ -9,7 +9,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use admission::{DEFAULT_BUDGET, GRACE};
+pub(crate) use admission::DEFAULT_BUDGET;
+use admission::GRACE;
 use ciphergauge_analysis::{
     quiet::{Histogram, Histograms},
     relations::null_of,
@@ -76,7 +77,7 @@ pub(crate) fn run(
     }
     let mut offered = admission::admit(trials, plan.budget, &mut checker, &mut ledger, progress)?;
     offered.sort_by_key(Trial::is_slow_and_random);
-    let began = began + (time_spent_building() - built_before);
+    let mut began = began + (time_spent_building() - built_before);
     let trials = with_baselines(offered, &mut checker, &mut ledger, with_nulls);
 
     let machine = ledger.machine();
@@ -118,6 +119,11 @@ pub(crate) fn run(
                 Err(trouble) => ledger.unmeasured(trial, &trouble),
             }
         }
+        let mut show = |trial: &Trial| {
+            progress(Progress { stage: Stage::Checking, done: done_before, case: &ledger.case(trial), sample: None })
+        };
+        let examined = sound.iter_mut().map(|(trial, checked)| (&*trial, checked)).collect();
+        began += checker.examine_all(examined, budget.mul_f64(share), &mut show);
         let (sound, checks): (Vec<_>, Vec<_>) = sound.into_iter().unzip();
         let cases: Vec<_> = sound.iter().map(|trial| ledger.case(trial)).collect();
         let mut report = |case: usize, done: f64, (ns, is_quiet): (f64, bool)| {

@@ -92,6 +92,9 @@ pub fn load(
     }
     left_out.iter().for_each(|(trial, trouble)| ledger.unmeasured(trial, trouble));
 
+    let examined = entrants.iter_mut().map(|entrant| (&entrant.trial, &mut entrant.checked)).collect();
+    checker.examine_all(examined, plan.budget.unwrap_or(crate::engine::DEFAULT_BUDGET), &mut |_| {});
+
     let duration = load.duration_within(plan.budget, entrants.len() * levels.len());
     let mut subjects: Vec<Subject> =
         entrants.into_iter().map(|entrant| Subject::new(entrant, &levels, duration, &mut ledger)).collect();
@@ -165,7 +168,7 @@ fn serve_all(
             });
             *trouble = served.err().inspect(|trouble| {
                 checker.roster.note(entrant.trial.implementation, trouble);
-                checker.condemn(&entrant.trial, trouble);
+                checker.bar(entrant.trial.implementation, &entrant.trial.algorithm, trouble);
             });
         }
     }

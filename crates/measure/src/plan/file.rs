@@ -42,7 +42,8 @@ impl Plan {
         if table.is_empty() {
             return Err(not_a_plan("it is empty; give it at least one key, such as algorithms = [\"sha256\"]".into()));
         }
-        let plan = Self::from_table(&table, path.parent().unwrap_or(Path::new(""))).map_err(not_a_plan)?;
+        let mut plan = Self::from_table(&table, path.parent().unwrap_or(Path::new(""))).map_err(not_a_plan)?;
+        plan.sources.plan_file = (!plan.sources.algorithms.is_empty()).then(|| path.into());
         plan.check_trust(path, trusted).map(|()| plan)
     }
 

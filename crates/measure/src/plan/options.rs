@@ -53,6 +53,8 @@ pub struct Sources {
     pub workers: BTreeMap<String, String>,
     /// Algorithms that the catalog lacks, which only those can offer.
     pub algorithms: Vec<Algorithm>,
+    /// The plan that defines them.
+    pub plan_file: Option<PathBuf>,
     /// How long a worker may take beyond what its work could need before it counts as hung.
     pub timeout: Option<Duration>,
 }

@@ -17,6 +17,7 @@ use ciphergauge_results::{Case, Results};
 use ciphergauge_runtimes::time_spent_building;
 
 use crate::{
+    check::time_on_users_code,
     client::Host,
     engine,
     error::PlanError,
@@ -49,8 +50,9 @@ pub fn run(plan: &Plan, host: &Host, progress: &mut dyn FnMut(Progress<'_>)) -> 
     }) {
         return Err(PlanError::SweepOfStream);
     }
-    let (began, built_before) = (Instant::now(), time_spent_building());
-    let elapsed = || began.elapsed().saturating_sub(time_spent_building() - built_before);
+    let outside_the_budget = || time_spent_building() + time_on_users_code();
+    let (began, outside_before) = (Instant::now(), outside_the_budget());
+    let elapsed = || began.elapsed().saturating_sub(outside_the_budget() - outside_before);
     let mut measure = |plan: &Plan, with_nulls: bool, (from, to): (f64, f64)| {
         let mut forward = |each: Progress<'_>| progress(Progress { done: from + each.done * (to - from), ..each });
         engine::run(plan, host, &mut forward, with_nulls)

@@ -1,4 +1,4 @@
-//! The checks on their own: known answers, agreement between implementations, and vector files.
+//! The checks on their own: known answers, the battery, agreement between implementations, and vector files.
 
 mod cases;
 mod files;
@@ -9,7 +9,7 @@ pub use files::VectorFiles;
 use serde::Serialize;
 
 use crate::{
-    check::{Checker, check_answer},
+    check::{Checker, Depth, Occasion, check_answer},
     client::{Host, Trouble},
     error::PlanError,
     plan::Sources,
@@ -62,13 +62,13 @@ impl Tally {
 }
 
 /// Checks every operation of each algorithm that each implementation offers. `progress` is told the share done.
-/// Without `slow`, a KDF is compared at light parameters, and no RSA key over 2048 bits is generated.
+/// Short of [`Depth::Slow`], a KDF is compared at light parameters, and no RSA key over 2048 bits is generated.
 pub fn verify_built_in(
     algorithms: &[Algorithm],
     implementations: &[String],
     sources: &Sources,
     host: &Host,
-    slow: bool,
+    depth: Depth,
     progress: &mut dyn FnMut(f64, &str),
 ) -> Result<Vec<Tally>, PlanError> {
     let mut roster = Roster::new(host, sources)?;
@@ -88,16 +88,35 @@ pub fn verify_built_in(
                     }
                 }
             }
-            let agreement = (answers.failed == 0).then(|| agreement(&mut checker, member, algorithm, slow));
+            let battery = (answers.failed == 0).then(|| battery(&mut checker, member, algorithm, depth));
+            let is_sound = battery.as_ref().is_some_and(|battery| battery.failed == 0);
+            let agreement = is_sound.then(|| agreement(&mut checker, member, algorithm, depth == Depth::Slow));
             tallies.extend(
-                [Some(answers).filter(|answers| answers.passed + answers.failed + answers.skipped > 0), agreement]
-                    .into_iter()
-                    .flatten(),
+                [
+                    Some(answers).filter(|answers| answers.passed + answers.failed + answers.skipped > 0),
+                    battery.filter(|battery| battery.passed + battery.failed > 0),
+                    agreement,
+                ]
+                .into_iter()
+                .flatten(),
             );
         }
         checker.forget_trials();
     }
     Ok(tallies)
+}
+
+/// Each call that was right counts as passed.
+fn battery(checker: &mut Checker, member: Member, algorithm: &Algorithm, depth: Depth) -> Tally {
+    let mut tally = Tally::new("battery", algorithm, checker.roster.name(member));
+    match checker.examine(member, algorithm, Occasion::Verifying(depth)) {
+        Ok(passed) => {
+            tally.passed = passed.calls;
+            passed.notes.into_iter().for_each(|note| tally.count(Err(Trouble::Absent(note))));
+        }
+        Err(trouble) => tally.count(Err(trouble)),
+    }
+    tally
 }
 
 fn agreement(checker: &mut Checker, member: Member, algorithm: &Algorithm, slow: bool) -> Tally {
