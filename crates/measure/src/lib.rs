@@ -5,7 +5,6 @@
 mod apply;
 mod availability;
 mod check;
-mod client;
 mod cores;
 mod doctor;
 mod engine;
@@ -30,6 +29,7 @@ mod witnesses;
 pub use apply::{Application, Applied, ApplyError, RoundTrip, apply, round_trip};
 pub use availability::{Availability, availability};
 pub use check::Depth;
+use ciphergauge_client as client;
 pub use client::{Host, Implementation, own_command};
 pub use doctor::{Acceleration, Clock, Diagnosis, Finding, Noise, Verdict, diagnose};
 pub use error::{PlanError, reason_lines};

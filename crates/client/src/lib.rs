@@ -1,4 +1,6 @@
 //! The parent's side of the worker protocol.
+//!
+//! Internal to ciphergauge: nothing here is a stable interface.
 
 mod burst;
 mod implementation;
@@ -15,13 +17,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub(crate) use burst::{Burst, Step};
+pub use burst::{Burst, Step};
 use ciphergauge_catalog::setting::{IN_PLACE, TIMEOUT};
 use ciphergauge_platform::Child;
 use ciphergauge_protocol::{BadField, Entry, Job, Text, VERSION, read_frame, write_frame};
 pub use implementation::{Implementation, Joins, Launch, own_command};
-pub(crate) use slowest::{SLOWDOWN_ALLOWED, can_be_slow, slowest_ns, slowest_ns_of};
-pub(crate) use trouble::Trouble;
+pub use slowest::{SLOWDOWN_ALLOWED, can_be_slow, slowest_ns, slowest_ns_of};
+pub use trouble::Trouble;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -49,7 +51,7 @@ impl Host {
 
 /// A worker's reply to `run`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Timed {
+pub struct Timed {
     pub ns: f64,
     pub cpu_ns: Option<f64>,
     pub switches: u64,
@@ -62,7 +64,7 @@ impl Timed {
     }
 }
 
-pub(crate) struct Output {
+pub struct Output {
     pub bytes: Vec<u8>,
     /// What a reader of the case's figure must be told.
     pub notes: Vec<String>,
@@ -72,7 +74,7 @@ pub(crate) struct Output {
 
 /// What a `run` request asks for, and how long the answer is awaited.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Calls {
+pub struct Calls {
     /// The number of the first call.
     pub first: u64,
     pub warm: u64,
@@ -83,7 +85,7 @@ pub(crate) struct Calls {
     pub cut_off: Option<Instant>,
 }
 
-pub(crate) struct Worker {
+pub struct Worker {
     channel: BufReader<Child>,
     timeout: Duration,
     /// Its reply to `hello`.
@@ -279,6 +281,6 @@ fn feed_request(case: usize, start: Option<&Entry>, finish: bool) -> Text {
 }
 
 /// A worker's words, made safe to show on a terminal and to keep in a results file.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { ' ' } else { c }).take(400).collect()
 }

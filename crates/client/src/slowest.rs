@@ -4,7 +4,7 @@ use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_protocol::Job;
 
 /// How many times slower than expected a call may be, once its speed is known.
-pub(crate) const SLOWDOWN_ALLOWED: f64 = 20.0;
+pub const SLOWDOWN_ALLOWED: f64 = 20.0;
 /// No working implementation is slower, even interpreted or unoptimised and on a shared core.
 const SLOWEST_NS_PER_BYTE: f64 = 5000.0;
 const SLOWEST_NS_PER_KDF_WORK: f64 = 100e3;
@@ -13,12 +13,12 @@ const SLOWEST_KEY_OPERATION_NS: f64 = 1e9;
 const SLOWEST_RSA_KEYGEN_NS: f64 = 300e9;
 
 /// The longest that `calls` calls on `bytes` bytes could take, when nothing is yet known of their speed.
-pub(crate) fn slowest_ns(bytes: usize, calls: u64) -> f64 {
+pub fn slowest_ns(bytes: usize, calls: u64) -> f64 {
     SLOWEST_NS_PER_BYTE * bytes as f64 * calls as f64
 }
 
 /// The same for any job, whose payload has `bytes`.
-pub(crate) fn slowest_ns_of(job: &Job, bytes: usize, calls: u64) -> f64 {
+pub fn slowest_ns_of(job: &Job, bytes: usize, calls: u64) -> f64 {
     let calls = calls * job.threads as u64;
     match job.algorithm {
         Algorithm::Kdf(kdf) => SLOWEST_NS_PER_KDF_WORK * kdf.work() * calls as f64,
@@ -29,6 +29,6 @@ pub(crate) fn slowest_ns_of(job: &Job, bytes: usize, calls: u64) -> f64 {
 }
 
 /// Whether one call may take seconds, whatever its input.
-pub(crate) fn can_be_slow(algorithm: &Algorithm, operation: Operation) -> bool {
+pub fn can_be_slow(algorithm: &Algorithm, operation: Operation) -> bool {
     operation == Operation::Derive || (operation == Operation::Keygen && algorithm.has_random_cost(operation))
 }

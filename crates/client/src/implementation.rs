@@ -9,7 +9,7 @@ use std::{
 use ciphergauge_contestants::{MASKED_SUFFIX, contestants, environment};
 use ciphergauge_runtimes::Unbuilt;
 
-use super::trouble::Trouble;
+use crate::trouble::Trouble;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Implementation {
@@ -59,7 +59,7 @@ impl Implementation {
     }
 
     /// The command that starts its worker. `host` is the ciphergauge binary. Setting `cancel` stops a build.
-    pub(crate) fn command(&self, host: &Path, cancel: &Arc<AtomicBool>) -> Result<Command, Trouble> {
+    pub fn command(&self, host: &Path, cancel: &Arc<AtomicBool>) -> Result<Command, Trouble> {
         let mut command = own_command(host);
         match &self.launch {
             Launch::Contestant => command.args(["worker", &self.name]).envs(environment(&self.name)),

@@ -5,14 +5,14 @@ use std::io::Write;
 use ciphergauge_battery::Probe;
 use ciphergauge_protocol::{Text, write_frame};
 
-use super::{Trouble, Worker, printable, slowest_ns, slowest_ns_of};
+use crate::{Trouble, Worker, printable, slowest_ns, slowest_ns_of};
 
 /// Requests of up to this length are written whole even if the worker stops reading, because its replies are unread.
 const PIPE_BYTES: usize = 12 << 10;
 
 /// The request at which a case came to nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+pub enum Step {
     Prepare,
     Run,
     Output,
@@ -20,7 +20,7 @@ pub(crate) enum Step {
 
 /// What became of each case of a burst, and the time inside their calls.
 #[derive(Default)]
-pub(crate) struct Burst {
+pub struct Burst {
     /// `None` for a case that was in hand when another ended the process.
     pub outcomes: Vec<Option<Outcome>>,
     pub ns: f64,

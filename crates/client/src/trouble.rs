@@ -5,7 +5,7 @@ use ciphergauge_protocol::BadField;
 
 /// Why a worker gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Trouble {
+pub enum Trouble {
     /// It is not there, or does not offer this. This is no failure.
     #[error("{0}")]
     Absent(String),
