@@ -7,14 +7,15 @@ use super::{
     TableError, TableOptions,
     blocks::Block,
     calls::{self, Calls},
+    captions::Captions,
     columns::{Columns, Quantity},
     grid::Row,
-    heading::{Heading, unit_in_captions},
+    heading::Heading,
     numbers::{Column, Numbers},
     numeral::is_missing,
     rate::Unit,
     scale::Scale,
-    units::{SizeUnit, TimeUnit},
+    units::SizeUnit,
 };
 
 pub(super) struct Figures {
@@ -25,25 +26,6 @@ pub(super) struct Figures {
     unit: Option<Unit>,
     /// Of the column that `calls` names.
     count: Option<Column>,
-}
-
-/// What the text around the tables says of their units.
-pub(super) struct Captions {
-    time: Option<(TimeUnit, usize)>,
-    rate: Option<(Unit, usize)>,
-}
-
-impl Captions {
-    pub fn read(rows: &[Row]) -> Self {
-        let texts = || rows.iter().map(|row| (Heading::new(&row.text()), row.line()));
-        let mut rates = texts().filter_map(|(text, line)| Some((Unit::Rate(text.rate_unit()?), line)));
-        let rate = rates.next().filter(|(first, _)| rates.all(|(other, _)| other == *first));
-        let has_factor = texts().any(|(text, _)| matches!(text.scale, Scale::Unclear(_)));
-        let mut scaled = texts().filter(|(text, _)| matches!(text.scale, Scale::Of(..)));
-        let scaled = scaled.find_map(|(text, line)| Some((text.time_unit()?, line)));
-        let time = scaled.or_else(|| unit_in_captions(rows, TimeUnit::named));
-        if has_factor { Self { time: None, rate: None } } else { Self { time, rate } }
-    }
 }
 
 impl Figures {

@@ -183,7 +183,7 @@ fn headers(grid: &Grid, size_column_in: &dyn Fn(Row) -> Option<usize>) -> Vec<St
 fn size_column_in(row: Row) -> Option<usize> {
     let ranked = row
         .filled()
-        .filter(|(_, cell)| !is_number(cell) && !(is_name_with_size(cell) && row.has_figures(1)))
+        .filter(|(_, cell)| !(is_number(cell) || (is_name_with_size(cell) && row.has_figures(1))))
         .filter_map(|(column, cell)| Some((Heading::new(cell).size_rank()?, column)));
     ranked.rev().max_by_key(|(rank, _)| *rank).map(|(_, column)| column)
 }

@@ -1,7 +1,6 @@
 //! What a column's heading says about it.
 
 use super::{
-    grid::Row,
     numeral::is_number,
     rate::{self, Found, RateUnit},
     scale::{self, Scale},
@@ -296,24 +295,4 @@ fn camel_case_words(text: &str) -> impl Iterator<Item = String> {
         let length = capitals + word[capitals..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
         text[at + 1..][..length].to_lowercase()
     })
-}
-
-/// The unit that titles and captions name, if they agree, and the line of the first.
-pub(super) fn unit_in_captions<T: PartialEq>(captions: &[Row], named: fn(&str) -> Option<T>) -> Option<(T, usize)> {
-    let mut units = captions.iter().flat_map(|row| {
-        let in_cells = row.filled().filter_map(move |(_, cell)| unit_in_caption(cell, named));
-        in_cells.chain(unit_in_caption(&row.text(), named)).map(|unit| (unit, row.line()))
-    });
-    units.next().filter(|(first, _)| units.all(|(other, _)| other == *first))
-}
-
-/// As in `Times (ms)` or `execution times in seconds`.
-fn unit_in_caption<T>(caption: &str, named: fn(&str) -> Option<T>) -> Option<T> {
-    let lower = caption.to_lowercase();
-    let starts =
-        ["(", "[", " in ", "(in ", "[in ", "unit: ", "units: "].into_iter().flat_map(|lead| lower.split(lead).skip(1));
-    starts
-        .filter_map(|rest| rest.split([' ', ')', ']', ',', '.', ';', ':']).next())
-        .filter(|word| *word != "min" || !Heading::new(caption).has(STATISTIC))
-        .find_map(named)
 }

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod calls;
+mod captions;
 mod columns;
 mod delimiter;
 mod error;

@@ -6,9 +6,10 @@ use ciphergauge_results::wording::quoted;
 use super::{
     TableError,
     blocks::Block,
+    captions::unit_in_captions,
     file_name::SizeInName,
     grid::Row,
-    heading::{Heading, unit_in_captions},
+    heading::Heading,
     numbers::{Column, Numbers},
     numeral::Numeral,
     scale::Scale,
