@@ -70,6 +70,7 @@ fn every_form_of_a_mix_gives_its_mean() {
         "$ tshark -r a.pcap -T fields -e ip.len | sort | uniq -c\n      3 \n      1 1500\n      2 60\n      1 600\n",
         "2 60\n      1 600\n      1 1500\n",
         "size,cdf\n60,0.5\n600,0.75\n1500,1\n",
+        "a_60B 82\nb_600B 20\nc_1500B 41\nd_600B 21\n",
         "Packet size;Cum. %\n0;0\n60;50\n600;75\n1500;100\n",
         "length,cumulative count\n60,20\n600,30\n1500,40\n",
         "percentile,bytes\n50,60\n75,600\n100,1500\n",

@@ -112,7 +112,9 @@ fn likeliest(block: &Block, delimiter: Delimiter) -> Result<Option<usize>, Table
         numbers_the_rows(block.size_column)
             || sizes.iter().any(|size| size.fract() != 0.0 && *size < 1.0)
             || (!is_ordered && rises(&weights))
-            || (!delimiter.keeps_empty_cells() && may_be_sizes && (!rises(&sizes) || sizes[0] < LEAST_LIKELY_SIZE))
+            || (!delimiter.keeps_empty_cells()
+                && may_be_sizes
+                && (!rises(&sizes) || sizes.iter().any(|size| *size < LEAST_LIKELY_SIZE)))
             || (has_repeats && may_be_sizes)
     } else {
         !is_of_bytes(&headings[column])
