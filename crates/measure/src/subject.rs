@@ -16,7 +16,7 @@ use crate::{
 /// Of a longer histogram, this many sizes are measured, and the rest are modelled.
 const MOST_SIZES: usize = 24;
 /// Longer messages, such as the largest files of a folder, are modelled from this size and its half.
-const LARGEST_BYTES: u64 = 64 << 20;
+const LARGEST_BYTES: u64 = 8 << 20;
 
 /// `base` gives the implementations, the sources and the budget.
 pub fn measure_subject(
@@ -64,6 +64,6 @@ fn sizes(workload: &Workload) -> Vec<(Operation, Vec<u64>)> {
 fn sizes_beyond_what_can_be_timed_are_left_to_the_model() {
     use ciphergauge_analysis::{advice::UseCase, prediction::Mix};
     let measured = |counts: &[(u64, f64)]| sizes(&UseCase::Vpn.workload().with_mix(Mix::counted("files", counts)));
-    assert_eq!(measured(&[(5000, 1.0), (3 << 30, 1.0)])[0].1, [5000, 32 << 20, 64 << 20]);
-    assert_eq!(measured(&[(5000, 1.0), (64 << 20, 1.0)])[0].1, [5000, 64 << 20]);
+    assert_eq!(measured(&[(5000, 1.0), (3 << 30, 1.0)])[0].1, [5000, 4 << 20, 8 << 20]);
+    assert_eq!(measured(&[(5000, 1.0), (8 << 20, 1.0)])[0].1, [5000, 8 << 20]);
 }
