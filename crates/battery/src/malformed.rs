@@ -38,7 +38,7 @@ pub(crate) fn changed_integers(scalar_bytes: usize, signature: &[u8], change: Ch
     Some(der_sequence(&[r, s])).filter(|forged| forged != signature)
 }
 
-/// Changes the padded message inside an RSA signature or ciphertext, with the help of the private key.
+/// Changes the padded message inside an RSA signature, with the help of the private key.
 pub(crate) fn changed_padding(
     scheme: PublicKeyScheme,
     pair: &Keys,
@@ -46,10 +46,9 @@ pub(crate) fn changed_padding(
     change: Change,
 ) -> Option<Vec<u8>> {
     let Rsa { modulus, public, private } = Rsa::of(scheme, pair)?;
-    let (unwrap, wrap) = if scheme.signature_bytes().is_some() { (public, private) } else { (private, public) };
-    let inner = padded(&BigUint::from_bytes_be(original).modpow(&unwrap, &modulus), original.len())?;
+    let inner = padded(&BigUint::from_bytes_be(original).modpow(&public, &modulus), original.len())?;
     let changed = Some(BigUint::from_bytes_be(&change.apply(&inner)?)).filter(|changed| *changed < modulus)?;
-    padded(&changed.modpow(&wrap, &modulus), original.len())
+    padded(&changed.modpow(&private, &modulus), original.len())
 }
 
 struct Rsa {

@@ -133,7 +133,8 @@ fn first_forgeries(scheme: PublicKeyScheme) -> Vec<Law> {
     laws
 }
 
-/// For a verifier that only looks for the digest, and a decrypter that ignores OAEP's first byte.
+/// For a verifier that only looks for the digest. OAEP has none: RustCrypto ignores its first byte by design, and a
+/// change to any other unmasks to noise.
 fn padding_forgeries(scheme: PublicKeyScheme) -> Vec<Law> {
     let flip = |at| Change::Flip { at, mask: 1 };
     let changes = match scheme {
@@ -143,7 +144,6 @@ fn padding_forgeries(scheme: PublicKeyScheme) -> Vec<Law> {
         }
         // The zeros before the salt, the trailer, and the digest's last byte.
         PublicKeyScheme::RsaPss { bits, .. } => vec![flip(3), Change::FlipLast, flip(bits / 8 - 2)],
-        PublicKeyScheme::RsaOaep { .. } => vec![flip(0)],
         _ => Vec::new(),
     };
     changes.into_iter().map(|change| Law::Forgery(Part::Padding, change)).collect()
