@@ -149,6 +149,20 @@ impl Series {
         self.case.as_ref().map_or(1, Case::messages_per_call).into()
     }
 
+    /// The cores that one call keeps busy. `None` for a table's rows of several threads, whose figure may be that of one
+    /// thread or of all.
+    pub fn cores_per_call(&self) -> Option<f64> {
+        let counts_threads = |(heading, cell): &(String, String)| {
+            let is_named =
+                ["thread", "cores", "workers", "processes"].iter().any(|it| heading.to_lowercase().contains(it));
+            is_named && cell.trim() != "1"
+        };
+        // In the CSV of `run`, threads that do not split a message take the time of a call for one each.
+        let is_one_each = self.labels.contains(&("split".into(), "false".into()));
+        let of_table = (is_one_each || !self.labels.iter().any(counts_threads)).then_some(1.0);
+        self.case.as_ref().map_or(of_table, |case| Some(case.threads.into()))
+    }
+
     pub fn algorithm(&self) -> Option<Algorithm> {
         self.name.parse().ok()
     }

@@ -123,9 +123,9 @@ impl Question {
             Some(Rate::Messages(rate)) => Some(rate),
             None => None,
         };
-        let threads = f64::from(fit.series.case.as_ref().map_or(1, |case| case.threads));
+        let threads = fit.series.cores_per_call();
         let cores =
-            |ns: Estimate| Some(ns.scaled(messages_per_second? / messages * threads / 1e9)).filter(|_| ns.value > 0.0);
+            |ns: Estimate| Some(ns.scaled(messages_per_second? / messages * threads? / 1e9)).filter(|_| ns.value > 0.0);
         Ok(Forecast {
             fit,
             mix,

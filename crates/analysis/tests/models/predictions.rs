@@ -61,3 +61,15 @@ fn implementations_cross_where_their_costs_meet_and_twins_never_do() {
     assert_near(crossing.bytes as f64, 1000.0, 0.03);
     assert_eq!(crossings(&fits, true).len(), 5);
 }
+
+#[test]
+fn a_tables_rows_of_several_threads_get_no_cores() {
+    use ciphergauge_analysis::model::{Fit, Model};
+    for (threads, has_cores) in [("1", true), ("8", false)] {
+        let mut series = crate::table([(1000, 1000.0), (2000, 2000.0), (4000, 4000.0)]);
+        series.labels.push(("Threads".into(), threads.into()));
+        let (fit, mix) = (Fit::new(&series, Model::fit).unwrap(), Mix::single(2000));
+        let forecast = Question { rate: Some(Rate::Messages(1e6)), ..Question::default() }.answer(&fit, &mix).unwrap();
+        assert_eq!(forecast.cores.is_some(), has_cores);
+    }
+}

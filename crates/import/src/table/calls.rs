@@ -1,11 +1,15 @@
 //! How many calls a time covers.
 
-use regex_lite::Regex;
+use std::sync::LazyLock;
 
-use super::{TableError, blocks::Block, heading::Heading};
+use regex_lite::{Captures, Regex};
+
+use super::{TableError, blocks::Block, heading::Heading, vocabulary::is_in};
 
 /// A number of calls in a heading: the word before it, its digits, its multiplier, and what it counts.
-const STATED: &str = r"(?:(for|per|/|of|over) ?|\b)(\d+(?:[,.' ]\d{3})*|1e\d|10\^\d) ?(k|m|thousand|million)?[ _]?(op|operation|call|iteration|iter|loop|message|encryption|decryption|hashe|time|run|trial|repetition|rep)s\b";
+const STATED: &str = r"(?:(for|per|/|of|over|x) ?|\b)(\d+(?:[,.' ]\d{3})*|1e\d|10\^\d) ?(k|m|thousand|million)?[ _]?(op|operation|call|iteration|iter|loop|message|encryption|decryption|hashe|time|run|trial|repetition|rep)s\b";
+static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new(STATED).expect("the pattern is valid"));
+const SAMPLES: &str = "run trial repetition rep";
 const TOTAL: &str = "total sum cumulative overall gesamt";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,9 +28,9 @@ pub(super) fn covered(block: &Block, time: &Heading, counts: &[usize]) -> Result
         return Ok(Calls::One);
     }
     let text = format!("{} {}", time.group.as_deref().unwrap_or_default(), time.text).to_lowercase().replace('_', " ");
-    let calls = if let Some(found) = Regex::new(STATED).expect("the pattern is valid").captures(&text) {
+    let calls = if let Some(found) = PATTERN.captures(&text) {
         let lead = found.get(1).map_or("", |lead| lead.as_str());
-        let counts_samples = matches!(&found[4], "run" | "trial" | "repetition" | "rep");
+        let counts_samples = is_in(SAMPLES, &found[4]);
         match (lead, time.is_statistic()) {
             ("per" | "/", _) | ("for", false) => {}
             (_, false) if is_total => {}
@@ -50,6 +54,14 @@ pub(super) fn covered(block: &Block, time: &Heading, counts: &[usize]) -> Result
         return Err(TableError::TotalSizes(block.line));
     }
     Ok(calls)
+}
+
+/// Whether a caption says that its times are of many calls, as `Time for 1000 encryptions` does.
+pub(super) fn are_many_in(caption: &str) -> bool {
+    let is_many = |found: Captures| {
+        found.get(1).is_some_and(|lead| matches!(lead.as_str(), "for" | "per")) && !is_in(SAMPLES, &found[4])
+    };
+    PATTERN.captures_iter(&caption.to_lowercase()).any(is_many)
 }
 
 fn stated(digits: &str, multiplier: Option<&str>) -> Option<f64> {

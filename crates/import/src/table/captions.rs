@@ -1,11 +1,14 @@
-//! Units that the titles and captions around a table name.
+//! What the titles and captions around a table say of its figures.
 
-use super::{grid::Row, heading::Heading, rate::Unit, scale::Scale, units::TimeUnit, vocabulary::STATISTIC};
+use super::{
+    calls::are_many_in, grid::Row, heading::Heading, rate::Unit, scale::Scale, units::TimeUnit, vocabulary::STATISTIC,
+};
 
-/// Each unit with the line that names it.
+/// Each unit comes with the line that names it.
 pub(super) struct Captions {
     pub time: Option<(TimeUnit, usize)>,
     pub rate: Option<(Unit, usize)>,
+    pub speak_of_many_calls: bool,
 }
 
 impl Captions {
@@ -17,7 +20,8 @@ impl Captions {
         let mut scaled = texts().filter(|(text, _)| matches!(text.scale, Scale::Of(..)));
         let scaled = scaled.find_map(|(text, line)| Some((text.time_unit()?, line)));
         let time = scaled.or_else(|| unit_in_captions(rows, TimeUnit::named));
-        if has_factor { Self { time: None, rate: None } } else { Self { time, rate } }
+        let speak_of_many_calls = rows.iter().any(|row| are_many_in(&row.text()));
+        Self { time: time.filter(|_| !has_factor), rate: rate.filter(|_| !has_factor), speak_of_many_calls }
     }
 }
 

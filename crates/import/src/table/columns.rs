@@ -7,11 +7,11 @@ use super::{
     TableError, TableOptions,
     blocks::Block,
     heading::Heading,
-    merged::{goes_with_the_size, parts_series},
+    merged::{goes_with_the_size, parts_repeated_sizes, parts_series},
     numeral::{Numeral, is_missing, is_number},
     rate::{RateUnit, Unit},
     units::TimeUnit,
-    vocabulary::FILE,
+    vocabulary::{FILE, NOTE},
 };
 
 /// Enough cells to tell a column of numbers from one of text.
@@ -72,6 +72,14 @@ fn quantity(block: &Block, column: usize) -> Option<Quantity> {
     })
 }
 
+/// Judged by the first row and the next of another size.
+fn rises_with_the_size(block: &Block, column: usize) -> bool {
+    let digits = |cell: &str| cell.replace(|c: char| !c.is_ascii_digit(), "").parse::<u64>().ok();
+    let mut rows = block.sizes().zip(block.rows()).map(|(size, row)| (digits(size), digits(row.cell(column))));
+    let Some((size, count)) = rows.next() else { return false };
+    rows.find(|(other, _)| *other != size).is_some_and(|other| other.1.cmp(&count) == other.0.cmp(&size))
+}
+
 pub(super) fn assign(block: &Block, options: &TableOptions, warnings: &mut Vec<String>) -> Result<Columns, TableError> {
     let Block { headings, size_column, line, .. } = block;
     let contents: Vec<Content> = (0..headings.len()).map(|column| content(block, column)).collect();
@@ -97,13 +105,19 @@ pub(super) fn assign(block: &Block, options: &TableOptions, warnings: &mut Vec<S
         let has_names = headings[column].name_rank().is_some() && block.first_row().cell(column) == "null";
         contents[column] == Content::Empty && !has_names
     });
-    let counts = take(&|column| headings[column].counts_calls() && contents[column] == Content::Numbers);
+    let counts = take(&|column| {
+        let counts_messages = headings[column].counts_calls_or_parts() && !rises_with_the_size(block, column);
+        (headings[column].counts_calls() || counts_messages) && contents[column] == Content::Numbers
+    });
+    let mut labels = take(&|column| {
+        headings[column].is_remark() && headings[column].has(NOTE) && parts_repeated_sizes(block, column)
+    });
     take(&|column| {
         let names_files = headings[column].has(FILE) && contents[column] == Content::Text;
         headings[column].is_remark() || (names_files && goes_with_the_size(block, column))
     });
     let units = take(&|column| headings[column].is_unit_column());
-    let mut labels = take(&|column| headings[column].is_setting());
+    labels.extend(take(&|column| headings[column].is_setting()));
     let mut unused = take(&|column| headings[column].is_outcome() || quantities[column] == Some(Quantity::Rate));
 
     let is_numbers = |column: usize| contents[column] == Content::Numbers;

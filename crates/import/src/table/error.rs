@@ -10,6 +10,8 @@ use ciphergauge_results::{
     wording::{list, quoted},
 };
 
+const PARTED: &str = "rows that differ in a setting stay apart, so if that column counts calls, head it `Calls` and the \
+    time `Total time`; else ";
 const HISTOGRAM: &str = "write a size and its count or share on each line, such as `1500,12`";
 
 /// Its line and column count from 1.
@@ -124,8 +126,8 @@ pub enum TableError {
     #[error("has no name at line {}, column {}; fill it in", .0.line, .0.column)]
     NoName(Cell),
 
-    #[error("has too few points: {} has only one size, {bytes} bytes, and no series has more; measure at least two sizes, or if another column holds them, choose it with {SIZE_COLUMN}: {header}", quoted(.series))]
-    OneSize { series: String, bytes: u64, header: Header },
+    #[error("has too few points: {} has only one size, {bytes} bytes, and no series has more; {}measure at least two sizes, or if another column holds them, choose it with {SIZE_COLUMN}: {header}", quoted(.series), if *.is_parted { PARTED } else { "" })]
+    OneSize { series: String, is_parted: bool, bytes: u64, header: Header },
     #[error("has sizes but no times; fill them in")]
     NoPoints,
 

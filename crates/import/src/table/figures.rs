@@ -48,6 +48,9 @@ impl Figures {
         let quantity = if matches!(unit, Some(Unit::Rate(_))) { Quantity::Rate } else { quantity };
         let calls =
             if quantity == Quantity::Rate { Calls::One } else { calls::covered(block, heading, &columns.counts)? };
+        if captions.speak_of_many_calls && calls == Calls::One && quantity != Quantity::Rate && !heading.is_per_call() {
+            return Err(TableError::OneCallOrMany(heading.text.clone(), block.line));
+        }
         let (divisor, count) = match calls {
             Calls::One => (None, None),
             Calls::Stated(count) => (Some(count.to_string()), None),

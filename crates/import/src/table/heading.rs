@@ -6,8 +6,8 @@ use super::{
     scale::{self, Scale},
     units::{SizeUnit, TimeUnit, with_prefixes_joined},
     vocabulary::{
-        CALLS, CALLS_FILLER, COUNT, DERIVED, EXTREME, LESSER_SIZE, MOMENT, NAME, OTHER_QUANTITY, OTHER_SIZE, RATE,
-        REMARK, SETTING, SETTING_FILLER, SIZE, STATISTIC, TIME, is_in, names_a_series,
+        CALLS, CALLS_FILLER, CALLS_OR_PARTS, COUNT, DERIVED, EXTREME, LESSER_SIZE, MOMENT, NAME, OTHER_QUANTITY,
+        OTHER_SIZE, RATE, REMARK, SETTING, SETTING_FILLER, SIZE, STATISTIC, TIME, is_in, names_a_series,
     },
 };
 
@@ -175,6 +175,10 @@ impl Heading {
 
     pub fn counts_calls(&self) -> bool {
         (self.has(CALLS) && self.has_only(&[CALLS, CALLS_FILLER])) || self.counts_times()
+    }
+
+    pub fn counts_calls_or_parts(&self) -> bool {
+        self.has(CALLS_OR_PARTS) && self.has_only(&[CALLS_OR_PARTS, CALLS_FILLER])
     }
 
     /// As `Number of times` does.

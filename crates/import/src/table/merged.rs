@@ -72,6 +72,13 @@ pub(super) fn parts_series(block: &Block, column: usize, may_be_merged: bool) ->
     recurring(block, cells) > 0
 }
 
+/// Whether a column holds a setting, and tells apart some rows of one size.
+pub(super) fn parts_repeated_sizes(block: &Block, column: usize) -> bool {
+    let mut first = HashMap::new();
+    let mut cells = block.sizes().zip(block.rows()).take(MOST_GROUPS).map(|(size, row)| (size, row.cell(column)));
+    cells.any(|(size, cell)| *first.entry(size).or_insert(cell) != cell) && parts_series(block, column, false)
+}
+
 /// Whether the names that hold the sizes say more, as `aes_1MB` and `des_1MB` do.
 pub(super) fn names_part_series(block: &Block) -> bool {
     block.has_sizes_in_names && recurring(block, block.sizes().map(|name| Some(SizeInName::find(name)?.pattern()))) > 1

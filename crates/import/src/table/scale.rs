@@ -24,15 +24,18 @@ pub(super) enum Scale {
 pub(super) fn find(heading: &str) -> Scale {
     static BEFORE_A_UNIT: LazyLock<Regex> = LazyLock::new(|| {
         let factor = format!(
-            r"{POWER}|10(?<flat>-\d)|(?<plain>1(?:[,' ]?0)+|1,?024|0[.,]0*1)s?|1/(?<part>10+)|(?<word>{WORDS})s?"
+            r"{POWER}|10(?<flat>-\d)|(?<plain>1(?:[,' ]?0)+|1,?024|0[.,]0*1)s?|1/(?<part>10+)|(?<nth>ten|{WORDS})ths?|(?<word>{WORDS})s?"
         );
-        let pattern =
-            format!(r"(?i)(?:[(\[/]|\bin )\s*[x*]?\s*(?:{factor})(?: of)?[ x*]*(?<unit>[^\d()\[\],]+)(?:[)\],]|$)");
+        let pattern = format!(
+            r"(?i)(?:[(\[/]|\bin )\s*[x*]?\s*(?:{factor})(?: of(?: an?)?)?[ x*]*(?<unit>[^\d()\[\],]+)(?:[)\],]|$)"
+        );
         Regex::new(&pattern).expect("the pattern is valid")
     });
     static ANYWHERE: LazyLock<Regex> = LazyLock::new(|| {
         let plain = r"(?:\bx|[*/(\[]|\bin) ?(?:x ?)?(?<plain>1(?:,?0){2,}|0[.,]0*1)s?|(?:\bx|[*(\[]) ?10e?(?<flat>-\d)";
-        let pattern = format!(r"(?i)(?:(?:\b|x)(?:{POWER})|{plain}|\b(?<word>{WORDS})s?)(?:\b| |$) ?(?<after>[a-z]*)");
+        let pattern = format!(
+            r"(?i)(?:(?:\b|x)(?:{POWER})|{plain}|\b(?<nth>ten|{WORDS})ths?|\b(?<word>{WORDS})s?)(?:\b| |$) ?(?<after>[a-z]*)"
+        );
         Regex::new(&pattern).expect("the pattern is valid")
     });
     if !heading.contains(|c: char| c.is_ascii_digit()) && !has_number_word(heading) {
@@ -57,7 +60,7 @@ pub(super) fn find(heading: &str) -> Scale {
 
 fn has_number_word(heading: &str) -> bool {
     let lower = heading.to_lowercase();
-    WORDS.split('|').any(|word| lower.contains(word))
+    WORDS.split('|').chain(["tenth"]).any(|word| lower.contains(word))
 }
 
 /// With superscripts after a caret, and one sign each for minus and times.
@@ -91,8 +94,9 @@ fn factor(found: &Captures) -> f64 {
         (_, Some(plain), ..) => plain.replace([',', '\'', ' '], ""),
         (_, _, Some(part), _) => format!("1e-{}", part.len() - 1),
         (.., word) => {
-            let place = WORDS.split('|').position(|known| word.is_some_and(|word| word.eq_ignore_ascii_case(known)));
-            format!("1e{}", [2, 3, 6, 9][place.unwrap_or_default()])
+            let named = word.or(part("nth")).unwrap_or_default();
+            let place = WORDS.split('|').position(|known| named.eq_ignore_ascii_case(known));
+            format!("1e{}{}", if word.is_some() { "" } else { "-" }, place.map_or(1, |place| [2, 3, 6, 9][place]))
         }
     };
     number.parse().expect("the patterns admit only numbers")

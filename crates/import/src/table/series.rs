@@ -24,6 +24,7 @@ use super::{
 
 /// The memory for the models of a series and for its part of an answer.
 const SERIES_BYTES: usize = 32 << 10;
+const JUDGED_POINTS: usize = 1000;
 
 /// A table whose columns have been surveyed.
 struct Surveyed<'a> {
@@ -45,12 +46,13 @@ pub(super) fn gather(layout: Layout, options: &TableOptions) -> Result<Table, Ta
         tables.push((table.block.line, table.read(&mut numbers, &mut room)?));
     }
     let series = side_by_side(tables);
-    numbers.warnings.extend(near_namesakes(&series));
+    numbers.warnings.extend(near_namesakes(&series).into_iter().chain(series.iter().find_map(unlike_repeats)));
     let has_two_sizes = |series: &Series| series.points.iter().any(|point| point.bytes != series.points[0].bytes);
     match series.first() {
         _ if series.iter().any(has_two_sizes) => Ok(Table { series, warnings: numbers.warnings }),
         Some(first) => Err(TableError::OneSize {
-            series: first.name.clone(),
+            series: first.labels.iter().fold(first.name.clone(), |name, (key, cell)| format!("{name}, {key} {cell}")),
+            is_parted: !first.labels.is_empty(),
             bytes: first.points[0].bytes,
             header: blocks[0].header(),
         }),
@@ -180,6 +182,22 @@ fn side_by_side(tables: Vec<(usize, Vec<Series>)>) -> Vec<Series> {
         }
     }
     all
+}
+
+/// One slow repeat may be a cold start. At several sizes, they are more likely two things measured.
+fn unlike_repeats(series: &Series) -> Option<String> {
+    let mut ranges: HashMap<u64, (f64, f64)> = HashMap::new();
+    for Point { bytes, ns } in series.points.iter().take(JUDGED_POINTS).filter(|point| point.ns > 0.0) {
+        let (least, most) = ranges.entry(*bytes).or_insert((*ns, *ns));
+        (*least, *most) = (least.min(*ns), most.max(*ns));
+    }
+    (ranges.values().filter(|(least, most)| *most > 3.0 * least).count() > 1).then(|| {
+        format!(
+            "Rows of {} with the same size differ over threefold, yet are taken as repeats. If they are of different \
+             things, add a column that names them.",
+            quoted(&series.name)
+        )
+    })
 }
 
 fn near_namesakes(series: &[Series]) -> Option<String> {

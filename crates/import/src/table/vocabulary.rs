@@ -3,7 +3,7 @@
 pub(super) const SIZE: &str = "size sizes length len payload filesize blocksize datasize größe groesse dateigröße länge \
     taille tamaño";
 /// Of sizes that are the message's only where the table has no other.
-pub(super) const LESSER_SIZE: &str = "block blocksize buffer total output ciphertext encrypted compressed";
+pub(super) const LESSER_SIZE: &str = "block blocksize buffer chunk sector total output ciphertext encrypted compressed";
 /// Of sizes that are never the message's.
 pub(super) const OTHER_SIZE: &str = "key tag iv nonce digest percent percentage share fraction memory mem ram rss heap \
     alloc allocated allocs overhead";
@@ -35,12 +35,16 @@ pub(super) const MOMENT: &str = "start end finish stamp epoch unix date";
 
 /// Of columns that count calls.
 pub(super) const CALLS: &str = "iterations iters ops operations calls loops messages repetitions reps runs count n";
+/// Of columns that count calls, unless they rise with the size, as the parts of one message do.
+pub(super) const CALLS_OR_PARTS: &str = "files packets pkts frames requests msgs blocks chunks";
 /// May stand beside a word of [`CALLS`].
 pub(super) const CALLS_FILLER: &str = "number num no of total iteration call op loop";
 /// Of columns that count anything.
 pub(super) const COUNT: &str = "iterations iters ops operations calls loops messages msgs repetitions reps runs trials \
     count counts cnt number num packets pkts frames files requests hits occurrences quantity qty anzahl";
 
+/// Of remarks that may say how a time was taken.
+pub(super) const NOTE: &str = "note notes comment comments remark remarks";
 /// Whole headings of columns that only count or describe the rows, with `_` for a space.
 pub(super) const REMARK: &str = "note notes comment comments remark remarks grade standing date timestamp run runs trial \
     repeat attempt repetition rep sample iteration id index no nr row unnamed_0 as_run_ns run_no run_number run_id trial_no \

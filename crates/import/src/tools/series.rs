@@ -163,5 +163,11 @@ pub(super) fn number_unlike_runs(runs: &mut [Draft]) -> Vec<String> {
             line_ranges(unlike)
         )
     });
-    repeated.into_iter().chain(parted).collect()
+    let is_parted_by_text = runs.iter().skip(1).any(|run| run.setting.follows_text) && repeated.is_none();
+    let one_machine = (is_parted_by_text && parted.is_none()).then(|| {
+        "Other text stands between the runs, which are all taken to be of one machine. If they are not, give each \
+         machine a file of its own."
+            .to_owned()
+    });
+    repeated.into_iter().chain(parted).chain(one_machine).collect()
 }

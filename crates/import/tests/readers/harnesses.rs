@@ -198,3 +198,9 @@ fn libtest_s_spread_is_kept_as_a_range() {
     assert_interval(&results.measurements[1], [12.5 / 1.02, 12.75]);
     assert_eq!((error(&results), &*warnings(&results)), ("+/- 80, the spread of its samples", ""));
 }
+
+#[test]
+fn a_password_hashs_memory_is_no_message_size() {
+    let results = imported("BenchmarkArgon2id/64MB-8 20 1000 ns/op\nBenchmarkScrypt/16MB-8 20 1000 ns/op\n");
+    assert_eq!(Vec::from_iter(results.measurements.iter().map(|each| each.case.bytes)), [None, None]);
+}

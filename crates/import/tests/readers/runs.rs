@@ -142,3 +142,10 @@ fn every_skipped_line_is_named_however_many_there_are() {
     let text = String::from_iter((0..30).map(|row| format!("BenchmarkF{row} 10 20 ns/op\nthat took {row} ms\n")));
     assert_says(&warnings(&imported(&text)), &["lines 2, 4, ", ", 58, 60: the figures there"]);
 }
+
+#[test]
+fn tables_under_different_headings_are_said_to_be_taken_for_one_machine() {
+    let table = |name: &str| format!("type 16 bytes 64 bytes\n{name} 8000.00k 16000.00k\n");
+    let post = format!("The router:\n{}The desktop:\n{}", table("sha256"), table("sha512"));
+    assert_says(&warnings(&imported(&post)), &["taken to be of one machine"]);
+}

@@ -353,3 +353,40 @@ fn columns_in_doubt_are_shown_and_can_be_chosen() {
     }
     assert_eq!(series_with("1,16\n2,32\n", &with("size-column=2;time-column=1;time-unit=ns")), ["column 1: 16=1 32=2"]);
 }
+
+#[test]
+fn remarks_that_tell_rows_apart_make_series_and_unlike_repeats_are_pointed_out() {
+    let noted = series("size,time (ns),Remarks\n1,1,on\n2,2,on\n1,8,off\n2,16,off\n");
+    assert_eq!(noted, ["time (ns) (Remarks on): 1=1 2=2", "time (ns) (Remarks off): 1=8 2=16"]);
+    assert_eq!(series("size,ns,Notes\n1,1,quick\n2,2,quick\n3,3,slow\n4,4,slow\n"), ["ns: 1=1 2=2 3=3 4=4"]);
+    let warnings = |text| crate::table(text, &TableOptions::default()).warnings.concat();
+    assert!(warnings("size,ns\n1,1\n2,2\n1,8\n2,16\n").contains("over threefold"));
+    assert_eq!(warnings("size,ns\n1,9\n2,2\n1,1\n2,2\n"), "");
+}
+
+#[test]
+fn a_time_of_many_messages_is_divided_or_refused() {
+    assert_eq!(series("size,Packets,Total time (us)\n64,1000,10\n128,1000,20\n"), ["Total time (us): 64=10 128=20"]);
+    assert_eq!(series("size,Blocks,Total time (ns)\n64,4,10\n128,8,20\n"), ["Total time (ns): 64=10 128=20"]);
+    for unclear in [
+        "size,Blocks,Time (s)\n16,3000000,3\n1024,300000,3\n",
+        "size,Time (ms) x1000 runs\n16,1\n1024,2\n",
+        "Time for 1000 encryptions\nsize,AES (ms)\n16,1\n1024,2\n",
+    ] {
+        assert_refused(unclear, &["one call or of many"]);
+    }
+    assert_refused("size,rounds,time_ms\n16,100,1\n32,10,2\n", &["rounds 100", "`Calls`"]);
+}
+
+#[test]
+fn fractions_in_words_scale_and_a_chunk_is_not_the_message() {
+    for (heading, ns) in
+        [("thousandths of a second", "1000000"), ("tenths of a ms", "100000"), ("thousands of ns", "1000")]
+    {
+        assert!(
+            series(&format!("size,Time in {heading}\n1,1\n2,0\n"))[0].ends_with(&format!("1={ns} 2=0")),
+            "{heading}"
+        );
+    }
+    assert_eq!(series("Chunk size,File size,ns\n4,100,1\n8,200,2\n"), ["ns: 100=1 200=2"]);
+}

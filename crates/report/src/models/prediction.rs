@@ -110,6 +110,10 @@ pub fn prediction_cautions(
             any(is_poor_line),
             "The line misses the measured times by more than a quarter, on average. `fit` shows by how much.",
         ),
+        (
+            question.rate.is_some() && any(|each| each.fit.series.cores_per_call().is_none()),
+            "Rows of several threads get no cores, since a table does not say whether their figure is of one thread or of all.",
+        ),
         (question.target_mhz.is_some(), SCALING),
     ];
     [applicable(cautions), fit_cautions(fits)].concat()

@@ -46,6 +46,10 @@ fn last_number(name: &str) -> Option<(&str, Size)> {
 
 fn named(mut figure: Figure, swept: &HashSet<String>) -> Figure {
     let name = figure.algorithm.clone();
+    // A size in the name of a password hash is its memory.
+    if pattern!(r"(?i:argon2|pbkdf)|(?:\b|_)[sb]crypt|(?:\b|[_a-z])[SB][Cc]rypt").is_match(&name) {
+        return figure;
+    }
     let marked = size(&name, figure.work);
     let bare = last_number(&name).filter(|(stem, _)| figure.work.is_none() && swept.contains(*stem));
     let bare = bare.map(|(_, size)| size);

@@ -146,7 +146,7 @@ impl Run {
                 Some("Nothing shows that the engine was loaded; save the output with 2>&1 to be sure.")
             }
             _ if in_flight.is_some() && self.processes().is_none() && !self.has_option("-async_jobs") => Some(
-                "The number of processes of -multi is not in the file; add the command, with that number, at the top.",
+                "The number of processes of -multi is not in the file; put the command just above each table, with the number in digits and not as a variable.",
             ),
             _ => None,
         };
