@@ -111,14 +111,14 @@ fn adopt(known: &mut Machines, machine: &Machine) -> (String, Option<String>) {
 
 fn warn_of_missing_shards(runs: &mut [Run]) {
     let mut plans: BTreeMap<(String, u32), (usize, BTreeSet<u32>)> = BTreeMap::new();
-    // Shards stored before a digest covered the messages lack its second part, but they do record their input.
-    let with_input = runs.iter().filter_map(|run| Some((run.shard.as_ref()?.plan.clone(), run.input.clone()?)));
+    // Shards stored before a digest covered the messages lack its second part, but they record the length of their input.
+    let with_input = runs.iter().filter_map(|run| Some((run.shard.as_ref()?.plan.clone(), run.input.as_ref()?.bytes)));
     let with_input = Vec::from_iter(with_input.filter(|(plan, _)| plan.contains('-')));
     for (position, run) in runs.iter_mut().enumerate() {
         run.warnings.retain(|warning| !warning.starts_with(MISSING_SHARDS));
         if let Some(shard) = &run.shard {
-            let is_same = |(plan, input): &&(String, _)| {
-                plan.split('-').next() == Some(&shard.plan) && Some(input) == run.input.as_ref()
+            let is_same = |(plan, bytes): &&(String, _)| {
+                plan.split('-').next() == Some(&shard.plan) && Some(*bytes) == run.input.as_ref().map(|it| it.bytes)
             };
             let plan = with_input.iter().find(is_same).map_or(&shard.plan, |(plan, _)| plan);
             let (_, present) = plans.entry((plan.clone(), shard.count)).or_insert((position, BTreeSet::new()));

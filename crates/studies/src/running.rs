@@ -93,7 +93,9 @@ fn check_presence(asked: &Plan, host: &Host) -> Result<(), PlanError> {
         return Ok(());
     }
     let is_named = |name: &str| names.iter().any(|each| each.trim().eq_ignore_ascii_case(name));
-    let mut entries = availability(&[Algorithm::NULL], &names, &asked.sources, host)?.into_iter();
+    let entries = availability(&[Algorithm::NULL], &names, &asked.sources, host)?;
+    // One that was stopped while it started is not missing.
+    let mut entries = entries.into_iter().filter(|_| !host.is_cancelled());
     entries.find(|entry| entry.implementation_missing && is_named(&entry.implementation)).map_or(Ok(()), |entry| {
         Err(PlanError::MissingImplementation { name: entry.implementation, reason: entry.reason.unwrap_or_default() })
     })

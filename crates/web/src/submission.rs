@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use ciphergauge_analysis::advice::{Subject, parse_share, tuning::Goal};
-use ciphergauge_catalog::{Algorithm, Kdf, format_size, parse_size};
+use ciphergauge_catalog::{Algorithm, format_size, parse_size};
 use ciphergauge_measure::{Given, Plan, RunOption, parse_duration};
 use ciphergauge_service::{AdviceRequest, Request, ResultsFrom};
 use ciphergauge_studies::{PAPERS, Study};
@@ -35,7 +35,7 @@ const SHORT_TRIP_BYTES: usize = 1 << 20;
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 enum Submission {
     /// The options of a run, by their keys.
-    Run(BTreeMap<String, Given>),
+    Run(BTreeMap<String, Option<Given>>),
     Advise {
         r#use: Name,
         signs: Option<Name>,
@@ -139,11 +139,12 @@ fn checked(request: Request) -> anyhow::Result<Task> {
     Ok(Task::Ask(request.into()))
 }
 
-fn plan(options: &BTreeMap<String, Given>, offer: &Offer) -> anyhow::Result<Plan> {
+fn plan(options: &BTreeMap<String, Option<Given>>, offer: &Offer) -> anyhow::Result<Plan> {
     let mut plan = Plan { budget: Some(DEFAULT_BUDGET), ..Plan::using(&[], offer.base.sources.clone()) };
     for (key, given) in options {
         let option = RunOption::of_key(key).filter(|option| option.label.is_some());
         let option = option.with_context(|| format!("unknown field `{key:.200}`; /catalog lists the options"))?;
+        let Some(given) = given else { continue };
         let in_field = |problem| anyhow!("{problem} (in {})", option.setting);
         let words = given.words(option.arity()).map_err(in_field)?;
         at_most(if key == "sizes" { MAX_SIZES } else { MAX_LIST }, words.len(), key)?;
@@ -152,7 +153,11 @@ fn plan(options: &BTreeMap<String, Given>, offer: &Offer) -> anyhow::Result<Plan
     }
     let selection = &mut plan.selections[0];
     ensure!(!selection.algorithms.is_empty(), "choose at least one algorithm");
-    selection.sizes.iter().try_for_each(|bytes| limited(*bytes).map(drop))?;
+    ensure!(!selection.sweep, "a sweep chooses more sizes than the page's limit; list them, or use `ciphergauge run`");
+    // Each thread has its own message, and its own memory for a password hash.
+    let threads = selection.threads.iter().max().map_or(1, |most| u64::from(*most));
+    let messages = if selection.split { 1 } else { threads };
+    selection.sizes.iter().try_for_each(|bytes| limited(bytes.saturating_mul(messages)).map(drop))?;
     selection.operations.sort_unstable();
     selection.operations.dedup();
     let count;
@@ -161,7 +166,7 @@ fn plan(options: &BTreeMap<String, Given>, offer: &Offer) -> anyhow::Result<Plan
     at_most(MAX_CASES, cases.len() * count, "cases (algorithms × libraries × sizes × operations)")?;
     let kdfs = cases.iter().filter_map(|case| case.algorithm.parse::<Algorithm>().ok()?.kdf());
     ensure!(
-        kdfs.map(Kdf::allocated_bytes).max() <= Some(MAX_PASSWORD_BYTES),
+        kdfs.map(|kdf| kdf.allocated_bytes().saturating_mul(threads)).max() <= Some(MAX_PASSWORD_BYTES),
         "a password hash is over this page's limit of {} of memory; use `ciphergauge run`",
         format_size(MAX_PASSWORD_BYTES)
     );
@@ -183,7 +188,7 @@ fn at_most(limit: usize, count: usize, things: &str) -> anyhow::Result<()> {
 fn limited(bytes: u64) -> anyhow::Result<u64> {
     ensure!(
         bytes <= MAX_MESSAGE_BYTES,
-        "a message of {} is over the page's limit of {}; choose a smaller size, or use `ciphergauge run`",
+        "{} of messages at once is over the page's limit of {}; choose a smaller size, or use `ciphergauge run`",
         format_size(bytes),
         format_size(MAX_MESSAGE_BYTES)
     );

@@ -44,11 +44,11 @@ fn a_shard_whose_digest_leaves_out_its_input_joins_those_of_the_same_input() {
     let with_input = |index, plan: &str, file: &str| {
         let mut results = shard(index, 2);
         results.runs[0].shard.as_mut().unwrap().plan = plan.into();
-        results.runs[0].input = Some(ciphergauge_results::Input { file: file.into(), bytes: 3 });
+        results.runs[0].input = Some(ciphergauge_results::Input { file: file.into(), bytes: file.len() as u64 });
         results
     };
-    assert_eq!(merge([with_input(1, "p", "a"), with_input(2, "p-1", "a")]).warnings(), [""; 0]);
-    assert_eq!(merge([with_input(1, "p", "a"), with_input(2, "p-2", "b")]).warnings().len(), 2);
+    assert_eq!(merge([with_input(1, "p", "a"), with_input(2, "p-1", "b")]).warnings(), [""; 0]);
+    assert_eq!(merge([with_input(1, "p", "a"), with_input(2, "p-2", "bb")]).warnings().len(), 2);
     assert_eq!(merge([with_input(1, "p-1", "a"), with_input(2, "p-2", "a")]).warnings().len(), 2);
 }
 

@@ -111,6 +111,9 @@ fn bad_requests_and_those_over_a_limit_are_refused_with_the_reason() {
     for (request, said) in [
         (run_with("sizes", json!(["65M"])), "limit of 64 MiB"),
         (run_with("algorithms", json!(["argon2id:m=2G"])), "limit of 256 MiB"),
+        (json!({"kind": "run", "algorithms": ["argon2id:m=200000"], "threads": [2]}), "limit of 256 MiB"),
+        (json!({"kind": "run", "algorithms": ["md5"], "sizes": ["40M"], "threads": [2]}), "limit of 64 MiB"),
+        (run_with("sizes", json!(["sweep"])), "list them"),
         (run_with("sizes", sizes(33)), "limit of 32"),
         (run_with("sizes", json!(["many"])), "not a size"),
         (run_with("budget", json!("11m")), "limit of 10 minutes"),

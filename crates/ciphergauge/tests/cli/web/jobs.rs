@@ -47,7 +47,7 @@ fn a_failure_is_counted_and_reported_beside_the_sound_figures() {
 #[test]
 fn a_run_takes_the_options_of_the_command_and_its_remedies_name_the_pages_fields() {
     let server = serve(&Scratch::new(), "--impl rustcrypto");
-    let options = json!({"kind": "run", "algorithms": ["aes-128-ctr"], "sizes": ["64"], "threads": ["2"], "split": true, "runs": "2"});
+    let options = json!({"kind": "run", "algorithms": ["aes-128-ctr"], "sizes": ["64"], "threads": ["2"], "split": true, "runs": "2", "budget": null});
     let results: Value = serde_json::from_str(&server.file(&server.finish(&options), "results.json")).unwrap();
     let figure = &results["measurements"][0];
     assert_eq!(json!([figure["threads"], figure["split"], figure["samples"]]), json!([2, true, 2]));
