@@ -26,7 +26,7 @@ use crate::{
     trial::{Data, Trial},
 };
 
-// Time is counted in calls of the target's length, for each contestant.
+// Time is counted in calls of the target's length, for each participant.
 /// A short search, a check, a second opinion, and a sample or two.
 const LEAST_CALLS: u32 = 8;
 /// A check and a second opinion, and a sample from each of five processes, with some to spare.
@@ -46,7 +46,7 @@ const SPARE_BYTES: u64 = 32 << 20;
 
 /// One function in one implementation, with the parameters that are to be measured next.
 #[derive(Clone)]
-struct Contestant {
+struct Participant {
     kdf: Kdf,
     goal: Goal,
     member: Member,
@@ -70,20 +70,20 @@ pub(crate) fn run(
 
     let checker = Checker::new(Roster::new(host, &base.sources)?, Data::default(), Vec::new());
     let mut searcher = Searcher { goal, checker, unmeasured: Results::default(), machine: this_machine(None).id };
-    let mut contestants = searcher.contestants(wanted)?;
-    let budget = base.budget.unwrap_or(elapsed() + 3 * START + target * USUAL_CALLS * contestants.len() as u32);
-    let affordable = (budget.div_duration_f64(target * LEAST_CALLS) as usize).min(contestants.len());
-    if affordable < contestants.len() {
-        let lost = contestants.len() - affordable;
+    let mut participants = searcher.participants(wanted)?;
+    let budget = base.budget.unwrap_or(elapsed() + 3 * START + target * USUAL_CALLS * participants.len() as u32);
+    let affordable = (budget.div_duration_f64(target * LEAST_CALLS) as usize).min(participants.len());
+    if affordable < participants.len() {
+        let lost = participants.len() - affordable;
         searcher.unmeasured.runs.push(Run {
-            warnings: vec![format!("The budget leaves out the {lost} least preferred of {} pairs of function and implementation. Allow more with {BUDGET}, or choose with {IMPL}.", contestants.len())],
+            warnings: vec![format!("The budget leaves out the {lost} least preferred of {} pairs of function and implementation. Allow more with {BUDGET}, or choose with {IMPL}.", participants.len())],
             ..Run::default()
         });
     }
-    contestants.split_off(affordable).iter().for_each(|each| searcher.lose(each, &out_of_budget()));
+    participants.split_off(affordable).iter().for_each(|each| searcher.lose(each, &out_of_budget()));
     let allowed = budget.saturating_sub(elapsed()).mul_f64(SEARCH_SHARE) / affordable.max(1) as u32;
     let mut found = Vec::new();
-    for (place, each) in contestants.iter().enumerate() {
+    for (place, each) in participants.iter().enumerate() {
         match searcher.search(each, allowed, SEARCH_SHARE * place as f64 / affordable as f64, progress) {
             Ok(searched) => found.push(searched),
             Err(trouble) => searcher.lose(each, &trouble),
@@ -91,10 +91,10 @@ pub(crate) fn run(
     }
     let unmeasured = searcher.finish();
 
-    let mut confirm = |contestants: &[Contestant], (from, to): (f64, f64)| {
-        let needed = START + target * CONFIRMING_CALLS * contestants.len() as u32;
+    let mut confirm = |participants: &[Participant], (from, to): (f64, f64)| {
+        let needed = START + target * CONFIRMING_CALLS * participants.len() as u32;
         let budget = needed.min(budget.saturating_sub(elapsed())).max(START.max(5 * target));
-        let selections = contestants.iter().map(Contestant::selection).collect();
+        let selections = participants.iter().map(Participant::selection).collect();
         let mut forward = |each: Progress<'_>| progress(Progress { done: from + each.done * (to - from), ..each });
         engine::run(&Plan { selections, budget: Some(budget), ..base.clone() }, host, &mut forward, true)
     };
@@ -148,7 +148,7 @@ fn nothing_found(unmeasured: &Results, host: &Host) -> Result<Results, PlanError
     Ok(Results { machines: vec![machine], runs: vec![run], ..Results::default() })
 }
 
-impl Contestant {
+impl Participant {
     fn trial(&self, kdf: Kdf) -> Trial {
         Trial::new(&Algorithm::Kdf(kdf), self.member, Operation::Derive, 0)
     }
@@ -197,14 +197,14 @@ struct Searcher {
 
 impl Searcher {
     /// Those that get the known answers right.
-    fn contestants(&mut self, wanted: &Selection) -> Result<Vec<Contestant>, PlanError> {
+    fn participants(&mut self, wanted: &Selection) -> Result<Vec<Participant>, PlanError> {
         let (members, mut sound) = (self.checker.roster.choose(&wanted.implementations)?, Vec::new());
         for kdf in select(&wanted.algorithms)?.iter().filter_map(Algorithm::kdf) {
             let mut rivals = Vec::new();
             for &member in &members {
                 let goal = Goal { keeps_usual_r: kdf == Kdf::SCRYPT && !self.takes_any_r(member), ..self.goal };
                 let each =
-                    Contestant { kdf, goal, member, name: self.checker.roster.name(member).into(), calls: Vec::new() };
+                    Participant { kdf, goal, member, name: self.checker.roster.name(member).into(), calls: Vec::new() };
                 match self.checker.admit(member, &Algorithm::Kdf(kdf)) {
                     Ok(()) => rivals.push(each),
                     Err(trouble) => self.lose(&each, &trouble),
@@ -216,12 +216,12 @@ impl Searcher {
     }
 
     /// The faster the code, the stronger the parameters that fit. The user's own is always kept.
-    fn fastest(&mut self, mut rivals: Vec<Contestant>) -> Vec<Contestant> {
+    fn fastest(&mut self, mut rivals: Vec<Participant>) -> Vec<Participant> {
         rivals.sort_by_cached_key(|each| {
             let forecasts = (0..3).filter_map(|_| self.checker.overrun(&each.trial(each.kdf), Duration::ZERO).ok()?);
             forecasts.min().unwrap_or(Duration::MAX)
         });
-        let is_users = |each: &Contestant| self.checker.roster.implementation(each.member).is_users();
+        let is_users = |each: &Participant| self.checker.roster.implementation(each.member).is_users();
         let (own, slower): (Vec<_>, Vec<_>) =
             rivals.split_off(TUNED_UNASKED.min(rivals.len())).into_iter().partition(is_users);
         let reason =
@@ -236,26 +236,26 @@ impl Searcher {
 
     fn search(
         &mut self,
-        contestant: &Contestant,
+        participant: &Participant,
         allowed: Duration,
         done: f64,
         progress: &mut dyn FnMut(Progress<'_>),
-    ) -> Result<Contestant, Trouble> {
+    ) -> Result<Participant, Trouble> {
         let (ends, mut calls) = (Instant::now() + allowed, Vec::<Timing>::new());
-        let kdf = contestant.goal.search(contestant.kdf, |kdf| {
+        let kdf = participant.goal.search(participant.kdf, |kdf| {
             let sample = calls.last().map(|(_, ns)| (*ns, false));
             if sample.is_some() && Instant::now() > ends {
                 return Ok(None);
             }
-            let trial = contestant.trial(kdf);
+            let trial = participant.trial(kdf);
             progress(Progress {
                 stage: Stage::Timing,
                 done,
-                case: &trial.case(&self.machine, &contestant.name),
+                case: &trial.case(&self.machine, &participant.name),
                 sample,
             });
             let (job, (payload, roster)) = (trial.job(), self.checker.payload(&trial));
-            let timed = roster.with_worker(contestant.member, |worker| {
+            let timed = roster.with_worker(participant.member, |worker| {
                 worker.prepare(0, &job, payload)?;
                 worker.run(0, Calls { timed: 1, longest_ns: slowest_ns_of(&job, payload.len(), 1), ..Calls::default() })
             })?;
@@ -263,11 +263,11 @@ impl Searcher {
             calls.push((kdf, ns));
             Ok::<_, Trouble>(Some(ns))
         })?;
-        Ok(Contestant { kdf, calls, ..contestant.clone() })
+        Ok(Participant { kdf, calls, ..participant.clone() })
     }
 
-    fn lose(&mut self, contestant: &Contestant, trouble: &Trouble) {
-        let case = contestant.trial(contestant.kdf).case(&self.machine, &contestant.name);
+    fn lose(&mut self, participant: &Participant, trouble: &Trouble) {
+        let case = participant.trial(participant.kdf).case(&self.machine, &participant.name);
         let list = if trouble.is_failure() { &mut self.unmeasured.failures } else { &mut self.unmeasured.skipped };
         list.push(Unmeasured { case, reason: without_home(&trouble.to_string()) });
     }

@@ -5,7 +5,7 @@ use ciphergauge_catalog::{Algorithm, Class, Operation};
 use ciphergauge_protocol::Job;
 use sha2::{Digest, Sha256};
 
-use super::{Checker, repeat::Repeat};
+use super::Checker;
 use crate::{
     client::{Joins, Trouble},
     roster::Member,
@@ -107,7 +107,7 @@ impl Checker {
             let member = self.member(entrant.id);
             self.undecided.extend(ruling.right.is_none().then(|| (member, algorithm.clone())));
             if member != subject {
-                let command = self.command(&Repeat::Run(trial), algorithm, &[member, subject]);
+                let command = self.command(Some(trial), algorithm, &[member, subject]);
                 self.bar(member, algorithm, &Trouble::Wrong(format!("{reason}{command}")));
             }
         }
@@ -126,13 +126,13 @@ impl Checker {
         }
     }
 
-    /// Libraries before the user's code, independent ones before kin, and a contestant before one that must be started.
+    /// Libraries before the user's code, independent ones before kin, and a participant before one that must be started.
     pub(super) fn others_than(&self, own: Member) -> Vec<Member> {
         let implementation = |member| self.roster.implementation(member);
         let is_at_hand = |member: &Member| {
             let joins_unasked =
                 implementation(*member).joins == Joins::ByDefault && !implementation(*member).is_users();
-            *member != own && (joins_unasked || self.contestants.contains(member))
+            *member != own && (joins_unasked || self.participants.contains(member))
         };
         let family = |member| self.roster.name(member).split('/').next();
         let lineage = self.entrant(own).lineage;
@@ -140,7 +140,7 @@ impl Checker {
         others.sort_by_cached_key(|member| {
             let is_kin = !implementation(own).is_users()
                 && (family(*member) == family(own) || self.entrant(*member).lineage == lineage);
-            (implementation(*member).is_users(), is_kin, !self.contestants.contains(member))
+            (implementation(*member).is_users(), is_kin, !self.participants.contains(member))
         });
         others
     }

@@ -10,7 +10,7 @@ use std::{
 use ciphergauge_battery::{Cut, Effort, Extent, Finding, Interrupted, examine, explain};
 use ciphergauge_catalog::{Algorithm, Operation, setting::BUDGET};
 
-use super::{Checked, Checker, repeat::Repeat};
+use super::{Checked, Checker};
 use crate::{
     client::{Launch, Trouble},
     roster::Member,
@@ -132,9 +132,9 @@ impl Checker {
         let too_long_bytes = workers.too_long_bytes;
         self.opinions = (algorithm.clone(), opinions);
         for Finding { id, is_certain, what, detail } in report.findings {
-            let (barred, repeat) = (self.member(id), Repeat::Verify);
+            let barred = self.member(id);
             // A dispute shows again only where both sides take part.
-            let command = self.command(&repeat, algorithm, &[barred, member]);
+            let command = self.command(None, algorithm, &[barred, member]);
             self.undecided.extend((!is_certain).then(|| (barred, algorithm.clone())));
             self.bar(barred, algorithm, &Trouble::Wrong(format!("{what}. {detail}{command}")));
         }

@@ -19,7 +19,6 @@ pub(crate) use answers::{check_answer, job_for};
 pub use battery::Depth;
 pub(crate) use battery::{Occasion, time_on_users_code};
 pub(crate) use key_user::KeyUser;
-use repeat::Repeat;
 
 use crate::{
     client::{Output, Trouble},
@@ -36,7 +35,7 @@ pub(crate) struct Checker {
     pub roster: Roster,
     pub data: Data,
     /// The members of this run, whose outputs are computed anyway.
-    contestants: Vec<Member>,
+    participants: Vec<Member>,
     admitted: HashMap<(Member, Algorithm), Result<(), Trouble>>,
     /// Those that are not admitted only because nothing could tell which side of a dispute is wrong.
     undecided: HashSet<(Member, Algorithm)>,
@@ -67,11 +66,11 @@ impl Checked {
 }
 
 impl Checker {
-    pub fn new(roster: Roster, data: Data, contestants: Vec<Member>) -> Self {
+    pub fn new(roster: Roster, data: Data, participants: Vec<Member>) -> Self {
         Self {
             roster,
             data,
-            contestants,
+            participants,
             admitted: HashMap::new(),
             undecided: HashSet::new(),
             examined: HashMap::new(),
@@ -97,7 +96,7 @@ impl Checker {
             });
             self.admitted.insert(key.clone(), verdict.clone());
             if let Err(trouble) = verdict
-                && self.contestants.contains(&member)
+                && self.participants.contains(&member)
             {
                 let trouble = self.expounded(trouble, member, algorithm, None);
                 self.admitted.insert(key.clone(), Err(trouble));
@@ -151,7 +150,7 @@ impl Checker {
 
     /// As [`Checker::bar`], for trouble while `trial` was timed.
     pub fn condemn(&mut self, trial: &Trial, trouble: &Trouble) {
-        let command = self.command(&Repeat::Run(trial), &trial.algorithm, &[trial.implementation]);
+        let command = self.command(Some(trial), &trial.algorithm, &[trial.implementation]);
         self.bar(trial.implementation, &trial.algorithm, &trouble.clone().followed_by(&command));
     }
 
@@ -171,8 +170,8 @@ impl Checker {
         }
         let is_worth_a_search = !matches!(trouble, Trouble::Hung(_)) && *algorithm != Algorithm::NULL;
         let smallest = is_worth_a_search.then(|| self.smallest_failure(member, algorithm, trial)).flatten();
-        let repeat = trial.filter(|_| !matches!(smallest, Some((_, true)))).map_or(Repeat::Verify, Repeat::Run);
-        let command = self.command(&repeat, algorithm, &[member]);
+        let case = trial.filter(|_| !matches!(smallest, Some((_, true))));
+        let command = self.command(case, algorithm, &[member]);
         trouble.followed_by(&(smallest.map(|(detail, _)| format!(". {detail}")).unwrap_or_default() + &command))
     }
 

@@ -15,30 +15,24 @@ use crate::{
     trial::Trial,
 };
 
-pub(super) enum Repeat<'a> {
-    Verify,
-    /// For a failure that needs this very case.
-    Run(&'a Trial),
-}
-
 impl Checker {
-    /// The end of a reason.
-    pub(super) fn command(&mut self, repeat: &Repeat<'_>, algorithm: &Algorithm, parties: &[Member]) -> String {
+    /// The end of a reason. It runs `case` for a failure that needs that very case, and otherwise verifies.
+    pub(super) fn command(&mut self, case: Option<&Trial>, algorithm: &Algorithm, parties: &[Member]) -> String {
         // Only the user's code can be the reference for an algorithm that the user has defined.
         let is_defined = matches!(algorithm, Algorithm::Own(_));
         let is_peer = |member: &&Member| is_defined && self.roster.implementation(**member).is_users();
-        let members = BTreeSet::from_iter(parties.iter().chain(self.contestants.iter().filter(is_peer)).copied());
+        let members = BTreeSet::from_iter(parties.iter().chain(self.participants.iter().filter(is_peer)).copied());
         let names = Vec::from_iter(members.iter().map(|member| self.roster.name(*member).to_owned()));
         let (mut plan, name, mut paths) = (Plan::using(&names, <_>::default()), algorithm.to_string(), Vec::new());
-        let start = match repeat {
-            Repeat::Verify => {
+        let start = match case {
+            None => {
                 // How far a library's battery gets depends on the speed of the machine.
                 let is_library = !parties.iter().all(|member| self.is_own_code(*member));
                 Vec::from_iter(
                     ["verify".into(), ALGORITHM.flag(), name].into_iter().chain(is_library.then(|| SLOW.flag())),
                 )
             }
-            Repeat::Run(trial) => {
+            Some(trial) => {
                 let plain = Selection {
                     operations: vec![trial.operation],
                     sizes: Vec::from_iter(trial.operation.is_sized().then_some(trial.bytes)),

@@ -77,24 +77,24 @@ pub fn diagnose(
     progress: &mut dyn FnMut(Progress<'_>),
 ) -> Result<Diagnosis, PlanError> {
     let mut roster = Roster::new(host, sources)?;
-    let (mut findings, mut contestants, mut has_failure) = (Vec::new(), Vec::new(), false);
+    let (mut findings, mut participants, mut has_failure) = (Vec::new(), Vec::new(), false);
     for member in roster.named(names)? {
         let finding = meet(&mut roster, member);
         has_failure |= roster.attendance(member).is_err_and(|trouble| trouble.is_failure());
         if finding.available {
-            contestants.push(finding.implementation.clone());
+            participants.push(finding.implementation.clone());
         }
         let masked_name = format!("{}{MASKED_SUFFIX}", finding.implementation);
         let masked = roster.members().find(|each| finding.available && roster.name(*each) == masked_name);
         findings.push(finding);
         match masked.map(|masked| meet(&mut roster, masked)) {
-            Some(masked) if masked.available => contestants.push(masked_name),
+            Some(masked) if masked.available => participants.push(masked_name),
             Some(masked) if !names.contains(&masked_name) => findings.push(masked),
             _ => {}
         }
     }
     drop(roster);
-    let results = run(&plan(contestants, sources), host, progress, true)?;
+    let results = run(&plan(participants, sources), host, progress, true)?;
     let machine = results.machines[0].clone();
     for finding in findings.iter_mut().filter(|finding| finding.available) {
         let verdict =
@@ -130,7 +130,7 @@ fn meet(roster: &mut Roster, member: Member) -> Finding {
     }
 }
 
-fn plan(contestants: Vec<String>, sources: &Sources) -> Plan {
+fn plan(participants: Vec<String>, sources: &Sources) -> Plan {
     let selection = |algorithms, implementations| Selection {
         algorithms,
         implementations,
@@ -140,7 +140,7 @@ fn plan(contestants: Vec<String>, sources: &Sources) -> Plan {
     let probes = AES_PROBES.iter().chain(SHA_PROBES).map(|probe| probe.algorithm.into()).collect();
     // This one is always there, so the clock and the noise are read whatever else is missing.
     let mut selections = vec![selection(vec!["null".into()], vec!["builtin/portable".into()])];
-    selections.extend((!contestants.is_empty()).then(|| selection(probes, contestants)));
+    selections.extend((!participants.is_empty()).then(|| selection(probes, participants)));
     Plan { selections, sources: sources.clone(), budget: Some(BUDGET), ..Plan::default() }
 }
 

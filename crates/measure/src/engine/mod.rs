@@ -61,7 +61,7 @@ pub(crate) fn run(
     let Expansion { trials, ruled_out } = expand(plan, &mut roster, input_bytes)?;
     let memory_limit = batches::memory_limit(&trials, platform::free_memory())?;
 
-    let contestants: HashSet<Member> = trials.iter().map(|trial| trial.implementation).collect();
+    let participants: HashSet<Member> = trials.iter().map(|trial| trial.implementation).collect();
     let has_messages = |trial: &Trial| trial.algorithm.class().has_messages();
     let input = data.input.clone().filter(|_| trials.iter().any(has_messages));
     let mut ledger = Ledger::new(plan, this_machine(plan.label.as_deref()), &roster, input, data.given());
@@ -69,7 +69,7 @@ pub(crate) fn run(
     if !trials.iter().all(has_messages) && (plan.input.is_some() || plan.selections.iter().all(shapes_messages)) {
         ledger.warn(NO_MESSAGES.into());
     }
-    let mut checker = Checker::new(roster, data, contestants.into_iter().collect());
+    let mut checker = Checker::new(roster, data, participants.into_iter().collect());
     for (trial, reason) in ruled_out {
         if !matches!(checker.offers(trial.implementation, &trial.algorithm), Err(Trouble::Absent(_))) {
             ledger.unmeasured(&trial, &Trouble::Absent(reason));

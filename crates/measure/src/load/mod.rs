@@ -65,8 +65,8 @@ pub fn load(
     admission::check_memory(&trials, levels.iter().map(|level| level.users).max().unwrap_or(1))?;
 
     let mut ledger = Ledger::new(plan, this_machine(plan.label.as_deref()), &roster, data.input.clone(), data.given());
-    let contestants = HashSet::<_>::from_iter(trials.iter().map(|trial| trial.implementation));
-    let mut checker = Checker::new(roster, data, contestants.into_iter().collect());
+    let participants = HashSet::<_>::from_iter(trials.iter().map(|trial| trial.implementation));
+    let mut checker = Checker::new(roster, data, participants.into_iter().collect());
     let takes_fastest = plan.selections.iter().all(|selection| selection.implementations.is_empty());
     let mut left_out: Vec<_> = ruled_out.into_iter().map(|(trial, reason)| (trial, Trouble::Absent(reason))).collect();
     let mut entrants = Vec::new();
