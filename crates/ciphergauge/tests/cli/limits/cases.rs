@@ -97,7 +97,10 @@ pub fn write_inputs(folder: &Path) -> io::Result<()> {
     for (name, bytes) in [("large", (256 << 20) + 1), ("1-gib", 1 << 30), ("2-gib", 2 << 30)] {
         fs::File::create(folder.join(name))?.set_len(bytes)?;
     }
-    fs::write(folder.join("deep.json"), format!("{{\"format\": {}{}}}", "[".repeat(127), "]".repeat(127)))?;
+    fs::write(
+        folder.join("deep.json"),
+        format!("{{\"format\": {}{}, \"vsId\": 1}}", "[".repeat(127), "]".repeat(127)),
+    )?;
     let up_to = |last: u32| format!("{:?}", Vec::from_iter(1..=last));
     for (name, keys) in [
         ("long", "sizes = '2G'".into()),
