@@ -97,7 +97,8 @@ fn the_picture_shows_through_ecb_and_not_through_cbc() {
 pub fn uploads_are_compared_however_they_were_saved_and_stay_text() {
     let server = serve(&Scratch::new(), "--impl builtin/portable");
     let old = upload("/home/somebody/<img src=x>.txt", openssl_speed("16000.00k", "90000.00k"));
-    let in_utf16 = Vec::from_iter(openssl_speed("8000.00k", "90000.00k").encode_utf16().flat_map(u16::to_le_bytes));
+    let marked = format!("\u{feff}{}", openssl_speed("8000.00k", "90000.00k"));
+    let in_utf16 = Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes));
     let new = upload("new.txt", in_utf16);
     for request in [json!({"kind": "compare", "old": old, "new": new}), json!({"kind": "report", "files": [old, new]})]
     {
@@ -105,7 +106,11 @@ pub fn uploads_are_compared_however_they_were_saved_and_stay_text() {
         assert!(page.contains("&lt;img src=x&gt;") && page.contains("2.00 µs"), "{page}");
         assert!(!page.contains("<img") && !page.contains("somebody"));
     }
-    for (file, said) in [("hello".into(), "is not a results file"), (" ".repeat((8 << 20) + 1), "limit of 8 MiB")] {
+    for (file, said) in [
+        ("hello".into(), "is not a results file"),
+        ("h\0i\0".into(), "without a byte-order mark"),
+        (" ".repeat((8 << 20) + 1), "limit of 8 MiB"),
+    ] {
         let events = server.finish(&json!({"kind": "compare", "old": old, "new": upload("a.txt", file)}));
         assert!(event(&events, "error")["message"].as_str().unwrap().contains(said), "{events:?}");
     }
