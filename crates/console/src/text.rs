@@ -81,7 +81,7 @@ fn restyled(style: anstyle::Style) -> Style {
 /// The table, with fewer columns if need be. One that is still too wide becomes a list, with an item for each row.
 fn within(table: &Table, width: usize) -> Block {
     let fits = |table: &Table| {
-        let text = Document { blocks: vec![Block::Table(table.clone())] }.to_terminal(width);
+        let text = Document { blocks: vec![Block::Table(table.clone())] }.to_terminal(usize::MAX);
         anstream::adapter::strip_str(&text).to_string().lines().all(|line| line.width() <= width)
     };
     let (mut narrowed, mut dispensable) = (table.clone(), DISPENSABLE.into_iter());
