@@ -63,7 +63,7 @@ pub fn examine(
         let (bytes, before) = (round.cases.iter().map(weight).sum::<usize>() as f64, examination.comparer.ns);
         let is_long = algorithm.class().has_messages() && bytes > LONG_ROUND_BYTES;
         let forecast_ns = if is_long { bytes * ns_per_byte } else { 0.0 };
-        let is_mandatory = place == 0 || (round.extent, effort.extent) == (Extent::Essential, Extent::Thorough);
+        let is_mandatory = place == 0 || (round.extent == Extent::Essential && effort.extent >= Extent::Thorough);
         if !is_mandatory && before + forecast_ns >= effort.call_ns {
             examination.leave_out(&round);
             continue;

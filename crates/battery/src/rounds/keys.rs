@@ -42,7 +42,7 @@ impl Dealer<'_> {
                 self.push(cases, Source::BuiltIn, CONSECUTIVE_CALLS);
                 self.with_new_keys(scheme, KEY_PAIRS, false);
             }
-            Extent::Thorough => {
+            Extent::Thorough | Extent::Huge => {
                 let every_byte = forgeries::whole(part, length).filter(|_| length >= 256);
                 self.forged(every_byte.collect(), 4 * FORGERIES_PER_ROUND);
                 self.rounds_of(CASES_PER_ROUND, signed((141..=272).collect()), Self::use_of_key);

@@ -49,7 +49,7 @@ impl Dealer<'_> {
                 let long = around([128, 256]).chain([4099, LONG_BYTES]);
                 self.round(associated(long.collect()), Self::with_associated_data);
             }
-            Extent::Thorough => {
+            Extent::Thorough | Extent::Huge => {
                 self.round(associated(vec![1]), |dealer, length| {
                     dealer
                         .case(length)
@@ -68,6 +68,14 @@ impl Dealer<'_> {
                 self.rounds_of(1, longest, |dealer, bytes| dealer.sized(bytes + 67));
             }
         }
+    }
+
+    /// For the classes that put a message's length into their output.
+    pub(super) fn past_a_32_bit_count_of_bits(&mut self) {
+        const BYTES: usize = (1 << 29) + 67;
+        let counts = matches!(self.algorithm.class(), Class::Hash | Class::Mac | Class::Aead);
+        let lengths = (counts && self.algorithm.forbids_length(BYTES).is_none()).then_some(BYTES);
+        self.round(lengths, |dealer, bytes| dealer.case(0).map(|case| Case { message: vec![0; bytes], ..case }));
     }
 
     /// A new key, nonce and message. `None` if the algorithm takes no such length.

@@ -22,6 +22,8 @@ pub enum Extent {
     Essential,
     Standard,
     Thorough,
+    /// With a message that takes seconds, and gigabytes of memory.
+    Huge,
 }
 
 /// Where a round's key pairs come from.
@@ -59,6 +61,10 @@ pub(crate) fn rounds(algorithm: &Algorithm, most: Extent) -> Vec<Round> {
             (.., class) if Class::has_messages(class) => dealer.messages(),
             _ => {}
         }
+    }
+    if most == Extent::Huge {
+        dealer.extent = most;
+        dealer.past_a_32_bit_count_of_bits();
     }
     dealer.rounds
 }
@@ -121,6 +127,16 @@ mod tests {
                 assert!(name.parse::<Algorithm>().is_ok_and(|parsed| parsed == case.job.algorithm), "{name}");
             }
         }
+    }
+
+    #[test]
+    fn only_the_huge_battery_overflows_a_32_bit_count_of_bits() {
+        let overflows = |name: &str, extent| {
+            let rounds = rounds(&name.parse().unwrap(), extent);
+            rounds.iter().flat_map(|round| &round.cases).any(|case| 8 * case.message.len() as u64 > u32::MAX.into())
+        };
+        assert!(overflows("sha256", Extent::Huge) && overflows("aes-128-gcm", Extent::Huge));
+        assert!(!overflows("sha256", Extent::Thorough) && !overflows("aes-128-ccm", Extent::Huge));
     }
 
     #[test]

@@ -38,7 +38,7 @@ impl Dealer<'_> {
                 self.rounds_of(48, LEAST_OUTPUT_BYTES..=140, output_of);
                 self.round([LONG_BYTES], password);
             }
-            Extent::Thorough => {
+            Extent::Thorough | Extent::Huge => {
                 self.round(0..LEAST_SALT_BYTES * usize::from(!matches!(kdf, Kdf::Argon2id { .. })), salt);
                 self.rounds_of(48, 141..=272, password);
                 // More than 255 blocks of output.
@@ -74,13 +74,13 @@ fn settings(kdf: Kdf, extent: Extent) -> Vec<Kdf> {
     let triples: &[[u32; 3]] = match (kdf, extent) {
         (Kdf::Pbkdf2 { .. }, Extent::Essential) => &[[1; 3], [2; 3], [4; 3], [257; 3]],
         (Kdf::Pbkdf2 { .. }, Extent::Standard) => &[[5; 3], [256; 3], [1000; 3], [1025; 3]],
-        (Kdf::Pbkdf2 { .. }, Extent::Thorough) => &[[65_537; 3]],
+        (Kdf::Pbkdf2 { .. }, Extent::Thorough | Extent::Huge) => &[[65_537; 3]],
         (Kdf::Scrypt { .. }, Extent::Essential) => &[[2, 1, 1], [4, 3, 1], [8, 8, 3], [512, 2, 2]],
         (Kdf::Scrypt { .. }, Extent::Standard) => &[[16, 16, 1], [2, 1, 17], [512, 8, 1], [32, 5, 4]],
-        (Kdf::Scrypt { .. }, Extent::Thorough) => &[[2, 1, 257], [1 << 17, 2, 1]],
+        (Kdf::Scrypt { .. }, Extent::Thorough | Extent::Huge) => &[[2, 1, 257], [1 << 17, 2, 1]],
         (Kdf::Argon2id { .. }, Extent::Essential) => &[[11, 2, 1], [16, 1, 2], [43, 3, 3], [520, 1, 1]],
         (Kdf::Argon2id { .. }, Extent::Standard) => &[[64, 4, 4], [1100, 2, 2], [9, 257, 1], [136, 1, 17]],
-        (Kdf::Argon2id { .. }, Extent::Thorough) => &[[65_544, 1, 1]],
+        (Kdf::Argon2id { .. }, Extent::Thorough | Extent::Huge) => &[[65_544, 1, 1]],
     };
     let setting = |&[first, second, third]: &[u32; 3]| match kdf {
         Kdf::Pbkdf2 { hash, .. } => Kdf::Pbkdf2 { hash, iterations: first },

@@ -9,6 +9,7 @@ use std::{
 
 use ciphergauge_battery::{Cut, Effort, Extent, Finding, Interrupted, examine, explain};
 use ciphergauge_catalog::{Algorithm, Operation, setting::BUDGET};
+use ciphergauge_platform::free_memory;
 
 use super::{Checked, Checker};
 use crate::{
@@ -24,6 +25,8 @@ const PUBLIC_KEY_CALL_NS: f64 = 100e6;
 const RUNTIME_CALL_NS: f64 = 300e6;
 const OWN_CODE_CALL_NS: f64 = 3e9;
 const SLOW_CALL_NS: f64 = 30e9;
+/// The memory for the copies of the longest message, in the parent and in the workers.
+const HUGE_BYTES: u64 = 8 << 30;
 /// What the libraries' batteries may take of a budget.
 const BUDGET_SHARE: f64 = 0.2;
 /// Of a longer message, the search for the smallest failing one would take minutes.
@@ -165,6 +168,9 @@ impl Checker {
         let (extent, call_ns, deadline) = match occasion {
             Occasion::Timing(deadline) => {
                 (extent, call_ns, (!self.roster.implementation(member).is_users()).then_some(deadline))
+            }
+            Occasion::Verifying(Depth::Slow) if extent == Extent::Thorough && free_memory() > Some(HUGE_BYTES) => {
+                (Extent::Huge, SLOW_CALL_NS, None)
             }
             Occasion::Verifying(Depth::Slow) => (Extent::Thorough, SLOW_CALL_NS, None),
             Occasion::Verifying(_) if extent == Extent::Thorough => (extent, 2.0 * call_ns, None),
