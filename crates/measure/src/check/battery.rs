@@ -124,6 +124,7 @@ impl Checker {
         if pass.as_ref().is_some_and(|pass| passes().contains(pass)) {
             return Ok(Passed::default());
         }
+        self.is_slow = matches!(occasion, Occasion::Verifying(Depth::Slow));
         let (effort, is_own_code) = (self.effort(member, algorithm, occasion), self.is_own_code(member));
         if self.opinions.0 != *algorithm {
             self.opinions = (algorithm.clone(), <_>::default());

@@ -36,6 +36,8 @@ pub(crate) struct Checker {
     pub data: Data,
     /// The members of this run, whose outputs are computed anyway.
     participants: Vec<Member>,
+    /// Whether the battery has gone as far as it can, which a command must ask for again.
+    is_slow: bool,
     admitted: HashMap<(Member, Algorithm), Result<(), Trouble>>,
     /// Those that are not admitted only because nothing could tell which side of a dispute is wrong.
     undecided: HashSet<(Member, Algorithm)>,
@@ -71,6 +73,7 @@ impl Checker {
             roster,
             data,
             participants,
+            is_slow: false,
             admitted: HashMap::new(),
             undecided: HashSet::new(),
             examined: HashMap::new(),

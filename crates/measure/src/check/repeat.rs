@@ -27,9 +27,9 @@ impl Checker {
         let start = match case {
             None => {
                 // How far a library's battery gets depends on the speed of the machine.
-                let is_library = !parties.iter().all(|member| self.is_own_code(*member));
+                let is_slow = self.is_slow || !parties.iter().all(|member| self.is_own_code(*member));
                 Vec::from_iter(
-                    ["verify".into(), ALGORITHM.flag(), name].into_iter().chain(is_library.then(|| SLOW.flag())),
+                    ["verify".into(), ALGORITHM.flag(), name].into_iter().chain(is_slow.then(|| SLOW.flag())),
                 )
             }
             Some(trial) => {
