@@ -61,7 +61,7 @@ impl Session {
         self.watch_until(|_| false);
         assert_eq!(self.child.wait().unwrap().code(), Some(status), "{}", self.screen());
         let screen = self.emulator.screen();
-        assert!(self.is_cooked() && !screen.alternate_screen() && !screen.hide_cursor());
+        assert_eq!([self.is_cooked(), screen.alternate_screen(), screen.hide_cursor()], [true, false, false]);
         self
     }
 

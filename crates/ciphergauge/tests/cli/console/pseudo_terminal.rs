@@ -34,9 +34,12 @@ impl Session {
         let reader = pty.clone();
         std::thread::spawn(move || {
             let mut chunk = [0; 4096];
-            while let Ok(length @ 1..) = (&*reader).read(&mut chunk)
-                && sender.send(chunk[..length].to_vec()).is_ok()
-            {}
+            // Linux can report that the other end has closed just before it hands over the last bytes.
+            for _ in 0..2 {
+                while let Ok(length @ 1..) = (&*reader).read(&mut chunk)
+                    && sender.send(chunk[..length].to_vec()).is_ok()
+                {}
+            }
         });
         let emulator = vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0);
         Self { child, pty, emulator, output }
