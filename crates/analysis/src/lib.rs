@@ -12,7 +12,6 @@ pub mod load;
 pub mod model;
 pub mod prediction;
 pub mod quiet;
-pub mod random_cost;
 pub mod relations;
 pub mod statistics;
 pub mod summary;

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use ciphergauge_catalog::{Algorithm, Operation};
-use ciphergauge_results::{Case, Estimate, Measurement, Scaling};
+use ciphergauge_catalog::{Algorithm, Operation, setting::BUDGET};
+use ciphergauge_results::{Case, Estimate, Grade, Measurement, Scaling};
 
 /// No core moves more bytes in a nanosecond than this.
 pub const MOST_BYTES_PER_NS: f64 = 1000.0;
+/// Opens the reason of a case that seems to.
+pub const IMPOSSIBLE_SPEED: &str = "impossible speed";
 /// Sizes this far apart differ in time by more than any call's noise.
 const LEAST_GROWTH_BYTES: u64 = 8 << 10;
 
@@ -45,9 +47,9 @@ pub(crate) fn single_thread_of(case: &Case) -> Case {
 /// An implementation without a null of its own is compared with the fastest of `spare_nulls`.
 pub fn relate(measurements: &mut [Measurement], spare_nulls: &[String]) {
     let costs: HashMap<Case, (Estimate, f64)> =
-        measurements.iter().map(|each| (each.case.clone(), (each.cost(), each.ns.value))).collect();
+        measurements.iter().map(|each| (each.case.clone(), (each.cost_in_run(), each.ns.value))).collect();
     for measurement in measurements.iter_mut() {
-        let (case, cost) = (&measurement.case, measurement.cost());
+        let (case, cost) = (&measurement.case, measurement.cost_in_run());
         let null =
             |implementation: &String| Some((implementation.clone(), costs.get(&null_of(case, implementation)?)?.0));
         let fastest_spare = || spare_nulls.iter().filter_map(null).min_by(|a, b| a.1.value.total_cmp(&b.1.value));
@@ -71,6 +73,28 @@ pub fn relate(measurements: &mut [Measurement], spare_nulls: &[String]) {
         }
     }
     note_flat_times(measurements);
+}
+
+/// Where one size of some code has a mean that is not its median, a size that had no soak has shown only its median.
+pub fn doubt_the_unsoaked(measurements: &mut [Measurement]) {
+    let family = |case: &Case| (case.implementation.clone(), case.algorithm.clone(), case.operation.clone());
+    let excess = |each: &Measurement| {
+        let median = each.behaviour.median.filter(|_| each.behaviour.slow_processes.is_none())?;
+        Some((family(&each.case), (each.ns.value / median.ns.value, each.behaviour.cause()?)))
+    };
+    let excesses = HashMap::<_, _>::from_iter(measurements.iter().filter_map(excess));
+    for each in measurements.iter_mut().filter(|each| each.behaviour.soak.is_none()) {
+        if let Some(&(factor, cause)) = excesses.get(&family(&each.case)) {
+            for cost in [&mut each.ns].into_iter().chain(&mut each.cycles) {
+                (cost.low, cost.high) =
+                    (cost.low.map(|it| it * factor.min(1.0)), cost.high.map(|it| it * factor.max(1.0)));
+            }
+            (each.grade, each.behaviour.is_erratic) = (Grade::Noisy, true);
+            each.notes.push(format!(
+                "Its mean could not be pinned down: another size showed {cause}, and this one had no soak. Allow more with {BUDGET}."
+            ));
+        }
+    }
 }
 
 /// Whether a case does no work at all, so that any speed is possible.
@@ -99,8 +123,6 @@ fn note_flat_times(measurements: &mut [Measurement]) {
 
 #[cfg(test)]
 mod tests {
-    use ciphergauge_results::Grade;
-
     use super::*;
 
     fn measured(algorithm: &str, implementation: &str, bytes: u64, ns: f64) -> Measurement {

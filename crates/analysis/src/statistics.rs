@@ -61,9 +61,13 @@ pub fn standard_deviation(values: &[f64]) -> f64 {
     mean(values).standard_error * (values.len() as f64).sqrt()
 }
 
+/// The standard deviation that the bulk of `values` suggests, from their median absolute deviation. They are not empty.
+pub(crate) fn robust_deviation(values: &[f64]) -> f64 {
+    let centre = median(values.iter().copied());
+    1.4826 * median(values.iter().map(|value| (value - centre).abs()))
+}
+
 /// The 20% trimmed mean with Yuen's (1974) standard error. `values` is not empty.
-///
-/// One process in ten may get a memory layout that costs half as much again; a plain mean would jump with it.
 pub(crate) fn trimmed_mean(values: &[f64]) -> Location {
     let values = sorted(values.iter().copied());
     let cut = (TRIM * values.len() as f64) as usize;

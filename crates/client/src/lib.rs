@@ -5,6 +5,7 @@
 mod burst;
 mod implementation;
 mod slowest;
+mod timing;
 mod trouble;
 
 use std::{
@@ -14,15 +15,17 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 pub use burst::{Burst, Step};
 use ciphergauge_catalog::setting::{IN_PLACE, TIMEOUT};
 use ciphergauge_platform::Child;
+pub use ciphergauge_protocol::Timed;
 use ciphergauge_protocol::{BadField, Entry, Job, Text, VERSION, read_frame, write_frame};
 pub use implementation::{Implementation, Joins, Launch, own_command};
 pub use slowest::{SLOWDOWN_ALLOWED, can_be_slow, slowest_ns, slowest_ns_of};
+pub use timing::Calls;
 pub use trouble::Trouble;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -49,40 +52,12 @@ impl Host {
     }
 }
 
-/// A worker's reply to `run`.
-#[derive(Clone, Copy, Debug)]
-pub struct Timed {
-    pub ns: f64,
-    pub cpu_ns: Option<f64>,
-    pub switches: u64,
-}
-
-impl Timed {
-    /// Without the time that other work took from the core.
-    pub fn running_ns(&self) -> f64 {
-        self.cpu_ns.filter(|cpu_ns| *cpu_ns > 0.0).map_or(self.ns, |cpu_ns| cpu_ns.min(self.ns))
-    }
-}
-
 pub struct Output {
     pub bytes: Vec<u8>,
     /// What a reader of the case's figure must be told.
     pub notes: Vec<String>,
     /// What the calls took, where that was asked.
     pub ns: f64,
-}
-
-/// What a `run` request asks for, and how long the answer is awaited.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Calls {
-    /// The number of the first call.
-    pub first: u64,
-    pub warm: u64,
-    pub timed: u64,
-    /// The longest that they could take without having hung.
-    pub longest_ns: f64,
-    /// When the budget ends them, even if they have not hung.
-    pub cut_off: Option<Instant>,
 }
 
 pub struct Worker {
@@ -117,7 +92,21 @@ impl Worker {
     }
 
     pub fn pin(&self, core: usize) -> bool {
-        self.channel.get_ref().pin(self.greeting.optional("thread").ok().flatten(), core)
+        self.channel.get_ref().pin(self.calling_thread(), core)
+    }
+
+    /// Lets any threads that its calls have started run on `cores`, rather than on the core to which it is pinned.
+    pub fn unpin_background(&self, cores: &[usize]) {
+        self.channel.get_ref().unpin_background(self.calling_thread(), cores);
+    }
+
+    /// The CPU time so far of all its threads but the one that makes the calls, where the system tells it.
+    pub fn background_ns(&self) -> Option<u64> {
+        self.channel.get_ref().background_ns(self.calling_thread())
+    }
+
+    fn calling_thread(&self) -> Option<i32> {
+        self.greeting.optional("thread").ok().flatten()
     }
 
     pub fn require(&self, capability: &str) -> Result<(), Trouble> {
@@ -138,28 +127,6 @@ impl Worker {
     /// A field such as `warm_up_ns`, from its reply to the latest `prepare` or else to `hello`.
     pub fn hint(&self, name: &'static str) -> Result<Option<u64>, BadField> {
         Ok(self.readiness.optional(name)?.or(self.greeting.optional(name)?))
-    }
-
-    pub fn run(&mut self, case: usize, calls: Calls) -> Result<Timed, Trouble> {
-        let request = Text::new("run").with("case", case).with("warm", calls.warm).with("calls", calls.timed);
-        let request = if calls.first > 0 { request.with("first", calls.first) } else { request };
-        let mut allowed = self.allow(calls.longest_ns);
-        let left =
-            calls.cut_off.map(|end| end.saturating_duration_since(Instant::now())).filter(|left| *left < allowed);
-        if let Some(left) = left {
-            allowed = left;
-            self.channel.get_mut().allow(left);
-        }
-        let (reply, _) = self.exchange(&request, &[], allowed).map_err(|trouble| match trouble {
-            Trouble::Hung(_) if left.is_some() => Trouble::CutOff,
-            other => other,
-        })?;
-        let ns: f64 = reply.required("ns")?;
-        if !(ns.is_finite() && ns >= 0.0) {
-            return Err(Trouble::Wrong(format!("the worker reported an impossible time, {ns} ns")));
-        }
-        let cpu_ns = reply.optional::<f64>("cpu_ns")?.filter(|cpu_ns| cpu_ns.is_finite());
-        Ok(Timed { ns, cpu_ns, switches: reply.optional("switches")?.unwrap_or(0) })
     }
 
     pub fn output(&mut self, case: usize, bytes: usize) -> Result<Output, Trouble> {
@@ -220,12 +187,16 @@ impl Worker {
     }
 
     fn exchange(&mut self, request: &Text, payload: &[u8], allowed: Duration) -> Result<(Text, Vec<u8>), Trouble> {
+        self.send(request, payload, allowed)?;
+        self.reply(request.verb(), allowed)
+    }
+
+    fn send(&mut self, request: &Text, payload: &[u8], allowed: Duration) -> Result<(), Trouble> {
         if payload.len() > 1 << 16 {
             self.channel.get_ref().widen_pipes();
         }
         write_frame(self.channel.get_mut(), request, payload)
-            .map_err(|error| self.cause_of(&error, request.verb(), allowed))?;
-        self.reply(request.verb(), allowed)
+            .map_err(|error| self.cause_of(&error, request.verb(), allowed))
     }
 
     /// Sets the deadline for work that could take `longest_ns`, and gives the time allowed.

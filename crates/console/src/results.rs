@@ -3,7 +3,7 @@
 use ciphergauge_analysis::model::Fit;
 use ciphergauge_report::{
     Document,
-    figures::{counted, number, plus_or_minus, time},
+    figures::{counted, number, time, width},
 };
 use ciphergauge_results::{Grade, Measurement};
 use ciphergauge_service::Conclusion;
@@ -181,7 +181,7 @@ impl View {
 }
 
 fn summary(Measurement { ns, grade, samples, .. }: &Measurement) -> Line<'static> {
-    let width = ns.relative_width().map(|share| format!(" {}", plus_or_minus(share))).unwrap_or_default();
+    let width = width(*ns).map(|width| format!(" {width}")).unwrap_or_default();
     let figure = format!("{}{width} from {}, graded ", time(ns.value), counted(samples.unwrap_or(0), "run"));
     Line::from(vec![figure.into(), if *grade == Grade::Quiet { grade.name().green() } else { grade.name().red() }])
 }

@@ -40,6 +40,11 @@ impl Cores {
         self.allowed.len()
     }
 
+    /// All but home, unless that is the only one.
+    pub fn besides_home(&self) -> Vec<usize> {
+        self.allowed.iter().copied().filter(|core| *core != self.home() || self.count() == 1).collect()
+    }
+
     /// A core for each thread: home first, and no hardware thread of a core in use while another core is free.
     pub fn for_threads(&self, threads: usize) -> Vec<usize> {
         let others = self.preferred.iter().chain(self.allowed.iter().filter(|core| !self.preferred.contains(core)));

@@ -11,20 +11,19 @@ mod engine;
 mod error;
 mod expansion;
 mod gathering;
-mod level_memory;
 mod load;
 mod machine;
+mod memory;
 mod plan;
 mod progress;
 mod rig;
 mod roster;
-mod schedule;
 mod subject;
 mod sweep;
+mod ticks;
 mod trial;
 mod tuning;
 mod verify;
-mod witnesses;
 
 pub use apply::{Application, Applied, ApplyError, RoundTrip, apply, round_trip};
 pub use availability::{Availability, availability};
@@ -36,7 +35,7 @@ pub use error::{PlanError, reason_lines};
 pub use load::{Load, load, parse_rate};
 pub use machine::this_machine;
 pub use plan::{
-    Arity, Given, Paths, Plan, RunOption, Selection, ShardChoice, Sources, parse_duration, without_folders,
+    Arity, Comparison, Given, Paths, Plan, RunOption, Selection, ShardChoice, Sources, parse_duration, without_folders,
 };
 pub use progress::{Progress, Stage};
 pub use subject::measure_subject;

@@ -81,6 +81,11 @@ impl Trial {
         self.algorithm.has_random_cost(self.operation)
     }
 
+    /// If not, its calls differ by themselves.
+    pub fn takes_an_input(&self) -> bool {
+        !matches!(self.operation, Operation::Keygen | Operation::Sign | Operation::Encapsulate)
+    }
+
     /// Whether it searches for primes. No call can be spared for checking or pacing, and it is timed after the rest.
     pub fn is_slow_and_random(&self) -> bool {
         self.can_be_slow() && self.has_random_cost()
@@ -99,7 +104,8 @@ impl Trial {
     /// The memory that its prepared buffers and its calls take.
     pub fn memory_bytes(&self) -> u64 {
         let copies = if self.split { 1 } else { u64::from(self.threads) };
-        let buffers = if self.algorithm.class().encrypts() { 2 } else { 1 };
+        // One of them holds the varied inputs.
+        let buffers = if self.algorithm.class().encrypts() { 3 } else { 2 };
         let kept_ciphertext = u64::from(self.operation == Operation::Decrypt);
         let each_thread = self.kdf_bytes().saturating_add(64 << 10);
         ((copies * buffers + kept_ciphertext) * self.bytes)
@@ -157,6 +163,11 @@ impl Data {
     /// The bytes that take the place of random ones.
     pub fn given(&self) -> Option<&[u8]> {
         self.input.as_ref().map(|_| &self.bytes[..])
+    }
+
+    /// Whether the user chose the content of the trial's messages.
+    pub fn is_fixed_for(&self, trial: &Trial) -> bool {
+        self.input.is_some() && trial.algorithm.class().has_messages()
     }
 
     pub fn zeros() -> Self {

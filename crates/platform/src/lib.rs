@@ -15,6 +15,7 @@ mod system;
 mod terminal;
 mod unnamed_file;
 pub mod witness;
+mod witnesses;
 
 pub use child::{Child, REPLIES_VARIABLE};
 pub use cpu::{Cpu, cpu};
@@ -28,3 +29,4 @@ pub use system::{
 };
 pub use terminal::let_ctrl_c_signal;
 pub use unnamed_file::{name_file, unnamed_file};
+pub use witnesses::Witnesses;

@@ -6,7 +6,6 @@ mod chart;
 mod comparison;
 mod descriptions;
 mod document;
-pub mod figures;
 mod file_format;
 mod html;
 mod latex;
@@ -25,6 +24,7 @@ mod text;
 
 pub use chart::{Axis, Bars, Chart, Datum, Plot, Style};
 use ciphergauge_analysis::{distinct, grouped};
+pub use ciphergauge_results::figures;
 pub use comparison::{ComparisonView, comparison_csv, comparison_document, describe_ruling};
 pub use descriptions::{describe_operation, describe_run};
 pub use document::{Align, Block, Cell, Document, Table, Tone, left, right};

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use ciphergauge_catalog::format_size;
+use ciphergauge_catalog::{format_size, setting::BUDGET};
 use ciphergauge_results::{Results, Unmeasured};
 
-use crate::grouped;
+use crate::{
+    figures::{count, counted},
+    grouped,
+};
 
 /// One line for each reason, with the implementations and algorithms that it holds for.
 pub fn by_reason<'a>(entries: impl Iterator<Item = &'a Unmeasured>) -> Vec<String> {
@@ -20,6 +23,22 @@ pub fn by_reason<'a>(entries: impl Iterator<Item = &'a Unmeasured>) -> Vec<Strin
             reason_line(&Vec::from_iter(names.into_iter().map(|(name, _)| name)).join(", "), &algorithms, reason)
         })
         .collect()
+}
+
+/// For results that hold only part of what was planned.
+pub(crate) fn unfinished(results: &Results) -> Option<String> {
+    let unreached = results.skipped.iter().filter(|each| each.was_not_reached()).count() as u64;
+    let cause = match results.runs.iter().any(|run| run.interrupted) {
+        true => "was interrupted".into(),
+        false => format!("ran out of its {BUDGET}"),
+    };
+    (unreached > 0).then(|| {
+        let planned = counted(unreached + results.measurements.len() as u64, "case");
+        format!(
+            "Partial: the run {cause} before {} of {planned}. All that follows is of the others only.",
+            count(unreached)
+        )
+    })
 }
 
 /// As [`by_reason`], but where an implementation has other figures for the algorithm, the very case is named.

@@ -8,11 +8,11 @@ use ciphergauge_results::{Grade, Measurement, Results};
 use crate::{
     Align, Cell, Document, Table, Tone,
     descriptions::{describe_footprint, describe_operation, describe_run, describe_standing},
-    figures::{counted, number, plus_or_minus, time},
+    figures::{count, counted, number, plus_or_minus, time, width},
     grouped, left,
     lists::applicable,
     names::Notes,
-    reasons::{by_reason, skipped_by_reason},
+    reasons::{by_reason, skipped_by_reason, unfinished},
     right,
 };
 
@@ -24,6 +24,7 @@ pub(crate) const NAME_COLUMNS: usize = 4;
 pub fn run_document(results: &Results) -> Document {
     let mut document = Document::default();
     let directory = results.directory();
+    document.cautions(unfinished(results));
     for (description, _) in grouped(results.runs.iter(), |run| describe_run(&directory, run)) {
         document.paragraph(description);
     }
@@ -64,7 +65,7 @@ pub(crate) fn rows(
     rows: &[&Measurement],
     names_machines: bool,
     notes: &mut Notes,
-) -> Vec<[(&'static str, Align, Cell); 16]> {
+) -> Vec<[(&'static str, Align, Cell); 17]> {
     let has_threads = rows.iter().any(|row| row.case.threads > 1);
     Vec::from_iter(rows.iter().map(|row| {
         let (case, cycles) = (&row.case, row.cycles.map(|cycles| cycles.value));
@@ -84,10 +85,11 @@ pub(crate) fn rows(
             right("MB/s", bytes.and(row.bytes_per_second).map(|rate| number(rate / 1e6))),
             right("calls/s", bytes.is_none().then(|| number(messages * 1e9 / row.ns.value))),
             right("time", row.in_flight.is_none().then(|| time(row.ns.value))),
+            right("median", row.behaviour.median.map(|median| time(median.ns.value))),
             right("quartiles", row.quartiles_ns.map(|ns| [ns.first, ns.median, ns.third].map(time).join(" / "))),
             right("cycles/B", cycles.zip(bytes).map(|(cycles, bytes)| number(cycles / bytes as f64 / messages))),
             right("cycles", cycles.filter(|_| bytes.is_none()).map(number)),
-            right("95%", row.cost().relative_width().map(plus_or_minus)),
+            right("95%", width(row.cost())),
             right("coeff.", row.coefficient.map(|coefficient| format!("{coefficient_mark}{}", number(coefficient)))),
             right("speed-up", row.scaling.map(|scaling| format!("{scaling_mark}{:.2}×", scaling.speed_up.value))),
             right("efficiency", row.scaling.map(|scaling| format!("{scaling_mark}{:.0}%", 100.0 * scaling.efficiency))),
@@ -107,11 +109,20 @@ fn tone_of(grade: Grade) -> Tone {
 
 pub(crate) fn legend(results: &Results) -> Vec<String> {
     let any = |test: fn(&Measurement) -> bool| results.measurements.iter().any(test);
+    let drift = results.measurements.iter().filter_map(|each| Some(each.errors?.clock_drift)).reduce(f64::max);
+    let drift = drift.map_or_else(|| "10% or more".into(), plus_or_minus);
     applicable([
         (
             any(|each| each.cycles.is_some()),
-            "95% is the interval in cycles. MB/s (10^6 bytes) and time also move with the clock, by 10% or more.",
+            &*format!(
+                "95% is the interval in cycles. MB/s (10^6 bytes) and time also move with the clock, by {drift}."
+            ),
         ),
+        (
+            any(|each| each.behaviour.median.is_some()),
+            "time is the mean in steady use. median is that of short batches in a young process, where the two differ.",
+        ),
+        (any(|each| each.errors.is_some() && each.quartiles_ns.is_none()), &rarest_stall(results)),
         (
             any(|each| each.quartiles_ns.is_some()),
             "Where quartiles are given, each call's cost is a matter of luck, and the time is the mean over varied inputs.",
@@ -121,4 +132,19 @@ pub(crate) fn legend(results: &Results) -> Vec<String> {
             "coeff. is the encryption time coefficient: the time over that of copying the message. ~ marks a rough ratio.",
         ),
     ])
+}
+
+/// Of each implementation's operation, the soak with the most calls says how rare a stall could have been seen.
+fn rarest_stall(results: &Results) -> String {
+    let soaked = results.measurements.iter().filter_map(|each| Some((&each.case, each.behaviour.soak?.calls)));
+    let families = grouped(soaked, |(case, _)| (&case.algorithm, &case.implementation, &case.operation));
+    let most = families.iter().filter_map(|(_, soaks)| soaks.iter().map(|(_, calls)| *calls).max());
+    match (most.clone().min(), most.max()) {
+        (Some(least), Some(most)) => format!(
+            "Soaks could have missed a stall that is rarer than one in {}{} calls.",
+            count(least),
+            if most > least { format!(" to {}", count(most)) } else { String::new() }
+        ),
+        _ => "There was no soak, so a rare stall or a cost that rises with age would have been missed.".into(),
+    }
 }

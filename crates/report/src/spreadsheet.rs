@@ -39,7 +39,7 @@ const FIGURE_COLUMNS: [Column<Measurement>; 25] = [
     ("standing", |row| optional(row.standing.map(|standing| standing.name()))),
     ("operations_per_second", |row| optional(row.operations_per_second)),
     ("first_quartile_ns", |row| optional(row.quartiles_ns.map(|ns| ns.first))),
-    ("median_ns", |row| optional(row.quartiles_ns.map(|ns| ns.median))),
+    ("median_ns", |row| optional(row.quartiles_ns.map(|ns| ns.median).or(row.behaviour.median.map(|it| it.ns.value)))),
     ("third_quartile_ns", |row| optional(row.quartiles_ns.map(|ns| ns.third))),
     ("public_key_bytes", |row| optional(row.footprint.public_key_bytes)),
     ("private_key_bytes", |row| optional(row.footprint.private_key_bytes)),
@@ -47,7 +47,7 @@ const FIGURE_COLUMNS: [Column<Measurement>; 25] = [
     ("ciphertext_bytes", |row| optional(row.footprint.ciphertext_bytes)),
     ("memory_bytes", |row| optional(row.footprint.memory_bytes)),
 ];
-const LEVEL_COLUMNS: [Column<Level>; 24] = [
+const LEVEL_COLUMNS: [Column<Level>; 30] = [
     ("users", |level| level.users.to_string()),
     ("cores", |level| level.cores.to_string()),
     ("arrivals", |level| level.arrivals.name().into()),
@@ -72,6 +72,12 @@ const LEVEL_COLUMNS: [Column<Level>; 24] = [
     ("capacity_per_second", |level| optional(level.capacity_per_second)),
     ("lost_share", |level| level.lost_share.to_string()),
     ("overhead_ns", |level| level.overhead_ns.to_string()),
+    ("p50_ns_low", |level| optional(level.p50_ns_low)),
+    ("p50_ns_high", |level| optional(level.p50_ns_high)),
+    ("p99_ns_low", |level| optional(level.p99_ns_low)),
+    ("p99_ns_high", |level| optional(level.p99_ns_high)),
+    ("p999_ns_low", |level| optional(level.p999_ns_low)),
+    ("p999_ns_high", |level| optional(level.p999_ns_high)),
 ];
 
 fn names(percentiles: &[Percentile]) -> String {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Case, Level, Machine, Measurement};
+use crate::{Audit, Case, Level, Machine, Measurement};
 
 /// Raised only when a reader of the previous format would misread a file. New fields do not raise it.
 pub const FORMAT: u32 = 1;
@@ -36,6 +36,13 @@ pub struct Unmeasured {
     pub reason: String,
 }
 
+impl Unmeasured {
+    /// Whether it would have had a figure if the run had gone on. The reasons' openings are part of the format.
+    pub fn was_not_reached(&self) -> bool {
+        ["the budget ran out", "the run was interrupted"].iter().any(|opening| self.reason.starts_with(opening))
+    }
+}
+
 /// One invocation of ciphergauge, or one imported output of another tool.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Run {
@@ -59,6 +66,8 @@ pub struct Run {
     pub cycles_method: Option<String>,
     /// The core's mean frequency by the clock witness.
     pub mhz: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub witnesses: Option<Audit>,
     #[serde(default)]
     pub libraries: Vec<Library>,
     #[serde(default)]

@@ -2,8 +2,11 @@
 //!
 //! The JSON is a stable interface; these Rust types are internal to ciphergauge.
 
+mod audit;
+mod behaviour;
 mod directory;
 mod document;
+pub mod figures;
 mod json;
 mod load;
 mod machine;
@@ -15,13 +18,15 @@ mod room;
 mod whole_file;
 pub mod wording;
 
+pub use audit::{Audit, WitnessSummary};
+pub use behaviour::{Background, Behaviour, Cost, Inputs, SlowProcesses, Soaked, Stalls};
 pub use directory::Directory;
 pub use document::{FORMAT, Input, Library, Results, Run, Shard, Unmeasured};
 pub use json::{ResultsError, TooDeep};
 pub use load::{Arrivals, Level, Percentile};
 pub use machine::{Cache, Machine};
 pub use measurement::{
-    Case, Estimate, Footprint, Grade, InFlight, Measurement, Printed, ProcessSummary, Quartiles, Scaling, Trace,
+    Case, Errors, Estimate, Footprint, Grade, InFlight, Measurement, Printed, ProcessSummary, Quartiles, Scaling, Trace,
 };
 pub use merge::merge;
 pub use plausibility::POSSIBLE_NS;

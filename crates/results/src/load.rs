@@ -85,6 +85,13 @@ pub struct Level {
     pub p50_ns: f64,
     pub p99_ns: f64,
     pub p999_ns: f64,
+    /// The ends of the percentiles' 95% intervals; null where one process served every request.
+    pub p50_ns_low: Option<f64>,
+    pub p50_ns_high: Option<f64>,
+    pub p99_ns_low: Option<f64>,
+    pub p99_ns_high: Option<f64>,
+    pub p999_ns_low: Option<f64>,
+    pub p999_ns_high: Option<f64>,
     pub max_ns: f64,
     /// The percentiles that rest on too few requests.
     #[serde(default)]
@@ -125,12 +132,13 @@ impl Level {
         Estimate { value: self.mean_ns, low: self.mean_ns_low, high: self.mean_ns_high }
     }
 
-    pub fn percentile_ns(&self, percentile: Percentile) -> f64 {
-        match percentile {
-            Percentile::P50 => self.p50_ns,
-            Percentile::P99 => self.p99_ns,
-            Percentile::P999 => self.p999_ns,
-        }
+    pub fn percentile_ns(&self, percentile: Percentile) -> Estimate {
+        let (value, low, high) = match percentile {
+            Percentile::P50 => (self.p50_ns, self.p50_ns_low, self.p50_ns_high),
+            Percentile::P99 => (self.p99_ns, self.p99_ns_low, self.p99_ns_high),
+            Percentile::P999 => (self.p999_ns, self.p999_ns_low, self.p999_ns_high),
+        };
+        Estimate { value, low, high }
     }
 
     /// Whether its queue was growing, so that a longer run would show longer latencies.

@@ -6,6 +6,8 @@ use ciphergauge_catalog::{Algorithm, Standing};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Behaviour;
+
 /// A value with its 95% interval. The ends are null where the source gives none.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Estimate {
@@ -29,6 +31,18 @@ impl Estimate {
         Some((self.high? - self.value).max(self.value - self.low?) / self.value)
     }
 
+    /// The longer arm as a factor, which is the same for a time and for its rate. `None` unless both ends are positive.
+    pub fn factor(&self) -> Option<f64> {
+        Some((self.high? / self.value).max(self.value / self.low.filter(|low| *low > 0.0)?))
+    }
+
+    /// Without a factor of `1 + share` that each arm was widened by.
+    pub fn narrowed(&self, share: f64) -> Self {
+        let Self { value, low, high } = *self;
+        let (low, high) = (low.map(|low| low * (1.0 + share)), high.map(|high| high / (1.0 + share)));
+        Self { value, low: low.map(|low| low.min(value)), high: high.map(|high| high.max(value)) }
+    }
+
     /// The same estimate in another unit. `factor` is positive.
     pub fn scaled(&self, factor: f64) -> Self {
         self.map(|each| each * factor)
@@ -37,6 +51,25 @@ impl Estimate {
     /// Applies an increasing function to the value and to both ends.
     pub fn map(&self, function: impl Fn(f64) -> f64 + Copy) -> Self {
         Self { value: function(self.value), low: self.low.map(function), high: self.high.map(function) }
+    }
+}
+
+/// The parts of an interval. Each is half a 95% interval, as a share of the value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Errors {
+    /// From the spread between this run's processes.
+    pub within_run: f64,
+    /// How far a whole run may lie from the next on the same machine.
+    pub between_runs: f64,
+    /// The method's own bias, which every run shares.
+    pub method: f64,
+    /// How far the core's frequency moves. It is in `ns` and not in `cycles`.
+    pub clock_drift: f64,
+}
+
+impl Errors {
+    pub fn without_drift(&self) -> f64 {
+        self.within_run.hypot(self.between_runs).hypot(self.method)
     }
 }
 
@@ -82,9 +115,9 @@ impl Case {
 pub enum Grade {
     /// Enough samples, from enough processes, were taken on a core that the witnesses found quiet.
     Quiet,
-    /// Too few were. The interval is widened.
+    /// Too few were, or the code is too erratic for its mean to be pinned down. The interval is widened.
     Noisy,
-    /// The witnesses cannot vouch for these samples, usually because one call is too long.
+    /// The witnesses cannot vouch for these samples, usually because this system has none.
     Unwitnessed,
     /// Another tool measured it.
     #[default]
@@ -109,11 +142,17 @@ pub struct Measurement {
     pub case: Case,
     /// The `id` of an entry in `runs`.
     pub run: Option<String>,
-    /// Wall time on a quiet core; the mean, where the cost is random. Its interval also covers the drift of the core's frequency.
+    /// The mean cost of a call in steady use, on a quiet core. Its interval also covers the drift of the core's frequency.
+    /// In a measurement of ciphergauge's that has no `errors`, it is the median of short batches on one input.
     /// An imported interval is the tool's own at 95%, and covers only what varied within the tool's run.
     pub ns: Estimate,
     /// Core cycles on a quiet core, by the clock witness.
     pub cycles: Option<Estimate>,
+    /// The parts of those intervals.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub errors: Option<Errors>,
+    #[serde(default, skip_serializing_if = "Behaviour::is_empty")]
+    pub behaviour: Behaviour,
     /// The mean of all samples, disturbed ones included.
     pub as_run_ns: Option<Estimate>,
     /// From `ns` and `bytes`, all threads together.
@@ -153,7 +192,7 @@ pub struct Measurement {
     /// Another tool's own repeats of the case, of which `ns` is the mean.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repeats_ns: Vec<f64>,
-    /// The medians from which `ns` and `cycles` were estimated, one for each worker process.
+    /// The figures from which `ns` and `cycles` were estimated, one for each worker process.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub processes: Vec<ProcessSummary>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -174,6 +213,8 @@ impl Measurement {
             run: None,
             ns,
             cycles: None,
+            errors: None,
+            behaviour: Behaviour::default(),
             as_run_ns: None,
             bytes_per_second: bytes.map(|bytes| bytes * 1e9 / ns.value),
             coefficient: None,
@@ -198,6 +239,15 @@ impl Measurement {
     /// The cost by which cases on one CPU are compared: cycles where there are any, since they ignore frequency drift.
     pub fn cost(&self) -> Estimate {
         self.cycles.unwrap_or(self.ns)
+    }
+
+    /// The cost for a ratio within one run, in which the clock's drift cancels even where there are no cycles.
+    pub fn cost_in_run(&self) -> Estimate {
+        self.cycles.unwrap_or_else(|| self.ns_without_drift())
+    }
+
+    pub fn ns_without_drift(&self) -> Estimate {
+        self.ns.narrowed(self.errors.map_or(0.0, |each| each.clock_drift))
     }
 }
 
@@ -280,7 +330,7 @@ pub struct ProcessSummary {
     pub process: u32,
     pub ns: f64,
     pub cycles: Option<f64>,
-    /// The samples behind these medians.
+    /// The samples behind these figures.
     pub samples: u64,
 }
 

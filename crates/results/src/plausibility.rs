@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Arrivals, Estimate, Level, Measurement, Results};
+use crate::{Arrivals, Estimate, Level, Measurement, Percentile, Results};
 
 /// No call is quicker than a femtosecond or slower than thirty years.
 pub const POSSIBLE_NS: Range<f64> = 1e-6..1e18;
@@ -36,8 +36,10 @@ fn is_possible(figure: f64) -> bool {
 }
 
 fn in_measurement(measurement: &Measurement) -> Option<&'static str> {
-    let Measurement { ns, cycles, as_run_ns, scaling, trace, processes, .. } = measurement;
-    let costs = || [Some(*ns), *cycles, *as_run_ns].into_iter().flatten();
+    let Measurement { ns, cycles, as_run_ns, scaling, trace, processes, behaviour, errors, .. } = measurement;
+    let medians = [behaviour.median, behaviour.repeated_input].into_iter().flatten();
+    let medians = medians.flat_map(|cost| [Some(cost.ns), cost.cycles]);
+    let costs = || [Some(*ns), *cycles, *as_run_ns].into_iter().chain(medians.clone()).flatten();
     let coefficient = (measurement.coefficient).map(|value| Estimate {
         value,
         low: measurement.coefficient_low,
@@ -46,6 +48,8 @@ fn in_measurement(measurement: &Measurement) -> Option<&'static str> {
     let estimates = || costs().chain(coefficient).chain(scaling.map(|scaling| scaling.speed_up));
     let mut figures = (estimates().flat_map(|each| [Some(each.value), each.low.map(f64::abs), each.high]).flatten())
         .chain(measurement.bytes_per_second)
+        .chain(behaviour.figures())
+        .chain(errors.iter().flat_map(|each| [each.within_run, each.between_runs, each.method, each.clock_drift]))
         .chain(measurement.quartiles_ns.iter().flat_map(|each| [each.first, each.median, each.third]))
         .chain(scaling.iter().flat_map(|scaling| [scaling.efficiency, scaling.time_saved_percent.abs()]))
         .chain(processes.iter().flat_map(|process| process.cycles.into_iter().chain([process.ns])))
@@ -75,7 +79,9 @@ fn in_level(level: &Level) -> Option<&'static str> {
             .into_iter()
             .chain(level.rate)
     };
-    let ends = [level.throughput(), level.mean_latency()].into_iter().flat_map(|each| [each.low, each.high]).flatten();
+    let estimates = Percentile::ALL.map(|each| level.percentile_ns(each)).into_iter();
+    let ends =
+        estimates.chain([level.throughput(), level.mean_latency()]).flat_map(|each| [each.low, each.high]).flatten();
     let others = [level.seconds, level.max_ns, level.utilisation, level.lost_share, level.overhead_ns];
     if level.users == 0 || level.cores == 0 {
         Some("no users or no cores")

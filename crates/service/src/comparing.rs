@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use ciphergauge_analysis::comparison::{Findings, Gate, Rivals, Ruling, compare};
+use ciphergauge_analysis::{
+    comparison::{Findings, Gate, Rivals, Ruling, compare},
+    relations::IMPOSSIBLE_SPEED,
+};
 use ciphergauge_measure::{Plan, Selection, reason_lines};
 use ciphergauge_report::{ComparisonView, Document, comparison_document};
-use ciphergauge_results::{Case, Results};
+use ciphergauge_results::{Case, Results, Unmeasured};
 use serde::Serialize;
 
 use crate::error::RequestError;
@@ -58,6 +61,14 @@ pub(crate) fn add_yardstick(plan: &mut Plan) -> Option<u64> {
     let yardstick = plan.selections.iter().all(is_short).then_some(YARDSTICK_BYTES);
     plan.selections.iter_mut().for_each(|selection| selection.sizes.extend(yardstick));
     yardstick
+}
+
+/// An algorithm that the user defines may ignore the size, and nobody asked for the one that was added.
+pub(crate) fn excuse_yardstick(results: &mut Results, yardstick: Option<u64>) {
+    let is_excused = |each: &mut Unmeasured| {
+        yardstick.is_some() && each.case.bytes == yardstick && each.reason.starts_with(IMPOSSIBLE_SPEED)
+    };
+    results.skipped.extend(results.failures.extract_if(.., is_excused));
 }
 
 impl Compared {

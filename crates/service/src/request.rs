@@ -73,8 +73,13 @@ impl Request {
                 (Results::default(), Conclusion::Comparison(compared.into()))
             }
             Self::Compare(Sides::Live(mut plan), gate) => {
+                plan.comparison = Some(ciphergauge_measure::Comparison { limit: gate.map(|gate| gate.limit) });
                 let yardstick = comparing::add_yardstick(&mut plan);
-                let results = measured(listen, |tell| ciphergauge_measure::run(&plan, host, tell))?;
+                let results = measured(listen, |tell| {
+                    let mut results = ciphergauge_measure::run(&plan, host, tell)?;
+                    comparing::excuse_yardstick(&mut results, yardstick);
+                    Ok::<_, PlanError>(results)
+                })?;
                 let (names, is_whole) = (comparing::old_and_new(&plan)?, Ending::of(&results) == Ending::Done);
                 let mut warn = |text: &str| listen(Event::Warning(text));
                 let compared = Compared::of_run(&results, is_whole, names, yardstick, gate, &mut warn)?;

@@ -2,16 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use ciphergauge_analysis::{
-    line::Line,
-    statistics::{mean, standard_deviation},
-};
+use ciphergauge_analysis::{line::Line, statistics::mean};
 use ciphergauge_results::{Case, Estimate, Grade, Level, Measurement, Results, Run, Unmeasured};
 
 use crate::{
     experiment::{Experiment, Scale, is_same_work},
     formula::{Formula, LevelPart, LinePart, Operator, Quantity},
-    intervals::{apply, ends, exact, weighted_sum},
+    intervals::{apply, correlation_of, deviation_of, ends, exact, mean_of, squared, weighted_sum},
     scope::{Choice, Scope},
 };
 
@@ -51,12 +48,19 @@ pub(crate) struct Basis<'a> {
     /// The size of its message, if that was a choice.
     pub bytes: Option<u64>,
     has_cycles: bool,
+    run: Option<&'a str>,
 }
 
 impl<'a> From<&'a Measurement> for Basis<'a> {
     fn from(measurement: &'a Measurement) -> Self {
-        let Measurement { case, grade, bytes_per_second, cycles, .. } = measurement;
-        Self { case, grade: *grade, bytes: bytes_per_second.and(case.bytes), has_cycles: cycles.is_some() }
+        let Measurement { case, grade, bytes_per_second, cycles, run, .. } = measurement;
+        Self {
+            case,
+            grade: *grade,
+            bytes: bytes_per_second.and(case.bytes),
+            has_cycles: cycles.is_some(),
+            run: run.as_deref(),
+        }
     }
 }
 
@@ -124,8 +128,14 @@ impl<'a> Evidence<'a> {
         let mut used = Vec::new();
         let mut estimate = self.work_out(formula, "", |each| each.ns.scaled(SECONDS_PER_NS), &mut used)?;
         // Several busy cores may run at a lower frequency than one.
-        if formula.is_ratio() && used.iter().all(|each| each.has_cycles && each.case.threads == used[0].case.threads) {
-            estimate = self.work_out(formula, "", Measurement::cost, &mut Vec::new())?;
+        if formula.is_ratio() {
+            let in_cycles = used.iter().all(|each| each.has_cycles && each.case.threads == used[0].case.threads);
+            let is_one_run = used.iter().all(|each| each.run == used[0].run);
+            let in_run: Timer = |each| each.ns_without_drift().scaled(SECONDS_PER_NS);
+            if let Some(time) = if in_cycles { Some(Measurement::cost as Timer) } else { is_one_run.then_some(in_run) }
+            {
+                estimate = self.work_out(formula, "", time, &mut Vec::new())?;
+            }
         }
         if estimate.value.is_finite() {
             Ok(Value { estimate, used })
@@ -183,7 +193,13 @@ impl<'a> Evidence<'a> {
         let is_wanted =
             |each: &&&Level| (Some(each.users), each.rate) == (*users, *rate) && place.wants(case, &each.case);
         let level: &'a Level = place.run.levels.iter().find(is_wanted).ok_or_else(|| self.gap(place, case))?;
-        used.push(Basis { case: &level.case, grade: level.grade, bytes: case.bytes, has_cycles: false });
+        used.push(Basis {
+            case: &level.case,
+            grade: level.grade,
+            bytes: case.bytes,
+            has_cycles: false,
+            run: level.run.as_deref(),
+        });
         match part {
             LevelPart::Throughput => Ok(level.throughput()),
             _ if level.is_overloaded() => Err("the rate could not be served, so latency has no steady value".into()),
@@ -191,7 +207,7 @@ impl<'a> Evidence<'a> {
             LevelPart::Percentile(it) if level.too_few_for.contains(&it) => {
                 Err(format!("too few requests for {}", it.name()).into())
             }
-            LevelPart::Percentile(it) => Ok(Estimate::bare(level.percentile_ns(it) * SECONDS_PER_NS)),
+            LevelPart::Percentile(it) => Ok(level.percentile_ns(it).scaled(SECONDS_PER_NS)),
         }
     }
 
@@ -255,7 +271,6 @@ impl<'a> Evidence<'a> {
             let samples = of.trace.as_ref().map(|trace| &trace.ns[..]).filter(|samples| samples.len() > 1);
             samples.ok_or("the results keep too few samples")
         };
-        let statistic = |ns: f64| Estimate::bare(ns * SECONDS_PER_NS);
         Ok(match quantity {
             Quantity::Time => time(take(case)?),
             Quantity::Bytes => exact(size(case)),
@@ -269,9 +284,12 @@ impl<'a> Evidence<'a> {
             }
             Quantity::Mhz => exact(place.run.run.mhz.ok_or("this machine's frequency was not measured")?),
             Quantity::Runs => exact(take(case)?.samples.ok_or("the results do not count the samples")? as f64),
-            Quantity::Mean => statistic(mean(samples(take(case)?)?).value),
-            Quantity::Deviation => statistic(standard_deviation(samples(take(case)?)?)),
-            Quantity::StandardError => statistic(mean(samples(take(case)?)?).standard_error),
+            Quantity::Mean => mean_of(samples(take(case)?)?).scaled(SECONDS_PER_NS),
+            Quantity::Deviation => deviation_of(samples(take(case)?)?).scaled(SECONDS_PER_NS),
+            Quantity::StandardError => {
+                let samples = samples(take(case)?)?;
+                deviation_of(samples).scaled(SECONDS_PER_NS / (samples.len() as f64).sqrt())
+            }
             Quantity::Interpolated => {
                 let [smallest, .., largest] = series[..] else { return Err(TOO_FEW_SIZES.into()) };
                 let share = (size(case) - size(smallest)) / (size(largest) - size(smallest));
@@ -326,12 +344,12 @@ fn part_of_line(part: LinePart, points: &[(f64, Estimate)], bytes: f64) -> Resul
         let arm = ends(estimate).zip(shared).map(|([_, high], shared)| (high - value).hypot(shared * value));
         Estimate { value, low: arm.map(|arm| value - arm), high: arm.map(|arm| value + arm) }
     };
-    let statistic = |value: Option<f64>| value.map(Estimate::bare).ok_or_else(|| "every time is the same".into());
+    let correlation = || line.correlation.map(|r| correlation_of(r, points.len())).ok_or("every time is the same");
     match part {
         LinePart::Fitted => Ok(widened(line.predict(bytes))),
         LinePart::Intercept => Ok(widened(line.intercept)),
         LinePart::Slope => Ok(widened(line.slope)),
-        LinePart::Correlation => statistic(line.correlation),
-        LinePart::RSquared => statistic(line.r_squared),
+        LinePart::Correlation => Ok(correlation()?),
+        LinePart::RSquared => Ok(squared(correlation()?)),
     }
 }

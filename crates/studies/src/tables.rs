@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ciphergauge_catalog::Algorithm;
 use ciphergauge_report::{
     Align, Axis, Bars, Cell, Datum, Document, Plot, Style, Table, Tone,
-    figures::{count, counted, number, plus_or_minus},
+    figures::{count, counted, number, width},
 };
 use ciphergauge_results::{Estimate, Grade};
 use serde::Deserialize;
@@ -220,8 +220,8 @@ impl Filled<'_, '_> {
         let digits = |value: f64| decimals.map_or_else(|| number(value), |places| format!("{value:.*}", places.into()));
         match ends(estimate).map(|[low, high]| (high - value).max(value - low)) {
             None | Some(0.0) => digits(value),
-            Some(arm) if decimals.is_none() && estimate.low > Some(0.0) => {
-                format!("{} {}", digits(value), plus_or_minus(arm / value))
+            Some(_) if decimals.is_none() && estimate.low > Some(0.0) => {
+                format!("{} {}", digits(value), width(estimate).unwrap_or_default())
             }
             Some(arm) => {
                 // Rounded up, so that it never looks narrower than it is.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ciphergauge_catalog::{Algorithm, Derivation, KeyInstance, Operation, Outcome, Password};
 use ciphergauge_protocol::{Job, VERIFIED, encode_keys};
 
-use crate::{adapter::Adapter, varying::Varying, work::inapplicable};
+use crate::{adapter::Adapter, key_pool::KeyPool, varying::Varying, work::inapplicable};
 
 enum Instance {
     PublicKey(KeyInstance),
@@ -22,6 +22,8 @@ pub(crate) struct KeyLane {
     made: Vec<u8>,
     secret: Vec<u8>,
     has_been_called: bool,
+    pub pool: Option<KeyPool>,
+    pub uses_pool: bool,
 }
 
 impl KeyLane {
@@ -50,18 +52,42 @@ impl KeyLane {
             _ => return Err(inapplicable()),
         };
         let (message, made, secret) = (Varying::new(payload.into()), Vec::new(), Vec::new());
-        Ok(Self { instance, message, first_call: 0, made, secret, has_been_called: false })
+        Ok(Self {
+            instance,
+            message,
+            first_call: 0,
+            made,
+            secret,
+            has_been_called: false,
+            pool: None,
+            uses_pool: false,
+        })
     }
 
     /// Makes the numbered calls. A derived key goes to `derived`.
     pub fn call(&mut self, job: &Job, input: &[u8], derived: &mut [u8], mut calls: Range<u64>) -> Outcome {
-        let Self { instance, message, first_call, made, secret, has_been_called } = self;
+        let Self { instance, message, first_call, made, secret, has_been_called, pool, uses_pool } = self;
         *has_been_called |= !calls.is_empty();
+        let mut payloads = match pool.as_mut().filter(|_| *uses_pool) {
+            Some(KeyPool::Peers(peers)) => return calls.try_for_each(|_| peers.next().agree(secret)),
+            Some(KeyPool::Payloads(payloads)) => Some(payloads),
+            None => None,
+        };
+        macro_rules! each_input {
+            (|$input:ident| $body:expr) => {
+                calls.try_for_each(|_| {
+                    let $input = payloads.as_mut().map_or(input, |payloads| payloads.next());
+                    $body
+                })
+            };
+        }
         let instance = match instance {
             Instance::PublicKey(instance) => instance,
             Instance::Kdf(kdf) => {
-                let password = Password { password: input, salt: &job.iv, secret: &job.key, associated_data: &job.aad };
-                return calls.try_for_each(|_| kdf.derive(password, derived));
+                let (salt, secret, associated_data) = (&job.iv, &job.key, &job.aad);
+                return each_input!(
+                    |password| kdf.derive(Password { password, salt, secret, associated_data }, derived)
+                );
             }
         };
         match (job.operation, instance) {
@@ -70,20 +96,20 @@ impl KeyLane {
             (Operation::Sign, KeyInstance::Signature(signer)) => {
                 calls.try_for_each(|call| signer.sign(message.for_call(first_call.wrapping_add(call)), made))
             }
-            (Operation::Verify, KeyInstance::Signature(verifier)) => {
-                let (message, signature) = input.split_at(job.message_bytes.min(input.len()));
+            (Operation::Verify, KeyInstance::Signature(verifier)) => each_input!(|signed| {
+                let (message, signature) = signed.split_at(job.message_bytes.min(signed.len()));
                 match job.internal {
-                    true => calls.try_for_each(|_| verifier.verify_internal(message, signature)),
-                    false => calls.try_for_each(|_| verifier.verify(message, signature)),
+                    true => verifier.verify_internal(message, signature),
+                    false => verifier.verify(message, signature),
                 }
-            }
+            }),
             (Operation::Encapsulate, KeyInstance::Kem(kem)) if job.iv.is_empty() => {
                 calls.try_for_each(|_| kem.encapsulate(made, secret))
             }
             (Operation::Encapsulate, KeyInstance::Kem(kem)) => {
                 calls.try_for_each(|_| kem.encapsulate_with(&job.iv, made, secret))
             }
-            (Operation::Decapsulate, KeyInstance::Kem(kem)) => calls.try_for_each(|_| kem.decapsulate(input, secret)),
+            (Operation::Decapsulate, KeyInstance::Kem(kem)) => each_input!(|input| kem.decapsulate(input, secret)),
             (Operation::Agree, KeyInstance::Agreement(own)) => calls.try_for_each(|_| own.agree(secret)),
             _ => Err(inapplicable()),
         }

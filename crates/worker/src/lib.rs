@@ -5,11 +5,14 @@
 mod adapter;
 mod guarded;
 mod key_lane;
+mod key_pool;
 mod lane;
 mod load;
 mod message_lane;
+mod pool;
 mod prepared;
 mod server;
+mod soak;
 mod team;
 mod varying;
 mod work;
@@ -24,13 +27,14 @@ use std::{
 pub use adapter::{Adapter, Identity, Opened};
 use ciphergauge_catalog::{Fault, Outcome};
 use ciphergauge_platform::{REPLIES_VARIABLE, current_thread_id};
-use ciphergauge_protocol::{Entry, Job, Spell, Text, VERSION, read_frame, write_frame};
+use ciphergauge_protocol::{Entry, Job, Piece, Spell, Text, VERSION, read_frame, write_frame};
 use prepared::Prepared;
 pub use server::{Clock, Server};
+use soak::Soak;
 
 /// The parent sends an option only if it is named here, so name one only once the worker acts on it.
 const CAPABILITIES: &str =
-    "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate";
+    "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate,soak";
 
 /// Answers the parent's requests until they end.
 pub fn serve(adapter: Opened) -> io::Result<()> {
@@ -77,12 +81,14 @@ fn answer(
             cases.insert(number()?, Prepared::new(adapter, Job::from_request(request)?, &payload)?);
             Ok((ok, Vec::new()))
         }
-        "run" => {
+        verb @ ("run" | "soak") => {
             let case = cases.get_mut(&number()?).ok_or_else(unprepared)?;
             case.number_calls_from(request.optional("first")?.unwrap_or(0));
-            let timing = case.run(request.required("warm")?, request.required("calls")?)?;
-            let reply = ok.with("ns", timing.ns).with_optional("cpu_ns", timing.usage.map(|usage| usage.cpu_ns));
-            Ok((reply.with_optional("switches", timing.usage.map(|usage| usage.involuntary_switches)), Vec::new()))
+            case.vary(adapter, request.optional("vary")?);
+            match verb {
+                "run" => Ok((case.run(request.required("warm")?, request.required("calls")?)?.reply(), Vec::new())),
+                _ => Ok((ok, Piece::encode(&case.soak(&Soak::from_request(request)?)?))),
+            }
         }
         "evaluate" => evaluate(Prepared::new(adapter, Job::from_request(request)?, &payload)?, request),
         "load" => Ok(cases.get_mut(&number()?).ok_or_else(unprepared)?.load(&Spell::from_request(request)?)?.reply()),
@@ -115,8 +121,7 @@ fn answer(
 fn evaluate(mut case: Prepared, request: &Text) -> Outcome<(Text, Vec<u8>)> {
     let (calls, mut ns, mut outputs, mut spoiled) = (request.required("calls")?, 0, Vec::new(), None);
     for _ in 0..request.required::<usize>("times")? {
-        let timing = case.run(0, calls)?;
-        ns += timing.usage.map_or(timing.ns, |usage| usage.cpu_ns);
+        ns += case.run(0, calls)?.running_ns() as u64;
         match case.take_output() {
             Err(Fault::Failed(reason)) => spoiled = Some(reason),
             output => outputs.push(output?),

@@ -7,6 +7,7 @@ use ciphergauge_protocol::{Entry, Job};
 
 use crate::{
     adapter::Adapter,
+    pool::Pool,
     varying::Varying,
     work::{Work, inapplicable},
 };
@@ -15,6 +16,8 @@ use crate::{
 pub(crate) struct MessageLane {
     instance: Instance,
     key: Varying,
+    /// Added to the number of each call that varies a fresh key.
+    pub first_key: u64,
     iv: Varying,
     offset: u64,
 }
@@ -29,7 +32,8 @@ impl MessageLane {
             Instance::Cipher(cipher) => cipher.set_key(&job.key)?,
             Instance::Aead(aead) => aead.set_key(&job.key)?,
         }
-        Ok(Self { instance, key: Varying::new(job.key.clone()), iv: Varying::new(entry.iv), offset: entry.offset })
+        let (key, iv) = (Varying::new(job.key.clone()), Varying::new(entry.iv));
+        Ok(Self { instance, key, first_key: 0, iv, offset: entry.offset })
     }
 
     pub fn wants_joined_tag(&self) -> bool {
@@ -69,50 +73,71 @@ impl MessageLane {
 
     /// Makes the numbered calls. Every choice is made outside the loops, which hold nothing but the calls.
     pub fn call(&mut self, job: &Job, work: &mut Work<'_>, mut calls: Range<u64>) -> Outcome {
-        let Self { instance, key, iv, offset } = self;
-        let (Work { text, message_bytes, tag }, aad, offset) = (work, job.aad.as_slice(), *offset);
+        let Self { instance, key, first_key, iv, offset } = self;
+        let (Work { text, message_bytes, tag, pool }, aad, offset) = (work, job.aad.as_slice(), *offset);
         // A valid ciphertext needs the same key every time.
         let key_step = u64::from(job.operation != Operation::Decrypt);
+        macro_rules! each_call {
+            (|$call:pat_param, $text:pat_param| $body:expr) => {
+                match pool {
+                    Some(Pool::Windows(windows)) => calls.try_for_each(|$call| {
+                        let $text = windows.next_into(text.reborrow());
+                        $body
+                    }),
+                    _ => calls.try_for_each(|$call| {
+                        let $text = text.reborrow();
+                        $body
+                    }),
+                }
+            };
+        }
         macro_rules! each_message {
-            ($keyed:ident, |$call:pat_param| $body:expr) => {
+            ($keyed:ident, |$call:pat_param, $text:pat_param| $body:expr) => {
                 if job.fresh_key {
-                    calls.try_for_each(|call| {
-                        $keyed.set_key(key.for_call(call * key_step))?;
+                    each_call!(|call, $text| {
+                        $keyed.set_key(key.for_call(first_key.wrapping_add(call) * key_step))?;
                         let $call = call;
                         $body
                     })
                 } else {
-                    calls.try_for_each(|$call| $body)
+                    each_call!(|$call, $text| $body)
                 }
             };
         }
         match (job.operation, instance) {
-            (Operation::Digest, Instance::Hash(hash)) => calls.try_for_each(|_| hash.digest(text.get_in(), tag)),
-            (Operation::Digest, Instance::Mac(mac)) => each_message!(mac, |_| mac.digest(text.get_in(), tag)),
+            (Operation::Digest, Instance::Hash(hash)) => each_call!(|_, text| hash.digest(text.get_in(), tag)),
+            (Operation::Digest, Instance::Mac(mac)) => each_message!(mac, |_, text| mac.digest(text.get_in(), tag)),
             (Operation::Encrypt | Operation::Decrypt, Instance::Cipher(cipher)) if offset == 0 => {
                 let iv = iv.bytes.as_slice();
-                each_message!(cipher, |_| cipher.message(iv, text.reborrow()))
+                each_message!(cipher, |_, text| cipher.message(iv, text))
             }
             (Operation::Encrypt | Operation::Decrypt, Instance::Cipher(cipher)) => {
-                each_message!(cipher, |_| cipher.seek(&iv.bytes, offset).and_then(|()| cipher.process(text.reborrow())))
+                each_message!(cipher, |_, text| cipher.seek(&iv.bytes, offset).and_then(|()| cipher.process(text)))
             }
             (Operation::Encrypt, Instance::Aead(aead)) => {
-                each_message!(aead, |call| aead.seal(iv.for_call(call), aad, text.reborrow(), tag))
+                each_message!(aead, |call, text| aead.seal(iv.for_call(call), aad, text, tag))
             }
-            (Operation::Decrypt, Instance::Aead(aead)) if job.in_place => each_message!(aead, |call| {
-                let copy = text.reborrow().split_at(call as usize * *message_bytes).1.split_at(*message_bytes).0;
+            (Operation::Decrypt, Instance::Aead(aead)) if job.in_place => each_message!(aead, |call, copies| {
+                let copy = copies.split_at(call as usize * *message_bytes).1.split_at(*message_bytes).0;
                 aead.open(&iv.bytes, aad, copy, tag)
             }),
-            (Operation::Decrypt, Instance::Aead(aead)) => {
-                each_message!(aead, |_| aead.open(&iv.bytes, aad, text.reborrow(), tag))
-            }
-            (Operation::Stream, Instance::Hash(hash)) => calls.try_for_each(|_| hash.absorb(text.get_in())),
-            (Operation::Stream, Instance::Mac(mac)) => calls.try_for_each(|_| mac.absorb(text.get_in())),
-            (Operation::Stream, Instance::Cipher(cipher)) => calls.try_for_each(|_| cipher.process(text.reborrow())),
-            (Operation::Stream, Instance::Aead(aead)) => calls.try_for_each(|_| aead.process(text.reborrow())),
-            (Operation::Seek, Instance::Cipher(cipher)) => calls.try_for_each(|call| {
+            (Operation::Decrypt, Instance::Aead(aead)) => match pool {
+                Some(Pool::Sealed(sealed)) => calls.try_for_each(|_| {
+                    if job.fresh_key {
+                        aead.set_key(&key.bytes)?;
+                    }
+                    let (text, tag) = sealed.next_into(text.reborrow(), tag.len());
+                    aead.open(&iv.bytes, aad, text, tag)
+                }),
+                _ => each_message!(aead, |_, text| aead.open(&iv.bytes, aad, text, tag)),
+            },
+            (Operation::Stream, Instance::Hash(hash)) => each_call!(|_, text| hash.absorb(text.get_in())),
+            (Operation::Stream, Instance::Mac(mac)) => each_call!(|_, text| mac.absorb(text.get_in())),
+            (Operation::Stream, Instance::Cipher(cipher)) => each_call!(|_, text| cipher.process(text)),
+            (Operation::Stream, Instance::Aead(aead)) => each_call!(|_, text| aead.process(text)),
+            (Operation::Seek, Instance::Cipher(cipher)) => each_call!(|call, text| {
                 cipher.seek(&iv.bytes, job.seek_offset(call))?;
-                cipher.process(text.reborrow())
+                cipher.process(text)
             }),
             _ => Err(inapplicable()),
         }

@@ -2,16 +2,19 @@
 
 use std::time::Instant;
 
-use ciphergauge_catalog::{Algorithm, Buffers, Class, Fault, Mode, Operation, Outcome, separate};
-use ciphergauge_protocol::{Account, Entry, Job, Spell};
+use ciphergauge_catalog::{Algorithm, Buffers, Class, Direction, Fault, Instance, Mode, Operation, Outcome, separate};
+use ciphergauge_protocol::{Account, Entry, Job, Piece, Spell, Timed};
 
 use crate::{
     adapter::Adapter,
     guarded::{Guarded, Place},
+    key_pool::KeyPool,
     lane::Lane,
     load,
-    team::{self, Timing},
-    work::Work,
+    pool::{Pool, Sealed, Windows},
+    soak::Soak,
+    team,
+    work::{Work, inapplicable},
 };
 
 pub(crate) struct Prepared {
@@ -21,6 +24,9 @@ pub(crate) struct Prepared {
     messages: Vec<Message>,
     /// Where each lane's share of a split message ends.
     share_ends: Vec<usize>,
+    /// Whether its inputs can be varied. Unknown until that is first asked for.
+    has_pools: Option<bool>,
+    is_varied: bool,
 }
 
 struct Message {
@@ -30,6 +36,7 @@ struct Message {
     tag: Guarded,
     /// The bytes of tag that follow the ciphertext in its own buffer instead.
     joined_tag_bytes: usize,
+    pool: Option<Pool>,
 }
 
 impl Prepared {
@@ -60,12 +67,14 @@ impl Prepared {
         let messages = (0..if job.split { 1 } else { job.threads }).map(|_| {
             Ok(Message {
                 joined_tag_bytes,
+                pool: None,
                 input: Guarded::holding(input, Place::Input.for_job(&job))?,
                 output: Guarded::zeroed(output_bytes, Place::Output.for_job(&job))?,
                 tag: Guarded::holding(tag, Place::Tag.for_job(&job))?,
             })
         });
-        Ok(Self { messages: messages.collect::<Outcome<_>>()?, job, lanes, share_ends })
+        let messages = messages.collect::<Outcome<_>>()?;
+        Ok(Self { messages, job, lanes, share_ends, has_pools: None, is_varied: false })
     }
 
     /// Sets the number of the first call. Only `sign` uses it, so that no two samples sign the same messages.
@@ -73,9 +82,53 @@ impl Prepared {
         self.lanes.iter_mut().filter_map(Lane::keys).for_each(|lane| lane.first_call = first);
     }
 
+    /// With a seed, later calls take inputs of their own, if any can be made. Without, they take the prepared one.
+    pub fn vary(&mut self, adapter: &dyn Adapter, seed: Option<u32>) {
+        if let (Some(seed), None) = (seed, self.has_pools) {
+            self.has_pools = Some(self.make_pools(adapter, seed).is_ok());
+        }
+        self.is_varied = seed.is_some() && self.has_pools == Some(true);
+        for lane in &mut self.lanes {
+            match lane {
+                Lane::Keys(lane) => lane.uses_pool = self.is_varied,
+                Lane::Messages(lane) => lane.first_key = seed.filter(|_| self.is_varied).map_or(0, u64::from),
+            }
+        }
+    }
+
+    fn make_pools(&mut self, adapter: &dyn Adapter, seed: u32) -> Outcome {
+        let Self { job, lanes, messages, .. } = self;
+        // A share of a split message must begin from the bytes before it, and a copy in place must suit its one tag.
+        if job.split || (job.in_place && opens(job)) {
+            return Err(inapplicable());
+        }
+        for (lane, message) in lanes.iter_mut().zip(messages) {
+            let bytes = message.input.len() - if opens(job) { message.joined_tag_bytes } else { 0 };
+            match lane {
+                Lane::Keys(lane) => lane.pool = Some(KeyPool::new(adapter, job, bytes, seed)?),
+                Lane::Messages(_) if opens(job) => {
+                    let Instance::Aead(mut sealer) = adapter.instance(&job.algorithm, Direction::Encrypt)? else {
+                        return Err(inapplicable());
+                    };
+                    message.pool = Some(Pool::Sealed(Sealed::new(sealer.as_mut(), job, bytes, seed)?));
+                }
+                Lane::Messages(_) => message.pool = Some(Pool::Windows(Windows::new(job, bytes, seed)?)),
+            }
+        }
+        Ok(())
+    }
+
     /// From the prepared state, makes `warm` untimed calls and then `calls` timed ones.
-    pub fn run(&mut self, warm: u64, calls: u64) -> Outcome<Timing> {
-        self.calling(warm + calls, |job, lanes, works| team::time(job, lanes, works, warm, calls))
+    pub fn run(&mut self, warm: u64, calls: u64) -> Outcome<Timed> {
+        let timed = self.calling(warm + calls, |job, lanes, works| team::time(job, lanes, works, warm, calls))?;
+        Ok(Timed { is_varied: self.is_varied, ..timed })
+    }
+
+    pub fn soak(&mut self, soak: &Soak) -> Outcome<Vec<Piece>> {
+        if self.lanes.len() > 1 || (self.job.in_place && opens(&self.job)) {
+            return Err(Fault::unsupported("its batches need preparing one by one"));
+        }
+        self.calling(0, |job, lanes, mut works| soak.run(job, &mut lanes[0], &mut works[0]))
     }
 
     fn calling<T>(
@@ -83,12 +136,13 @@ impl Prepared {
         calls: u64,
         make: impl FnOnce(&Job, &mut [Lane], Vec<Work<'_>>) -> Outcome<T>,
     ) -> Outcome<T> {
-        let Self { job, lanes, messages, share_ends } = self;
+        let Self { job, lanes, messages, share_ends, is_varied, .. } = self;
         let streams = job.operation == Operation::Stream;
         if streams {
             lanes.iter_mut().try_for_each(|lane| lane.messages()?.start_stream(job))?;
         }
-        let mut works = messages.iter_mut().map(|message| message.work(job, calls)).collect::<Outcome<Vec<_>>>()?;
+        let works = messages.iter_mut().map(|message| message.work(job, calls, *is_varied));
+        let mut works = works.collect::<Outcome<Vec<_>>>()?;
         if job.split {
             works = shares(works.remove(0).text, share_ends);
         }
@@ -145,30 +199,37 @@ impl Prepared {
 }
 
 impl Message {
-    fn work(&mut self, job: &Job, calls: u64) -> Outcome<Work<'_>> {
+    fn work(&mut self, job: &Job, calls: u64, is_varied: bool) -> Outcome<Work<'_>> {
         let (class, message_bytes) = (job.algorithm.class(), self.input.len());
+        let mut pool = self.pool.as_mut().filter(|_| is_varied);
+        pool.iter_mut().for_each(|pool| pool.redraw());
         if self.joined_tag_bytes > 0 {
             let message_bytes = self.input.len().min(self.output.len());
             let ((input, given_tag), (output, made_tag)) =
                 (self.input.split_at_mut(message_bytes), self.output.split_at_mut(message_bytes));
             let tag = if job.operation == Operation::Decrypt { given_tag } else { made_tag };
-            return Ok(Work { text: separate(input, output), message_bytes, tag });
+            return Ok(Work { text: separate(input, output), message_bytes, tag, pool });
         }
         let text = if !class.encrypts() {
             Buffers::from(&mut *self.input)
         } else if job.in_place {
             // Decrypting in place destroys the one valid ciphertext, so each call gets a copy, made before the clock starts.
-            let copies = if class == Class::Aead && job.operation == Operation::Decrypt { calls as usize } else { 1 };
+            let copies = if opens(job) { calls as usize } else { 1 };
             if self.output.len() != copies * message_bytes {
                 self.output.check_guards()?;
                 self.output = Guarded::zeroed(copies * message_bytes, Place::Output.for_job(job))?;
             }
-            self.output.chunks_mut(message_bytes.max(1)).for_each(|copy| copy.copy_from_slice(&self.input));
+            // Each later call transforms what the last one left, which varies by itself.
+            let first: &[u8] = match pool.take() {
+                Some(Pool::Windows(windows)) => windows.next(message_bytes),
+                _ => &self.input,
+            };
+            self.output.chunks_mut(message_bytes.max(1)).for_each(|copy| copy.copy_from_slice(first));
             Buffers::from(&mut *self.output)
         } else {
             separate(&self.input, &mut self.output)
         };
-        Ok(Work { text, message_bytes, tag: &mut self.tag })
+        Ok(Work { text, message_bytes, tag: &mut self.tag, pool })
     }
 
     fn take_output(&mut self, job: &Job) -> Outcome<Vec<u8>> {
@@ -180,6 +241,11 @@ impl Message {
         self.output.fill(0);
         Ok(output)
     }
+}
+
+/// Whether it decrypts and checks a tag.
+fn opens(job: &Job) -> bool {
+    job.algorithm.class() == Class::Aead && job.operation == Operation::Decrypt
 }
 
 /// Divides a message as evenly as whole blocks allow.
@@ -209,7 +275,7 @@ fn shares<'a>(mut rest: Buffers<'a>, ends: &[usize]) -> Vec<Work<'a>> {
     for end in ends {
         let text;
         (text, rest) = rest.split_at(end - start);
-        works.push(Work { message_bytes: text.len(), text, tag: &mut [] });
+        works.push(Work { message_bytes: text.len(), text, tag: &mut [], pool: None });
         start = *end;
     }
     works

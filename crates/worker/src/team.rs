@@ -8,24 +8,24 @@ use std::{
 };
 
 use ciphergauge_catalog::{Fault, Outcome};
-use ciphergauge_platform::{ThreadUsage, pin_current_thread, thread_usage};
-use ciphergauge_protocol::Job;
+use ciphergauge_platform::{pin_current_thread, thread_usage};
+use ciphergauge_protocol::{Job, Timed};
 
 use crate::{lane::Lane, work::Work};
-
-pub(crate) struct Timing {
-    /// Wall time from the first thread's start to the last one's end.
-    pub ns: u64,
-    /// `cpu_ns` is the wall time less the most that any thread lost to other work.
-    pub usage: Option<ThreadUsage>,
-}
 
 /// One thread's timed calls.
 struct Span {
     began: Instant,
     ended: Instant,
-    /// The time that it lost to other work, and how often it was switched out.
-    disturbance: Option<(u64, u64)>,
+    disturbance: Option<Disturbance>,
+}
+
+#[derive(Clone, Copy)]
+struct Disturbance {
+    /// To other work.
+    lost_ns: u64,
+    asleep_ns: u64,
+    switches: u64,
 }
 
 impl Span {
@@ -43,8 +43,11 @@ impl Span {
         make(timed)?;
         let ended = Instant::now();
         let disturbance = before.zip(thread_usage()).map(|(before, after)| {
-            let lost_ns = nanoseconds(warming_began, ended).saturating_sub(after.cpu_ns - before.cpu_ns);
-            (lost_ns, after.involuntary_switches - before.involuntary_switches)
+            let (used, whole_ns) = (after.since(before), nanoseconds(warming_began, ended));
+            let (lost_ns, asleep_ns) = used.lost_and_asleep_ns(whole_ns);
+            let timed_share = nanoseconds(began, ended) as f64 / whole_ns.max(1) as f64;
+            let asleep_ns = (asleep_ns as f64 * timed_share) as u64;
+            Disturbance { lost_ns, asleep_ns, switches: used.involuntary_switches }
         });
         Ok(Self { began, ended, disturbance })
     }
@@ -54,24 +57,38 @@ fn nanoseconds(from: Instant, to: Instant) -> u64 {
     (to - from).as_nanos() as u64
 }
 
-impl Timing {
-    fn of(spans: &[Span]) -> Self {
-        let began = spans.iter().map(|span| span.began).min().expect("a case has a thread");
-        let ns = spans.iter().map(|span| nanoseconds(began, span.ended)).max().unwrap_or(0);
-        let usage = spans.iter().try_fold(ThreadUsage { cpu_ns: ns, involuntary_switches: 0 }, |total, span| {
-            let (lost_ns, switches) = span.disturbance?;
-            Some(ThreadUsage {
-                cpu_ns: total.cpu_ns.min(ns.saturating_sub(lost_ns + nanoseconds(began, span.began))),
-                involuntary_switches: total.involuntary_switches + switches,
-            })
-        });
-        Self { ns, usage }
-    }
+/// Wall time from the first thread's start to the last one's end. `cpu_ns` is that less the most that any thread lost.
+fn timed(spans: &[Span]) -> Timed {
+    let began = spans.iter().map(|span| span.began).min().expect("a case has a thread");
+    let ns = spans.iter().map(|span| nanoseconds(began, span.ended)).max().unwrap_or(0);
+    let wall = Timed { ns: ns as f64, ..Timed::default() };
+    let with_usage = spans.iter().try_fold(wall, |total, span| {
+        let Disturbance { lost_ns, asleep_ns, switches } = span.disturbance?;
+        let own_ns = ns.saturating_sub(lost_ns + nanoseconds(began, span.began)) as f64;
+        Some(Timed {
+            cpu_ns: Some(total.cpu_ns.map_or(own_ns, |least| least.min(own_ns))),
+            asleep_ns: total.asleep_ns.max(asleep_ns as f64),
+            switches: total.switches + switches,
+            ..total
+        })
+    });
+    with_usage.unwrap_or(wall)
 }
 
-pub(crate) fn time(job: &Job, lanes: &mut [Lane], mut works: Vec<Work<'_>>, warm: u64, calls: u64) -> Outcome<Timing> {
+/// Times the `calls` of one thread, after the `warm` ones.
+pub(crate) fn time_alone(
+    job: &Job,
+    lane: &mut Lane,
+    work: &mut Work<'_>,
+    warm: Range<u64>,
+    calls: Range<u64>,
+) -> Outcome<Timed> {
+    Ok(timed(&[Span::of(warm, calls, None, |calls| lane.call(job, work, calls))?]))
+}
+
+pub(crate) fn time(job: &Job, lanes: &mut [Lane], mut works: Vec<Work<'_>>, warm: u64, calls: u64) -> Outcome<Timed> {
     if let ([lane], [work]) = (&mut *lanes, &mut works[..]) {
-        return Ok(Timing::of(&[Span::of(0..warm, warm..warm + calls, None, |calls| lane.call(job, work, calls))?]));
+        return time_alone(job, lane, work, 0..warm, warm..warm + calls);
     }
     let barrier = &Barrier::new(job);
     let spans = thread::scope(|scope| {
@@ -91,7 +108,7 @@ pub(crate) fn time(job: &Job, lanes: &mut [Lane], mut works: Vec<Work<'_>>, warm
         spans.extend(others.into_iter().map(|join| join()));
         spans.into_iter().collect::<Outcome<Vec<Span>>>()
     })?;
-    Ok(Timing::of(&spans))
+    Ok(timed(&spans))
 }
 
 /// Work that may move to another thread.

@@ -5,7 +5,7 @@ use std::{cell::OnceCell, collections::BTreeSet};
 use ciphergauge_catalog::Operation;
 use ciphergauge_results::{Case, Estimate, Grade};
 
-use super::{Call, Choice, Contender, Doubt, IMPORTED_MARGIN, ranking::Part};
+use super::{Call, Choice, Contender, Doubt, IMPORTED_MARGIN, evidence::Evidence, ranking::Part};
 use crate::{
     model::{Model, Point, Prediction, Series},
     summary,
@@ -53,17 +53,22 @@ pub(super) struct Costing<'a> {
     /// Never empty.
     sources: Vec<Source<'a>>,
     doubts: BTreeSet<Doubt>,
+    shared_drift: f64,
 }
+
+/// Noisy calls that make up less of a cost than this do not make the whole noisy.
+const MINOR_SHARE: f64 = 0.25;
 
 impl<'a> Costing<'a> {
     /// `None` if no series is of messages.
-    pub fn new(contender: Contender, series: &[&'a Series], doubts: BTreeSet<Doubt>) -> Option<Self> {
+    pub fn new(contender: Contender, series: &[&'a Series], evidence: &Evidence) -> Option<Self> {
+        let (doubts, shared_drift) = (evidence.doubts(&contender), evidence.shared_drift);
         let source = |series: &&'a Series| {
             let case = series.case.as_ref()?;
             Some(Source { series, case, kind: Loop::of(&case.operation)?, model: OnceCell::new() })
         };
         let sources = Vec::from_iter(series.iter().filter_map(source));
-        (!sources.is_empty()).then_some(Self { contender, sources, doubts })
+        (!sources.is_empty()).then_some(Self { contender, sources, doubts, shared_drift })
     }
 
     /// That of its first series.
@@ -85,14 +90,19 @@ impl<'a> Costing<'a> {
 
     /// `None` if it was measured at only one size, and a call has another.
     pub fn choice(&self, calls: &[Call]) -> Option<Choice> {
-        let mut doubts = self.doubts.clone();
+        let (mut doubts, mut noisy_ns) = (self.doubts.clone(), 0.0);
         let part = |call: &Call| {
             let mut sources = Vec::from_iter(&self.sources);
             sources.sort_by_key(|source| source.distance(call.operation));
-            sources.into_iter().find_map(|source| source.part(call, &mut doubts))
+            let part = sources.into_iter().find_map(|source| source.part(call, &mut doubts))?;
+            noisy_ns += if doubts.remove(&Doubt::Noisy) { part.share * part.call.ns.value } else { 0.0 };
+            Some(part.without_drift(self.shared_drift))
         };
         let parts = calls.iter().map(part).collect::<Option<_>>()?;
-        Some(Choice::new(self.contender.clone(), parts, doubts))
+        let mut choice = Choice::new(self.contender.clone(), parts, doubts);
+        let doubt = if noisy_ns < MINOR_SHARE * choice.call.ns.value { Doubt::PartlyNoisy } else { Doubt::Noisy };
+        choice.doubts.extend((noisy_ns > 0.0).then_some(doubt));
+        Some(choice)
     }
 }
 

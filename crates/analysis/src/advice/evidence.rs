@@ -44,6 +44,12 @@ pub enum Doubt {
     /// It may be an offload engine, and was timed by the CPU's time, which leaves out the wait for one.
     CpuTime,
     Noisy,
+    /// Only calls that make up a small part of its cost were noisy.
+    PartlyNoisy,
+    /// Its mean is not its median, for this reason.
+    Unsteady(&'static str),
+    /// Its mean could not be pinned down.
+    Erratic,
     /// The operation that the use case needs was not measured; the second one was.
     StandIn(Operation, String),
     /// Its loop left out each message's set-up, so these nanoseconds were added, as timed for this other algorithm.
@@ -59,6 +65,8 @@ pub(super) struct Evidence {
     /// Why some contenders have no usable figure.
     pub unusable: BTreeMap<Contender, String>,
     doubts: BTreeMap<Contender, BTreeSet<Doubt>>,
+    /// The drift of the clock, if every figure is from one run. It then cancels between them.
+    pub shared_drift: f64,
     names_machines: bool,
 }
 
@@ -70,6 +78,9 @@ impl Evidence {
             usable: Results { machines: results.machines.clone(), ..Results::default() },
             unusable: BTreeMap::new(),
             doubts: BTreeMap::new(),
+            shared_drift: (all.first().and_then(|first| first.errors))
+                .filter(|_| all.iter().all(|each| each.run == all[0].run))
+                .map_or(0.0, |errors| errors.clock_drift),
             names_machines: all.iter().any(|each| each.case.machine != all[0].case.machine),
         };
         let is_usable = |each: &&Measurement| obstacle(each).is_none();
@@ -105,7 +116,10 @@ impl Evidence {
             let may_offload = contender.implementation.split('/').skip(1).any(|variant| !is_software(variant));
             let cpu_time = (may_offload && imported.iter().any(by_cpu_time)).then_some(Doubt::CpuTime);
             let processes = (threads > 1).then_some(Doubt::Processes(threads));
-            evidence.doubts.insert(contender, imported.iter().map(tool).chain(processes).chain(cpu_time).collect());
+            let unsteady = ours.iter().filter_map(|each| each.behaviour.cause()).map(Doubt::Unsteady);
+            let erratic = ours.iter().any(|each| each.behaviour.is_erratic).then_some(Doubt::Erratic);
+            let doubts = imported.iter().map(tool).chain(processes).chain(cpu_time).chain(unsteady).chain(erratic);
+            evidence.doubts.insert(contender, doubts.collect());
             let repeats = grouped(imported.into_iter(), |&each| &each.case);
             evidence.usable.measurements.extend(repeats.iter().map(|(_, repeats)| pooled(repeats)));
             evidence.usable.measurements.extend(ours.into_iter().map(without_samples));

@@ -102,8 +102,7 @@ fn costings<'a>(all: &'a [Series], evidence: &Evidence) -> Costings<'a> {
         own.entry(evidence.contender(case)).or_default().push(series);
     }
     let costing = |(contender, series): (Contender, Vec<&'a Series>)| {
-        let doubts = evidence.doubts(&contender);
-        Some((contender.clone(), Costing::new(contender, &series, doubts)?))
+        Some((contender.clone(), Costing::new(contender, &series, evidence)?))
     };
     own.into_iter().filter_map(costing).collect()
 }

@@ -25,6 +25,13 @@ pub struct Part {
     pub share: f64,
 }
 
+impl Part {
+    /// For choices whose times all have the same `drift` of the clock in them.
+    pub(super) fn without_drift(self, drift: f64) -> Self {
+        Self { compared: Prediction { ns: self.compared.ns.narrowed(drift), ..self.compared }, ..self }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Choice {
     pub contender: Contender,

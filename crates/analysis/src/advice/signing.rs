@@ -45,7 +45,8 @@ impl SigningAdvice {
         let calls = Vec::from_iter(OPERATIONS.into_iter().zip([signs, 1.0 - signs]).filter(|(_, share)| *share > 0.0));
         let choice = |contender: &Contender| {
             let part = |&(operation, share)| {
-                cost(contender, operation).map(|it| Part { call: it.call, compared: it.call, share })
+                cost(contender, operation)
+                    .map(|it| Part { call: it.call, compared: it.call, share }.without_drift(evidence.shared_drift))
             };
             let doubts = own.get(contender)?.iter().flat_map(|each| each.doubts.clone());
             Some(Choice::new(contender.clone(), calls.iter().map(part).collect::<Option<_>>()?, doubts.collect()))

@@ -1,7 +1,7 @@
 //! What else differs between the two sides, besides the code under test.
 
 use ciphergauge_catalog::setting::{BUDGET, INPUT};
-use ciphergauge_results::{Directory, Grade, Machine, Measurement, Run};
+use ciphergauge_results::{Directory, Grade, Inputs, Machine, Measurement, Run};
 
 use super::{Unit, matching::Match, verdict::unit};
 use crate::{distinct, imported::BETWEEN_RUNS};
@@ -22,7 +22,8 @@ pub(super) fn cautions(old: &Directory, new: &Directory, matches: &[Match]) -> V
             ),
         ];
         let general = general.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned());
-        [machines(old, new, pair), operations(pair), grades(pair)].into_iter().flatten().chain(general)
+        let particular = [machines(old, new, pair), operations(pair), grades(pair), inputs(pair)];
+        particular.into_iter().flatten().chain(unsteady(pair.old)).chain(unsteady(pair.new)).chain(general)
     };
     distinct(matches.iter().flat_map(of_pair))
 }
@@ -70,6 +71,21 @@ fn operations(pair: &Match) -> Option<String> {
     })
 }
 
+fn unsteady(Measurement { case, behaviour, .. }: &Measurement) -> Option<String> {
+    let cause = behaviour.cause()?;
+    Some(format!(
+        "The mean of {} in {} is not its median, through {cause}. Means are compared.",
+        case.algorithm, case.implementation
+    ))
+}
+
+fn inputs(pair: &Match) -> Option<String> {
+    let is_repeated = |side: &Measurement| side.behaviour.inputs == Some(Inputs::Repeated);
+    (is_repeated(pair.old) || is_repeated(pair.new)).then(|| {
+        "A worker could not vary its input, so a cache or a cost that depends on the data would go unseen.".into()
+    })
+}
+
 fn grades(pair: &Match) -> Option<String> {
     let (old, new) = (pair.old.grade, pair.new.grade);
     let doubtful = [Grade::Imported, Grade::Noisy, Grade::Unwitnessed];
@@ -84,10 +100,13 @@ fn grades(pair: &Match) -> Option<String> {
             "Another tool's figures have no interval, so they get a ratio but no verdict. For a verdict, measure both \
              sides with ciphergauge, or put several runs of the tool in each file."
         }
+        Grade::Noisy if pair.old.behaviour.is_erratic || pair.new.behaviour.is_erratic => {
+            "The code's own cost varies too much for its mean to be pinned down, so only a large difference can show."
+        }
         Grade::Noisy => {
             &format!("Only a large difference can show. Measure again with a longer {BUDGET}, or on a quieter machine.")
         }
-        _ => "The witnesses cannot vouch for such samples, so only a large difference can show.",
+        _ => "The witnesses cannot vouch for such samples, so a busy neighbour may have slowed one side more.",
     };
     Some(match old == new {
         true => format!("There are cases graded {} on both sides. {consequence}", old.name()),

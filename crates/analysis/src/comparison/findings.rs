@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{
     Attribution, Comparison, Rivals, Unit, Verdict, attribution, cautions,
     matching::{self, Match},
-    ratio,
+    medians, ratio,
     verdict::{cost, unit},
 };
 use crate::distinct;
@@ -31,6 +31,9 @@ pub struct Findings {
     pub failures: Vec<Unmeasured>,
     /// Why cases of the other side have no figure on this one, where that is known.
     pub skipped: Vec<Unmeasured>,
+    /// The cases that were not compared because a run ended before them.
+    #[serde(skip)]
+    pub unreached: usize,
     pub warnings: Vec<String>,
     pub old: Side,
     pub new: Side,
@@ -49,6 +52,9 @@ impl Findings {
 /// `old` and `new` may be the same results. Cases of `reference_bytes` get no verdict: they serve only to tell the
 /// fixed cost from the cost per byte.
 pub fn compare(old: &Results, new: &Results, rivals: &Rivals, reference_bytes: Option<u64>) -> Findings {
+    let ((old, new_has_medians), (new, old_has_medians)) =
+        (medians::like(old, new, "new"), medians::like(new, old, "old"));
+    let (old, new) = (&*old, &*new);
     let is_asked_for = |case: &Case| reference_bytes.is_none() || case.bytes != reference_bytes;
     let old_figures = matching::pooled_cases(old, |name| rivals.covers_old(name));
     let new_figures = matching::pooled_cases(new, |name| rivals.covers_new(name));
@@ -76,6 +82,10 @@ pub fn compare(old: &Results, new: &Results, rivals: &Rivals, reference_bytes: O
         of_old.chain(of_new).filter(|each| seen.insert((&each.case, &each.reason))).cloned().collect::<Vec<_>>()
     };
     let mut skipped = unmeasured(|results| &results.skipped);
+    let site = |case: &Case| Case { implementation: String::new(), machine: String::new(), ..case.clone() };
+    let unreached = skipped.iter().filter(|each| each.was_not_reached() && is_asked_for(&each.case));
+    let unreached = HashSet::<_>::from_iter(unreached.map(|each| site(&each.case))).len();
+    let cautions = cautions::cautions(&old_directory, &new_directory, &matches);
     let lone: HashSet<&String> = only_old.iter().chain(&only_new).map(|case| &case.algorithm).collect();
     skipped.retain(|each| matches.is_empty() || lone.contains(&each.case.algorithm));
     Findings {
@@ -83,7 +93,8 @@ pub fn compare(old: &Results, new: &Results, rivals: &Rivals, reference_bytes: O
         attributions,
         failures: unmeasured(|results| &results.failures),
         skipped,
-        warnings: cautions::cautions(&old_directory, &new_directory, &matches),
+        unreached,
+        warnings: [old_has_medians, new_has_medians].into_iter().flatten().chain(cautions).collect(),
         old: side(old, &old_cases),
         new: side(new, &new_cases),
         only_old,

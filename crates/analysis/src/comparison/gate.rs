@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Comparison, Findings, Verdict};
+use super::Findings;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gate {
@@ -12,27 +12,41 @@ pub struct Gate {
     pub is_strict: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// Every interval lies under the limit.
+    Passed,
+    /// An interval lies beyond it, or an implementation failed.
+    Failed,
+    Inconclusive,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Ruling {
     pub limit: f64,
+    pub outcome: Outcome,
     /// The cases whose whole interval lies beyond the limit.
     pub beyond: usize,
-    /// The other cases that are unsure, or slower with the limit inside their interval.
+    /// Those that have the limit inside their interval, have no interval, or were not reached by a run.
     pub undecided: usize,
+    /// Whether the command succeeds.
     pub passed: bool,
 }
 
 impl Gate {
     pub fn rule(self, findings: &Findings) -> Ruling {
-        let is_beyond = |end: Option<f64>| end.is_some_and(|end| end > 1.0 + self.limit);
-        let (beyond, others): (Vec<&Comparison>, Vec<_>) =
-            findings.comparisons.iter().partition(|each| is_beyond(each.ratio.low));
-        let is_undecided = |each: &&Comparison| {
-            each.verdict == Verdict::Unsure || (each.verdict == Verdict::Slower && is_beyond(each.ratio.high))
-        };
-        let undecided = others.into_iter().filter(is_undecided).count();
+        let ratios = findings.comparisons.iter().map(|each| each.ratio);
+        let beyond = ratios.clone().filter(|ratio| ratio.low > Some(1.0 + self.limit)).count();
+        let under = ratios.clone().filter(|ratio| ratio.high.is_some_and(|high| high <= 1.0 + self.limit)).count();
+        let undecided = ratios.count() - beyond - under + findings.unreached;
         let is_sound = findings.failures.is_empty() && findings.comparisons.iter().any(|each| each.same_operation);
-        let passed = is_sound && beyond.is_empty() && !(self.is_strict && undecided > 0);
-        Ruling { limit: self.limit, beyond: beyond.len(), undecided, passed }
+        let outcome = match () {
+            () if beyond > 0 || !is_sound => Outcome::Failed,
+            () if undecided > 0 => Outcome::Inconclusive,
+            () => Outcome::Passed,
+        };
+        let passed = outcome == Outcome::Passed || (outcome == Outcome::Inconclusive && !self.is_strict);
+        Ruling { limit: self.limit, outcome, beyond, undecided, passed }
     }
 }

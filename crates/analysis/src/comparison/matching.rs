@@ -22,6 +22,12 @@ pub(super) struct Pooled {
     pub between_runs: f64,
 }
 
+impl From<Measurement> for Pooled {
+    fn from(measurement: Measurement) -> Self {
+        Self { measurement, is_repeated: false, between_runs: 0.0 }
+    }
+}
+
 impl Deref for Pooled {
     type Target = Measurement;
 
@@ -36,6 +42,10 @@ pub(super) struct Match<'a> {
 }
 
 impl Match<'_> {
+    pub fn is_one_run(&self) -> bool {
+        self.old.run.is_some() && self.old.run == self.new.run
+    }
+
     /// Another tool's operation has no version, and has our name only where it times the same calls.
     pub fn is_same_operation(&self) -> bool {
         let (old, new) = (&self.old.case, &self.new.case);
@@ -72,12 +82,16 @@ fn pooled(mut repeats: Vec<&Measurement>, between_runs: f64) -> Pooled {
         ns = Estimate::with_relative_width(ns.value, runs.half_width().map(|half| half / ns.value));
         samples = Some(repeats.len() as u64);
     }
+    let only = Some(repeats[0]).filter(|_| repeats.len() == 1);
     let measurement = Measurement {
+        errors: only.and_then(|only| only.errors),
+        behaviour: repeats[0].behaviour.clone(),
+        quartiles_ns: repeats[0].quartiles_ns,
         run: repeats[0].run.clone(),
         samples,
         in_flight: repeats[0].in_flight,
         cycles: repeats.iter().map(|each| each.cycles).collect::<Option<_>>().map(spanning),
-        processes: if let [only] = repeats[..] { only.processes.clone() } else { Vec::new() },
+        processes: only.map(|only| only.processes.clone()).unwrap_or_default(),
         ..Measurement::new(repeats[0].case.clone(), ns, repeats[0].grade)
     };
     Pooled { measurement, is_repeated, between_runs }

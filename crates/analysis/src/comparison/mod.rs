@@ -6,6 +6,7 @@ mod findings;
 mod gate;
 mod implementations;
 mod matching;
+mod medians;
 mod ratio;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ mod verdict;
 
 pub use attribution::{Attribution, Shift};
 pub use findings::{Findings, Side, compare};
-pub use gate::{Gate, Ruling};
+pub use gate::{Gate, Outcome, Ruling};
 pub use implementations::Rivals;
+pub use ratio::is_worth_more_processes;
 pub use verdict::{Cause, Comparison, NOISE_FLOOR, Unit, Verdict};

@@ -3,7 +3,7 @@
 //! An arm is the distance from a value to one end of its interval. Arms are kept as logarithms, in which the errors of
 //! a ratio add.
 
-use ciphergauge_results::{Estimate, Grade, ProcessSummary};
+use ciphergauge_results::{Estimate, Grade, Measurement, ProcessSummary};
 
 use super::{
     Unit,
@@ -13,7 +13,7 @@ use super::{
 use crate::{
     imported::log_time,
     statistics::{Location, student_t, trimmed_mean},
-    summary::{DOUBTFUL_FLOOR, LEAST_PROCESSES},
+    summary::{DOUBTFUL, LEAST_PROCESSES},
 };
 
 /// The chance that any interval of a comparison misses.
@@ -22,6 +22,21 @@ const RISK: f64 = 0.05;
 /// cancels, but two pieces of code may feel the same neighbour differently.
 const UNSHARED_FLOOR: f64 = 0.5;
 const LONGEST_ARM: f64 = 80.0;
+/// Each look at a ratio is another chance of a false verdict, so timing stops only when the limit is clear by this factor.
+const INTERIM_MARGIN: f64 = 1.3;
+
+/// Whether the limit lies in or near the interval of two figures of one run, and more processes could change that.
+pub fn is_worth_more_processes(old: Measurement, new: Measurement, limit: f64, tests: usize) -> bool {
+    let unit = if old.cycles.and(new.cycles).is_some() { Unit::Cycles } else { Unit::Ns };
+    // The error of these comes from their soaks or their single calls.
+    let is_hopeless = [&old, &new].iter().any(|each| {
+        each.quartiles_ns.is_some() || (each.behaviour.median.is_some() && each.behaviour.slow_processes.is_none())
+    });
+    let [old, new] = [old, new].map(|each| Pooled::from(Measurement { run: Some(String::new()), ..each }));
+    let (ratio, _) = of(&Match { old: &old, new: &new }, unit, tests);
+    let is_near = |end: f64| (end / ratio.value).ln().abs() * INTERIM_MARGIN > ((1.0 + limit) / ratio.value).ln().abs();
+    !is_hopeless && if ratio.value > 1.0 + limit { ratio.low } else { ratio.high }.is_some_and(is_near)
+}
 
 pub(super) fn has_interval(pair: &Match) -> bool {
     pair.is_same_operation() && pair.old.ns.relative_width().is_some() && pair.new.ns.relative_width().is_some()
@@ -30,12 +45,19 @@ pub(super) fn has_interval(pair: &Match) -> bool {
 /// The ratio as one of `tests`, and whether it was taken process by process.
 pub(super) fn of(pair: &Match, unit: Unit, tests: usize) -> (Estimate, bool) {
     let value = cost(pair.new, unit).value / cost(pair.old, unit).value;
-    let errors = Errors::of(pair.old, unit).zip(Errors::of(pair.new, unit)).filter(|_| has_interval(pair));
-    let Some((old, new)) = errors else { return (Estimate::bare(value), false) };
+    let errors = |side| Errors::of(side, unit, pair.is_one_run()).filter(|_| has_interval(pair));
+    let Some((old, new)) = errors(pair.old).zip(errors(pair.new)) else { return (Estimate::bare(value), false) };
     if let Some(ratio) = paired(pair, unit) {
-        let is_quiet = pair.old.grade == Grade::Quiet && pair.new.grade == Grade::Quiet;
-        let floor = UNSHARED_FLOOR * old.floors.into_iter().chain(new.floors).fold(0.0, f64::max);
-        let errors = Errors { spread: Some(ratio), floors: [floor; 2], is_bound: !is_quiet };
+        let unshared = |side: &Pooled, errors: &Errors| match side.errors {
+            // What moves a whole run moves both sides, unless it stands for a neighbour that could not be watched.
+            Some(parts) => parts.method.hypot(if parts.between_runs < DOUBTFUL { 0.0 } else { parts.between_runs }),
+            None => errors.random.hypot(errors.bounds[0].max(errors.bounds[1])),
+        };
+        let floor = UNSHARED_FLOOR * unshared(pair.old, &old).max(unshared(pair.new, &new));
+        let errors = match pair.old.grade == Grade::Quiet && pair.new.grade == Grade::Quiet {
+            true => Errors { spread: Some(ratio), random: floor, bounds: [0.0; 2] },
+            false => Errors { spread: Some(ratio), random: 0.0, bounds: [floor; 2] },
+        };
         return (with_arms(ratio.value.exp(), errors.arms(tests)), true);
     }
     let ([old_down, old_up], [new_down, new_up]) = (old.arms(tests), new.arms(tests));
@@ -50,16 +72,17 @@ fn with_arms(value: f64, [down, up]: [f64; 2]) -> Estimate {
 
 /// The logarithm of the ratio, from the processes of one run that were timed side by side.
 /// A noisy figure is left out: a busy neighbour slows some code by half and other code not at all.
-fn paired(Match { old, new }: &Match, unit: Unit) -> Option<Location> {
-    let is_one_run = old.run.is_some() && old.run == new.run;
+fn paired(pair @ Match { old, new }: &Match, unit: Unit) -> Option<Location> {
     let log_ratio = |process: &ProcessSummary| {
         let partner = new.processes.iter().find(|other| other.process == process.process)?;
         Some(log_cost(partner, unit)? - log_cost(process, unit)?)
     };
     let logs: Vec<f64> = old.processes.iter().filter_map(log_ratio).collect();
-    // A call of random cost is not paired, since each side draws its own inputs.
-    let is_sound = is_one_run && old.quartiles_ns.is_none() && old.grade != Grade::Noisy && new.grade != Grade::Noisy;
-    (is_sound && logs.len() >= LEAST_PROCESSES).then(|| trimmed_mean(&logs))
+    // Each side of a random cost draws its own inputs, and trimming would drop the processes that are slow in themselves.
+    let is_steady =
+        |side: &Pooled| side.quartiles_ns.is_none() && side.behaviour.median.is_none() && side.grade != Grade::Noisy;
+    (pair.is_one_run() && is_steady(old) && is_steady(new) && logs.len() >= LEAST_PROCESSES)
+        .then(|| trimmed_mean(&logs))
 }
 
 fn log_cost(process: &ProcessSummary, unit: Unit) -> Option<f64> {
@@ -67,39 +90,53 @@ fn log_cost(process: &ProcessSummary, unit: Unit) -> Option<f64> {
     Some(cost.ln()).filter(|log| log.is_finite())
 }
 
-/// A 95% interval, split into its random and its systematic error.
+/// A 95% interval, split by how each part grows with the number of comparisons.
 struct Errors {
     /// What the spread between processes shows.
     spread: Option<Location>,
-    /// The rest of the lower and of the upper arm.
-    floors: [f64; 2],
-    /// Whether the floors bound errors that a whole run shares, which more comparisons do not make worse.
-    is_bound: bool,
+    /// Other errors that each case draws anew.
+    random: f64,
+    /// For the lower and the upper arm, limits on what a whole run shares. More comparisons do not make those worse.
+    bounds: [f64; 2],
 }
 
 impl Errors {
-    fn of(measurement: &Pooled, unit: Unit) -> Option<Self> {
+    fn of(measurement: &Pooled, unit: Unit, is_one_run: bool) -> Option<Self> {
         if measurement.grade == Grade::Imported {
-            let floors = [measurement.between_runs.ln_1p(); 2];
-            return Some(Self { spread: Some(log_time(measurement)?), floors, is_bound: true });
+            let bounds = [measurement.between_runs.ln_1p(); 2];
+            return Some(Self { spread: Some(log_time(measurement)?), random: 0.0, bounds });
         }
-        let Estimate { value, low, high } = cost(measurement, unit);
+        let estimate =
+            if is_one_run && unit == Unit::Ns { measurement.ns_without_drift() } else { cost(measurement, unit) };
+        let Estimate { value, low, high } = estimate;
         let arms = [(value / low.filter(|low| *low > 0.0)?).ln(), (high? / value).ln()];
+        let rest = |arm: f64, part: f64, least: f64| (arm * arm - part * part).max(least * least).sqrt();
         let logs: Vec<f64> = measurement.processes.iter().filter_map(|each| log_cost(each, unit)).collect();
         // The interval of a random cost comes from its single calls, which say far more than its few processes.
         let is_random = measurement.quartiles_ns.is_some();
         let spread = (logs.len() > 1 && !is_random).then(|| trimmed_mean(&logs));
         let shown = spread.and_then(|spread| spread.half_width()).unwrap_or(0.0);
-        let least = if measurement.grade == Grade::Noisy { DOUBTFUL_FLOOR.ln_1p() } else { 0.0 };
-        let floors = arms.map(|arm| (arm * arm - shown * shown).max(least * least).sqrt());
-        // Where the processes' values are missing, a quiet figure's whole interval is taken as random error.
-        Some(Self { spread, floors, is_bound: !is_random && (spread.is_some() || measurement.grade != Grade::Quiet) })
+        let least = if measurement.grade == Grade::Noisy { DOUBTFUL.ln_1p() } else { 0.0 };
+        Some(match measurement.errors {
+            Some(parts) if measurement.grade != Grade::Noisy => {
+                let between_runs = if parts.between_runs < DOUBTFUL { parts.between_runs } else { 0.0 };
+                let random = rest(parts.within_run.ln_1p(), shown, 0.0).hypot(between_runs);
+                let counted = parts.within_run.hypot(between_runs).hypot(parts.method).ln_1p();
+                let bounds = arms.map(|arm| rest(arm, counted, 0.0).hypot(UNSHARED_FLOOR * parts.method));
+                Self { spread, random, bounds }
+            }
+            // Where its parts are not known, a quiet figure's whole interval is taken as random error.
+            _ if measurement.grade == Grade::Quiet && (unit == Unit::Cycles || spread.is_none()) => {
+                Self { spread, random: rest(arms[0].max(arms[1]), shown, 0.0), bounds: [0.0; 2] }
+            }
+            _ => Self { spread, random: 0.0, bounds: arms.map(|arm| rest(arm, shown, least)) },
+        })
     }
 
     fn arms(&self, tests: usize) -> [f64; 2] {
         let quantile = |tests: usize, freedom: f64| student_t(1.0 - RISK / 2.0 / tests as f64, freedom);
         let spread = self.spread.map_or(0.0, |each| quantile(tests, each.degrees_of_freedom) * each.standard_error);
-        let growth = if self.is_bound { 1.0 } else { quantile(tests, f64::INFINITY) / quantile(1, f64::INFINITY) };
-        self.floors.map(|floor| spread.hypot(floor * growth))
+        let random = self.random * quantile(tests, f64::INFINITY) / quantile(1, f64::INFINITY);
+        self.bounds.map(|bound| spread.hypot(random).hypot(bound))
     }
 }

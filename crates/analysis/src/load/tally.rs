@@ -3,7 +3,7 @@
 use ciphergauge_results::{Estimate, Grade, Level, Percentile};
 use hdrhistogram::Histogram;
 
-use crate::{statistics::mean, summary::DRIFT_FLOOR};
+use crate::{statistics::mean, summary::ASSUMED_DRIFT};
 
 /// A percentile needs this many requests beyond it.
 const LEAST_BEYOND: f64 = 10.0;
@@ -24,6 +24,7 @@ pub struct Service {
 #[derive(Clone, Debug)]
 pub struct Tally {
     latencies: Histogram<u64>,
+    of_latest_process: Histogram<u64>,
     processes: Vec<Process>,
     pub max_ns: u64,
     /// The requests that a late wake-up delayed.
@@ -38,12 +39,20 @@ struct Process {
     number: usize,
     cores: Vec<Service>,
     total_latency_ns: f64,
+    percentiles_ns: [f64; 3],
 }
 
 impl Default for Tally {
     fn default() -> Self {
         let latencies = Histogram::new(3).expect("three digits are allowed");
-        Self { latencies, processes: Vec::new(), max_ns: 0, late: 0, overhead_ns: None }
+        Self {
+            of_latest_process: latencies.clone(),
+            latencies,
+            processes: Vec::new(),
+            max_ns: 0,
+            late: 0,
+            overhead_ns: None,
+        }
     }
 }
 
@@ -63,6 +72,10 @@ fn per_second(cores: &[Service]) -> f64 {
     cores.iter().map(|core| 1e9 * core.requests / core.ns).sum()
 }
 
+fn at_share(latencies: &Histogram<u64>, share: f64) -> f64 {
+    latencies.median_equivalent(latencies.value_at_quantile(share)) as f64
+}
+
 fn all_together(cores: &[Service]) -> Service {
     cores.iter().fold(Service::default(), Service::plus)
 }
@@ -72,14 +85,19 @@ impl Tally {
     pub fn add(&mut self, process: usize, cores: &[Service], latencies: &[(u64, u64)]) {
         if self.processes.last().is_none_or(|last| last.number != process) {
             let cores = vec![Service::default(); cores.len()];
-            self.processes.push(Process { number: process, cores, total_latency_ns: 0.0 });
+            self.processes.push(Process { number: process, cores, total_latency_ns: 0.0, percentiles_ns: [0.0; 3] });
+            self.of_latest_process.clear();
         }
         let process = self.processes.last_mut().expect("pushed above");
         process.cores.iter_mut().zip(cores).for_each(|(total, more)| *total = total.plus(more));
         for &(ns, count) in latencies {
             process.total_latency_ns += ns as f64 * count as f64;
-            self.latencies.record_n(ns.clamp(1, 1 << 60), count).expect("the histogram grows to fit");
+            for histogram in [&mut self.latencies, &mut self.of_latest_process] {
+                histogram.record_n(ns.clamp(1, 1 << 60), count).expect("the histogram grows to fit");
+            }
         }
+        process.percentiles_ns =
+            Percentile::ALL.map(|each| at_share(&self.of_latest_process, 1.0 - 1.0 / each.rarity()));
     }
 
     /// The longest time for which any core has served.
@@ -92,6 +110,23 @@ impl Tally {
         let total =
             |core: usize| self.processes.iter().map(|each| &each.cores[core]).fold(Service::default(), Service::plus);
         (0..count).map(total).collect()
+    }
+
+    /// The wider of what the processes differ by, and of what so few requests beyond it leave open.
+    fn percentile(&self, which: usize) -> Estimate {
+        let share = 1.0 - 1.0 / Percentile::ALL[which].rarity();
+        let at = |share: f64| at_share(&self.latencies, share.clamp(0.0, 1.0)).min(self.max_ns as f64);
+        let serving = self.processes.iter().filter(|each| each.total_latency_ns > 0.0);
+        let logs = Vec::from_iter(serving.map(|each| each.percentiles_ns[which].ln()));
+        let half_width = Some(logs).filter(|logs| !logs.is_empty()).and_then(|logs| mean(&logs).half_width());
+        let between =
+            Estimate::with_relative_width(at(share), half_width.map(|half| half.hypot(ASSUMED_DRIFT).exp_m1()));
+        let ranks = 1.96 * (share * (1.0 - share) / self.latencies.len().max(1) as f64).sqrt();
+        Estimate {
+            low: between.low.map(|low| low.min(at(share - ranks))),
+            high: between.high.map(|high| high.max(at(share + ranks))),
+            ..between
+        }
     }
 
     /// Fills in the figures of `level`, which says what was asked. `None` if no request was answered.
@@ -114,10 +149,7 @@ impl Tally {
         let means = serving().map(|each| each.total_latency_ns / all_together(&each.cores).requests);
         let latency = with_interval(serving().map(|each| each.total_latency_ns).sum::<f64>() / all.requests, means);
 
-        let [p50_ns, p99_ns, p999_ns] = Percentile::ALL.map(|percentile| {
-            let value = self.latencies.value_at_quantile(1.0 - 1.0 / percentile.rarity());
-            self.latencies.median_equivalent(value).min(self.max_ns) as f64
-        });
+        let [p50, p99, p999] = std::array::from_fn(|which| self.percentile(which));
         // In a closed loop one slow call delays every user of its core, so a round of them counts as one request.
         let round = if level.rate.is_none() { f64::from(level.users) / cores.len() as f64 } else { 1.0 };
         let those =
@@ -133,9 +165,15 @@ impl Tally {
             mean_ns: latency.value,
             mean_ns_low: latency.low,
             mean_ns_high: latency.high,
-            p50_ns,
-            p99_ns,
-            p999_ns,
+            p50_ns: p50.value,
+            p50_ns_low: p50.low,
+            p50_ns_high: p50.high,
+            p99_ns: p99.value,
+            p99_ns_low: p99.low,
+            p99_ns_high: p99.high,
+            p999_ns: p999.value,
+            p999_ns_low: p999.low,
+            p999_ns_high: p999.high,
             max_ns: self.max_ns as f64,
             too_few_for: those(&|rarity| all.requests / round < LEAST_BEYOND * rarity),
             stalled_at: those(&|rarity| self.late as f64 * rarity > all.requests),
@@ -162,5 +200,5 @@ pub fn is_short_for_its_clock(level: &Level) -> bool {
 fn with_interval(value: f64, of_processes: impl Iterator<Item = f64>) -> Estimate {
     let values = Some(Vec::from_iter(of_processes)).filter(|values| !values.is_empty());
     let half_width = values.and_then(|values| mean(&values).half_width());
-    Estimate::with_relative_width(value, half_width.map(|half_width| (half_width / value).hypot(DRIFT_FLOOR)))
+    Estimate::with_relative_width(value, half_width.map(|half_width| (half_width / value).hypot(ASSUMED_DRIFT)))
 }

@@ -1,12 +1,10 @@
 //! Whether `compare` finds real changes, and only those.
 
-use std::time::Instant;
-
 use anyhow::Context;
 use ciphergauge_analysis::statistics::median;
 use serde_json::Value;
 
-use crate::support::{CIPHERGAUGE, Findings, output_of};
+use crate::support::{Findings, compare, output_of};
 
 const RUNS: usize = 20;
 const LONGEST_SECONDS: f64 = 5.0;
@@ -92,13 +90,6 @@ fn report_times(findings: &mut Findings, runs: &[(Value, f64)]) {
 
 fn repeated(arguments: &str) -> anyhow::Result<Vec<(Value, f64)>> {
     (0..RUNS).map(|_| compare(&format!("{arguments} {BUDGET}"))).collect()
-}
-
-/// The answer, and the seconds that it took.
-fn compare(arguments: &str) -> anyhow::Result<(Value, f64)> {
-    let began = Instant::now();
-    let answer = output_of(CIPHERGAUGE, &format!("compare {arguments} --format json"))?;
-    Ok((serde_json::from_str(&answer)?, began.elapsed().as_secs_f64()))
 }
 
 fn ratio(comparison: &Value) -> f64 {

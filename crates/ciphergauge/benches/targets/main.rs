@@ -9,18 +9,22 @@ mod compare;
 mod console;
 mod crowding;
 mod files;
+mod gate;
 #[cfg(target_os = "linux")]
 mod growth;
 mod kernels;
 #[cfg(target_os = "linux")]
 mod limits;
+mod long_calls;
 mod models;
 mod password;
 mod peers;
+mod plug_in;
 mod public_keys;
 mod repeatability;
 mod report;
 mod support;
+mod uneven;
 mod web;
 
 use support::Findings;
@@ -37,11 +41,14 @@ const SECTIONS: &[(&str, Section)] = &[
     #[cfg(unix)]
     ("console", console::beside_run),
     ("crowding", crowding::against_a_run_alone),
+    ("false-verdicts", gate::false_verdicts),
+    ("gate", gate::live),
     #[cfg(target_os = "linux")]
     ("growth", growth::at_ten_times_the_input),
     ("kernels", kernels::against_libraries),
     #[cfg(target_os = "linux")]
     ("limits", limits::refusals),
+    ("long-calls", long_calls::within_two_seconds),
     ("models", models::predictions),
     ("neighbour", repeatability::beside_a_busy_process),
     ("password", password::measured_again),
@@ -49,9 +56,11 @@ const SECTIONS: &[(&str, Section)] = &[
     ("public-keys", public_keys::beside_openssl_speed),
     ("repeatability", repeatability::beside_openssl_speed),
     ("report", report::of_many_measurements),
+    ("stored-gate", gate::stored),
     #[cfg(target_os = "linux")]
     ("tables", growth::of_two_million_rows),
     ("threads", kernels::two_threads),
+    ("uneven", uneven::means_of_plug_ins),
     ("web", web::beside_run),
 ];
 

@@ -1,16 +1,12 @@
 //! Whether one case gives the same figure again, and what a busy neighbour does to it.
 
-use std::{
-    sync::atomic::{AtomicBool, Ordering},
-    time::Instant,
-};
+use std::time::Instant;
 
 use anyhow::Context;
 use ciphergauge_analysis::statistics::{mean, median, standard_deviation};
-use ciphergauge_platform::{allowed_cores, pin_current_thread};
 use ciphergauge_results::{Estimate, Grade, Measurement};
 
-use crate::support::{Findings, output_of, run};
+use crate::support::{Findings, beside_a_busy_thread, covers, output_of, run};
 
 const RUNS: usize = 20;
 
@@ -54,16 +50,15 @@ pub fn beside_openssl_speed(findings: &mut Findings) -> anyhow::Result<()> {
     let quiet: Vec<f64> = ours.iter().filter(|each| each.grade == Grade::Quiet).map(|each| each.cost().value).collect();
     anyhow::ensure!(quiet.len() > 1, "the machine was never quiet");
     let (our_spread, their_spread) = (spread(&quiet), spread(&theirs));
-    let most = if their_spread > 3.0 { (their_spread / 10.0).min(1.0) } else { 1.0 };
     findings.context("Spread of `openssl speed`, run in turn (3 s each)", format!("{their_spread:.1}%"));
-    findings.target("Spread of our cycles", format!("{our_spread:.2}%"), &format!("≤ {most:.2}%"), our_spread <= most);
+    findings.target("Spread of our cycles", format!("{our_spread:.2}%"), "≤ 0.1%", our_spread <= 0.1);
     let seconds = median(seconds);
-    findings.target("Median time of a run", format!("{seconds:.2} s"), "< 1 s", seconds < 1.0);
+    findings.target("Median time of a run", format!("{seconds:.2} s"), "< 0.7 s", seconds < 0.7);
     for (unit, estimate) in
         [("cycles", Measurement::cost as fn(&Measurement) -> Estimate), ("nanoseconds", |each| each.ns)]
     {
-        let long_run = Some(median(ours.iter().map(|each| estimate(each).value)));
-        let covering = ours.iter().map(estimate).filter(|each| each.low <= long_run && long_run <= each.high).count();
+        let long_run = median(ours.iter().map(|each| estimate(each).value));
+        let covering = ours.iter().map(estimate).filter(|each| covers(*each, long_run)).count();
         findings.target(
             &format!("Intervals in {unit} that cover the long-run value"),
             format!("{covering} of {RUNS}"),
@@ -75,32 +70,20 @@ pub fn beside_openssl_speed(findings: &mut Findings) -> anyhow::Result<()> {
 }
 
 pub fn beside_a_busy_process(findings: &mut Findings) -> anyhow::Result<()> {
-    let cores = allowed_cores();
-    for size in ["16K", "20MB"] {
-        let options = format!("--sizes {size} --budget 3s");
-        let alone = gcm(&options)?;
-        // The run inherits this one core, and so does the thread that keeps it busy.
-        anyhow::ensure!(pin_current_thread(&cores[..1]), "this system cannot pin a process");
-        let is_over = AtomicBool::new(false);
-        let crowded = std::thread::scope(|scope| {
-            scope.spawn(|| {
-                while !is_over.load(Ordering::Relaxed) {
-                    ciphergauge_platform::witness::independent_additions(100)
-                }
-            });
-            let crowded = gcm(&options);
-            is_over.store(true, Ordering::Relaxed);
-            crowded
-        });
-        pin_current_thread(&cores);
-        let crowded = crowded?;
-        let change = 100.0 * (crowded.cost().value / alone.cost().value - 1.0);
-        findings.target(
-            &format!("AES-128-GCM at {size} with a busy process on its core, against alone ({})", alone.grade.name()),
-            format!("{change:+.1}%, {}", crowded.grade.name()),
-            "within 2%, or not `quiet`",
-            change.abs() <= 2.0 || crowded.grade != Grade::Quiet,
-        );
-    }
+    let alone = gcm("--sizes 16K")?;
+    let crowded = (0..RUNS)
+        .map(|_| beside_a_busy_thread(|| gcm("--sizes 16K --budget 3s")))
+        .collect::<anyhow::Result<Vec<_>>>()?;
+    let quiet = Vec::from_iter(crowded.iter().filter(|each| each.grade == Grade::Quiet));
+    let worst =
+        quiet.iter().map(|each| 100.0 * (each.cost().value / alone.cost().value - 1.0).abs()).fold(0.0, f64::max);
+    findings.target(
+        "AES-128-GCM at 16 KiB with a busy process on its core: the worst `quiet` figure, against alone",
+        format!("{worst:.1}% off; {} of {RUNS} are `quiet`", quiet.len()),
+        "within 2%",
+        worst <= 2.0,
+    );
+    let blamed = crowded.iter().filter(|each| each.behaviour.median.is_some()).count();
+    findings.target("Runs that blame such a process on the code", format!("{blamed} of {RUNS}"), "none", blamed == 0);
     Ok(())
 }

@@ -1,9 +1,15 @@
 //! What the sections share.
 
-use std::process::Command;
+use std::{
+    process::Command,
+    sync::atomic::{AtomicBool, Ordering},
+    time::Instant,
+};
 
 use anyhow::{Context, ensure};
-use ciphergauge_results::{Measurement, Results};
+use ciphergauge_platform::{allowed_cores, pin_current_thread, witness::independent_additions};
+use ciphergauge_results::{Estimate, Measurement, Results};
+use serde_json::Value;
 
 pub const CIPHERGAUGE: &str = env!("CARGO_BIN_EXE_ciphergauge");
 
@@ -45,11 +51,42 @@ pub fn find<'a>(results: &'a Results, algorithm: &str, implementation: &str) -> 
 
 /// The time of one call in the fastest of many batches, over about a second.
 pub fn fastest_ns(calls: u32, mut call: impl FnMut()) -> f64 {
-    let (began, mut fastest) = (std::time::Instant::now(), f64::INFINITY);
+    let (began, mut fastest) = (Instant::now(), f64::INFINITY);
     while began.elapsed().as_secs() < 1 {
-        let batch = std::time::Instant::now();
+        let batch = Instant::now();
         (0..calls).for_each(|_| call());
         fastest = fastest.min(batch.elapsed().as_nanos() as f64 / f64::from(calls));
     }
     fastest
+}
+
+/// The answer of `compare`, whatever its gate says, and the seconds that it took.
+pub fn compare(arguments: &str) -> anyhow::Result<(Value, f64)> {
+    let (words, began) = (shlex::split(arguments).context("unclosed quote")?, Instant::now());
+    let output = Command::new(CIPHERGAUGE).args(["compare", "--format", "json"]).args(words).output()?;
+    let answer =
+        serde_json::from_slice(&output.stdout).with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())?;
+    Ok((answer, began.elapsed().as_secs_f64()))
+}
+
+pub fn covers(estimate: Estimate, value: f64) -> bool {
+    estimate.low.zip(estimate.high).is_some_and(|(low, high)| (low..=high).contains(&value))
+}
+
+/// What `measure` starts inherits one core, which another thread keeps busy.
+pub fn beside_a_busy_thread<T>(measure: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    let (cores, is_over) = (allowed_cores(), AtomicBool::new(false));
+    ensure!(pin_current_thread(&cores[..1]), "this system cannot pin a process");
+    let found = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_over.load(Ordering::Relaxed) {
+                independent_additions(100);
+            }
+        });
+        let found = measure();
+        is_over.store(true, Ordering::Relaxed);
+        found
+    });
+    pin_current_thread(&cores);
+    found
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use ciphergauge_analysis::comparison::{Gate, NOISE_FLOOR};
+use ciphergauge_analysis::comparison::{Gate, NOISE_FLOOR, Outcome};
 use ciphergauge_import::read_results;
 use ciphergauge_measure::Plan;
 use ciphergauge_report::describe_ruling;
@@ -33,7 +33,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PERCENT", value_parser = parse_percentage, allow_hyphen_values = true)]
     fail_if_slower: Option<f64>,
 
-    /// Fail on undecided cases too; alone, it implies --fail-if-slower 1%
+    /// Exit with 1 when the outcome is inconclusive too; alone, it implies --fail-if-slower 1%
     #[arg(long)]
     strict: bool,
 
@@ -81,8 +81,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     if lone > 0 {
         remark("warning", &format!("Cases on one side only, which were not compared: {lone}."));
     }
-    if let Some(ruling) = compared.gate.filter(|ruling| !ruling.passed || ruling.undecided > 0) {
-        let remedy = if ruling.passed { " With --strict, an unsure or undecided case fails." } else { "" };
+    if let Some(ruling) = compared.gate.filter(|ruling| ruling.outcome != Outcome::Passed) {
+        let remedy = match ruling.outcome {
+            Outcome::Inconclusive if ruling.passed => " A longer --budget may decide it. With --strict, this fails.",
+            Outcome::Inconclusive => " That fails under --strict. A longer --budget may decide it.",
+            _ => "",
+        };
         remark(if ruling.passed { "warning" } else { "" }, &(describe_ruling(ruling) + remedy));
     }
     Ok(status)

@@ -6,22 +6,21 @@ use std::{
 };
 
 use ciphergauge_analysis::{
-    quiet::QuietLevel,
-    random_cost,
-    relations::{MOST_BYTES_PER_NS, is_idle, relate},
+    relations::{IMPOSSIBLE_SPEED, MOST_BYTES_PER_NS, doubt_the_unsoaked, is_idle, relate},
     statistics::{mean, quantile, sorted},
-    summary::{Conditions, summarise},
+    summary::{ASSUMED_DRIFT, Conditions},
 };
 use ciphergauge_catalog::setting::{BUDGET, RUNS};
 use ciphergauge_results::{Case, Input, Level, Machine, Measurement, Results, Run, Shard, Unmeasured};
+use ciphergauge_schedule::Record;
 
+use super::watch::Watch;
 use crate::{
     check::{Checked, Checker},
     client::Trouble,
     error::{PlanError, reason_lines},
     plan::{Paths, Plan},
     roster::{Member, Roster},
-    schedule::Record,
     trial::Trial,
 };
 
@@ -137,8 +136,7 @@ impl Ledger {
     pub fn close(
         mut self,
         checker: &mut Checker,
-        level: QuietLevel,
-        cycles_method: Option<String>,
+        watch: Option<&Watch>,
         elapsed: Duration,
     ) -> Result<Results, PlanError> {
         let timed = std::mem::take(&mut self.timed);
@@ -154,15 +152,9 @@ impl Ledger {
         }
         self.run.libraries = checker.roster.libraries(members.into_iter());
 
-        let readings =
-            timed.iter().flat_map(|each| &each.record.samples).filter_map(|sample| Some(sample.brackets?[1]));
-        let cycles = sorted(readings.filter(|reading| reading.contention.is_finite()).map(|reading| reading.cycle_ns));
-        if !cycles.is_empty() {
-            (self.run.cycles_method, self.run.mhz) = (cycles_method, Some((1e3 / mean(&cycles).value).round()));
-        }
         let conditions = Conditions {
-            level,
-            cycle_range_ns: (!cycles.is_empty()).then(|| (quantile(&cycles, 0.025), quantile(&cycles, 0.975))),
+            level: watch.map(|watch| watch.histograms.level()).unwrap_or_default(),
+            clock_drift: watch.and_then(|watch| self.record_witnesses(watch, &timed)).unwrap_or(ASSUMED_DRIFT),
             reaches_shared_memory: false,
             most_traced_samples: (MOST_TRACED / timed.len().max(1)).min(MOST_TRACED_PER_CASE),
         };
@@ -176,6 +168,7 @@ impl Ledger {
             }
         }
         let (mut measurements, are_baselines): (Vec<Measurement>, Vec<bool>) = measured.into_iter().unzip();
+        doubt_the_unsoaked(&mut measurements);
         relate(&mut measurements, &self.spare_nulls);
         for (measurement, is_baseline) in measurements.into_iter().zip(are_baselines) {
             match is_baseline {
@@ -190,33 +183,36 @@ impl Ledger {
         Ok(Results { runs: vec![self.run], ..self.results })
     }
 
+    /// Gives the drift of the clock, if the witnesses were read.
+    fn record_witnesses(&mut self, watch: &Watch, timed: &[Timed]) -> Option<f64> {
+        let samples = timed.iter().flat_map(|each| &each.record.timings.samples);
+        let readings = samples.filter_map(|sample| Some(sample.brackets?[1])).filter(|each| !each.was_interrupted());
+        let cycles = Some(sorted(readings.map(|reading| reading.cycle_ns))).filter(|cycles| !cycles.is_empty())?;
+        let cycle_ns = mean(&cycles).value;
+        self.run.cycles_method = watch.witnesses.map(|witnesses| witnesses.method());
+        self.run.mhz = Some((1e3 / cycle_ns).round());
+        self.run.witnesses = watch.histograms.audit(watch.tick_cycles);
+        Some(watch.drift_memory.drift(cycle_ns, [0.025, 0.975].map(|share| quantile(&cycles, share))))
+    }
+
     fn measurement(&self, timed: &mut Timed, conditions: Conditions) -> Result<Measurement, Trouble> {
         let Timed { trial, checked, record, is_pinned, trouble } = timed;
         if let Some(trouble) = trouble.take().filter(|trouble| !matches!(trouble, Trouble::Cancelled | Trouble::CutOff))
         {
             return Err(trouble);
         }
-        let Some(calibration) = record.calibration.filter(|_| !record.samples.is_empty()) else {
-            return Err(if self.run.interrupted { Trouble::Cancelled } else { out_of_budget() });
-        };
         if !*is_pinned {
-            record.samples.iter_mut().for_each(|sample| sample.brackets = None);
+            record.timings.forget_witnesses();
         }
-        // The last level is shared with the other cores.
-        let caches = &self.machine().caches;
-        let own_cache_bytes = caches.iter().rev().nth(1).map_or(256 << 10, |cache| cache.bytes);
-        let conditions =
-            Conditions { reaches_shared_memory: 2 * trial.touched_bytes() > own_cache_bytes, ..conditions };
-        let mut measurement = match trial.has_random_cost() {
-            true => random_cost::summarise(self.case(trial), &record.samples, conditions),
-            false => summarise(self.case(trial), &record.samples, calibration.calls, conditions),
+        let Some(mut measurement) = record.measurement(self.case(trial), &conditions) else {
+            return Err(if self.run.interrupted { Trouble::Cancelled } else { out_of_budget() });
         };
         if trial.bytes as f64 > MOST_BYTES_PER_NS * f64::from(trial.threads) * measurement.ns.value
             && !is_idle(&measurement.case)
         {
-            return Err(Trouble::Wrong(
-                "impossible speed: no core moves a terabyte in a second, so the calls cannot all have been made".into(),
-            ));
+            return Err(Trouble::Wrong(format!(
+                "{IMPOSSIBLE_SPEED}: no core moves a terabyte in a second, so the calls cannot all have been made"
+            )));
         }
         let too_few = format!("The run ended before it had all the samples that {RUNS} asked for.");
         let notes = [

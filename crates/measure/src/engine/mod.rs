@@ -2,7 +2,10 @@
 
 mod admission;
 mod batches;
+mod briefs;
+mod clock;
 mod ledger;
+mod watch;
 
 use std::{
     collections::HashSet,
@@ -11,15 +14,15 @@ use std::{
 
 pub(crate) use admission::DEFAULT_BUDGET;
 use admission::GRACE;
-use ciphergauge_analysis::{
-    quiet::{Histogram, Histograms},
-    relations::null_of,
-};
+use ciphergauge_analysis::relations::null_of;
 use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_platform as platform;
 use ciphergauge_results::Results;
 use ciphergauge_runtimes::time_spent_building;
+use ciphergauge_schedule::{Limits, Scheduler};
+pub(crate) use clock::BudgetClock;
 pub(crate) use ledger::{Ledger, MOST_TRACED, out_of_budget, without_home};
+use watch::Watch;
 
 use crate::{
     check::Checker,
@@ -27,15 +30,12 @@ use crate::{
     cores::Cores,
     error::PlanError,
     expansion::{Expansion, expand},
-    level_memory::LevelMemory,
     machine::this_machine,
     plan::{Plan, Selection},
     progress::{Progress, Stage},
     rig::{RealRig, RigState},
     roster::{Member, Roster},
-    schedule::{Limits, Scheduler},
     trial::{Data, Trial},
-    witnesses::Witnesses,
 };
 
 const CASES_PER_DEFAULT_BUDGET: f64 = 200.0;
@@ -77,32 +77,24 @@ pub(crate) fn run(
     }
     let mut offered = admission::admit(trials, plan.budget, &mut checker, &mut ledger, progress)?;
     offered.sort_by_key(Trial::is_slow_and_random);
-    let mut began = began + (time_spent_building() - built_before);
+    let began = began + (time_spent_building() - built_before);
     let trials = with_baselines(offered, &mut checker, &mut ledger, with_nulls);
 
-    let machine = ledger.machine();
     let mut cores = Cores::find();
-    let core = format!("{:?} {:?} {}", machine.cpu, machine.cpu_model, platform::core_kind(cores.home()));
-    let (contention_memory, window_memory) = (LevelMemory::of(&core), LevelMemory::of(&format!("{core} window")));
-    let cpu = platform::cpu();
-    let mut histograms = Histograms {
-        contention: Histogram::new(cpu.quiet_ceiling, contention_memory.recall()),
-        window: Histogram::new(cpu.window_ceiling, window_memory.recall()),
-    };
-    let witnesses = Witnesses::calibrate();
+    let mut watch = Watch::new(ledger.machine(), cores.home());
     let budget = plan
         .budget
         .unwrap_or_else(|| DEFAULT_BUDGET.mul_f64((trials.len() as f64 / CASES_PER_DEFAULT_BUDGET).max(1.0)));
     let last_call = plan.budget.map(|budget| budget + GRACE);
-    checker.roster.cut_off = last_call.map(|last_call| began + last_call);
+    let mut clock = BudgetClock::new(began, budget, last_call);
     let throttled_before = platform::throttled_periods();
 
     let mut finished = 0;
     for batch in batches::split(&trials, memory_limit) {
         let (done_before, share) = (finished as f64 / trials.len() as f64, batch.len() as f64 / trials.len() as f64);
         // Each batch gets its share of what the earlier ones left.
-        let deadline = began.elapsed()
-            + budget.saturating_sub(began.elapsed()).mul_f64(batch.len() as f64 / (trials.len() - finished) as f64);
+        let deadline = clock.elapsed()
+            + budget.saturating_sub(clock.elapsed()).mul_f64(batch.len() as f64 / (trials.len() - finished) as f64);
         finished += batch.len();
         let mut sound = Vec::new();
         let (baselines, asked_for): (Vec<&Trial>, Vec<&Trial>) =
@@ -112,9 +104,13 @@ pub(crate) fn run(
             let has_something = done_before > 0.0 || !sound.is_empty();
             // A slow call is cut off at the last call, so its checks must leave time for its samples.
             let parts = if trial.algorithm.kdf().is_some() { 2 } else { 1 };
-            let is_too_late = has_something && last_call.is_some_and(|last_call| began.elapsed() > last_call / parts);
+            let is_too_late = has_something && last_call.is_some_and(|last_call| clock.elapsed() > last_call / parts);
             let check = if trial.is_slow_and_random() { Checker::vouch } else { Checker::check };
-            match if is_too_late { Err(ledger::out_of_budget()) } else { check(&mut checker, trial) } {
+            checker.roster.cut_off = clock.cut_off();
+            let check_began = Instant::now();
+            let verdict = if is_too_late { Err(ledger::out_of_budget()) } else { check(&mut checker, trial) };
+            clock.excuse_check(trial, check_began.elapsed());
+            match verdict {
                 Ok(checked) => sound.push((trial.clone(), checked)),
                 Err(trouble) => ledger.unmeasured(trial, &trouble),
             }
@@ -123,7 +119,7 @@ pub(crate) fn run(
             progress(Progress { stage: Stage::Checking, done: done_before, case: &ledger.case(trial), sample: None })
         };
         let examined = sound.iter_mut().map(|(trial, checked)| (&*trial, checked)).collect();
-        began += checker.examine_all(examined, budget.mul_f64(share), &mut show);
+        clock.excuse(checker.examine_all(examined, budget.mul_f64(share), &mut show));
         let (sound, checks): (Vec<_>, Vec<_>) = sound.into_iter().unzip();
         let cases: Vec<_> = sound.iter().map(|trial| ledger.case(trial)).collect();
         let mut report = |case: usize, done: f64, (ns, is_quiet): (f64, bool)| {
@@ -136,24 +132,25 @@ pub(crate) fn run(
             });
         };
         let is_pinned = cores.pin();
-        let (witnesses, state) = (witnesses.as_ref().filter(|_| is_pinned), RigState::default());
+        let briefs = briefs::briefs(&sound, plan, &checker, &ledger);
         let mut rig = RealRig {
             checker: &mut checker,
             trials: &sound,
             cores: &mut cores,
-            witnesses,
-            began,
+            witnesses: watch.witnesses.filter(|_| is_pinned),
+            tick_cycles: &mut watch.tick_cycles,
+            clock: &mut clock,
             report: &mut report,
-            state,
+            state: RigState::default(),
         };
         let nanoseconds = |time: Duration| time.as_nanos() as f64;
         let limits = Limits {
             deadline_ns: nanoseconds(deadline),
             hard_deadline_ns: last_call.map(nanoseconds),
             runs: plan.runs,
+            slowdown: plan.comparison.and_then(|comparison| comparison.limit),
         };
-        let are_baselines: Vec<bool> = sound.iter().map(|trial| ledger.is_baseline(trial)).collect();
-        let records = Scheduler::run(&mut rig, &mut histograms, &are_baselines, limits, fastrand::u64(..));
+        let records = Scheduler::run(&mut rig, &mut watch.histograms, &briefs, limits, fastrand::u64(..));
         let mut state = rig.state;
         cores.unpin();
         for (case, ((trial, checked), record)) in sound.into_iter().zip(checks).zip(records).enumerate() {
@@ -162,13 +159,12 @@ pub(crate) fn run(
         }
         checker.forget_trials();
     }
-    contention_memory.learn(&histograms.contention);
-    window_memory.learn(&histograms.window);
+    watch.learn_levels().into_iter().for_each(|warning| ledger.warn(warning));
     if platform::throttled_periods() > throttled_before {
         let quota = platform::cpu_quota().map_or_else(String::new, |cores| format!(" of {cores:.2} cores"));
         ledger.warn(format!("A CPU quota{quota} throttled this run. Throttled samples are not counted as quiet, but sustained work will be slower than these figures."));
     }
-    ledger.close(&mut checker, histograms.level(), witnesses.as_ref().map(Witnesses::method), began.elapsed())
+    ledger.close(&mut checker, Some(&watch), clock.elapsed())
 }
 
 /// Adds the nulls and single threads that the trials are held against, each just before the first trial that needs it.

@@ -13,7 +13,6 @@ use std::{
 };
 
 use admission::Entrant;
-use ciphergauge_analysis::quiet::QuietLevel;
 use ciphergauge_catalog::setting::DURATION;
 use ciphergauge_platform as platform;
 use ciphergauge_results::{Level, Results};
@@ -106,7 +105,7 @@ pub fn load(
     let usable_cores = cores.len() as u32;
     subjects.into_iter().for_each(|subject| subject.enter(&mut ledger, usable_cores));
 
-    let mut results = ledger.close(&mut checker, QuietLevel::default(), None, began.elapsed())?;
+    let mut results = ledger.close(&mut checker, None, began.elapsed())?;
     results.runs[0].command = plan.command_line(&["load"], Paths::FileNames).map(|line| line + &load.flags());
     Ok(results)
 }

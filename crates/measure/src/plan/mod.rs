@@ -10,6 +10,6 @@ mod values;
 pub use command_line::{Paths, without_folders};
 pub(crate) use command_line::{file_name, flags, joined};
 pub(crate) use file::{MAX_CASES_WITH_REPEATS, from_toml};
-pub use options::{Plan, RunOption, Selection, Sources};
+pub use options::{Comparison, Plan, RunOption, Selection, Sources};
 pub(crate) use values::count;
 pub use values::{Arity, Given, ShardChoice, parse_duration};

@@ -28,6 +28,14 @@ pub struct Plan {
     pub shard: Option<ShardChoice>,
     /// The machine's name in the results.
     pub label: Option<String>,
+    /// Set where the first implementation is the old side of a comparison, and the second the new.
+    pub comparison: Option<Comparison>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comparison {
+    /// The share by which the new side may be slower.
+    pub limit: Option<f64>,
 }
 
 /// Every combination of these. An empty list stands for the default.
@@ -200,7 +208,17 @@ impl Default for Plan {
     /// Today's usual choices.
     fn default() -> Self {
         let (selections, sources) = (vec![Selection::default()], Sources::default());
-        Self { selections, sources, input: None, zeros: false, budget: None, runs: None, shard: None, label: None }
+        Self {
+            selections,
+            sources,
+            input: None,
+            zeros: false,
+            budget: None,
+            runs: None,
+            shard: None,
+            label: None,
+            comparison: None,
+        }
     }
 }
 

@@ -6,6 +6,8 @@ mod lifeline;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
+#[cfg(target_os = "linux")]
+mod other_threads;
 
 use std::{
     io::{self, Read, Write},
@@ -58,6 +60,40 @@ impl Child {
     pub fn printed(&mut self) -> String {
         String::from_utf8_lossy(&self.process.printed()).into_owned()
     }
+}
+
+/// `thread` is as for [`Child::pin`].
+#[cfg(target_os = "linux")]
+impl Child {
+    /// Sleeps until there is a reply or `time` has passed. False if there is a reply, or no use in waiting for one.
+    pub fn stays_silent_for(&mut self, time: Duration) -> bool {
+        self.wait_limit.next_wait_ms().and(self.wait_limit.check_deadline()).is_ok()
+            && self.process.stays_silent_for(time)
+    }
+
+    /// The CPU time so far of its threads other than `thread`.
+    pub fn background_ns(&self, thread: Option<i32>) -> Option<u64> {
+        other_threads::cpu_ns(self.process.own_thread(thread)?)
+    }
+
+    /// Lets the threads that inherited the core of `thread` run on any of `cores`.
+    pub fn unpin_background(&self, thread: Option<i32>, cores: &[usize]) {
+        self.process.own_thread(thread).into_iter().for_each(|thread| other_threads::unpin(thread, cores));
+    }
+}
+
+/// Other systems do not tell a thread's CPU time finely enough for these to be of use.
+#[cfg(not(target_os = "linux"))]
+impl Child {
+    pub fn stays_silent_for(&mut self, _time: Duration) -> bool {
+        false
+    }
+
+    pub fn background_ns(&self, _thread: Option<i32>) -> Option<u64> {
+        None
+    }
+
+    pub fn unpin_background(&self, _thread: Option<i32>, _cores: &[usize]) {}
 }
 
 impl Read for Child {

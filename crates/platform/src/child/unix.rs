@@ -105,14 +105,34 @@ impl Process {
         }
     }
 
-    pub fn pin(&self, thread: Option<i32>, core: usize) -> bool {
+    /// `thread`, by default the first, unless it belongs to none of the child's processes.
+    pub fn own_thread(&self, thread: Option<i32>) -> Option<i32> {
         let thread = thread.unwrap_or(self.child.id() as i32);
         // SAFETY: takes no pointers.
-        let is_ours = thread > 0 && unsafe { libc::getpgid(thread) } == self.group();
-        if is_ours {
-            stop_preempting_on_wake(thread);
+        (thread > 0 && unsafe { libc::getpgid(thread) } == self.group()).then_some(thread)
+    }
+
+    pub fn pin(&self, thread: Option<i32>, core: usize) -> bool {
+        let thread = self.own_thread(thread).inspect(|thread| stop_preempting_on_wake(*thread));
+        thread.is_some_and(|thread| pin_thread(thread, &[core]))
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn stays_silent_for(&mut self, time: std::time::Duration) -> bool {
+        let mut watched = self.watched(self.replies.as_raw_fd(), libc::POLLIN);
+        let timeout = libc::timespec { tv_sec: time.as_secs() as _, tv_nsec: time.subsec_nanos() as _ };
+        // SAFETY: the array has the length that is passed, and a null mask leaves the signals as they are.
+        unsafe { libc::ppoll(watched.as_mut_ptr(), 2, &timeout, std::ptr::null()) };
+        if watched[1].revents != 0 {
+            self.read_log();
         }
-        is_ours && pin_thread(thread, &[core])
+        watched[0].revents == 0 && !self.has_exited()
+    }
+
+    /// `descriptor`, and the log, which must be emptied meanwhile.
+    fn watched(&self, descriptor: RawFd, events: i16) -> [libc::pollfd; 2] {
+        let log = self.log.as_ref().map_or(-1, AsRawFd::as_raw_fd);
+        [(descriptor, events), (log, libc::POLLIN)].map(|(fd, events)| libc::pollfd { fd, events, revents: 0 })
     }
 
     /// Leaves the child unreaped, so that its id cannot pass to another process before its group is killed.
@@ -179,9 +199,7 @@ impl Process {
     fn wait_for(&mut self, descriptor: RawFd, events: i16, wait_limit: &WaitLimit) -> io::Result<()> {
         loop {
             let timeout = wait_limit.next_wait_ms()?.into();
-            let log = self.log.as_ref().map_or(-1, AsRawFd::as_raw_fd);
-            let mut watched =
-                [(descriptor, events), (log, libc::POLLIN)].map(|(fd, events)| libc::pollfd { fd, events, revents: 0 });
+            let mut watched = self.watched(descriptor, events);
             // SAFETY: the array has the length that is passed.
             let ready = unsafe { libc::poll(watched.as_mut_ptr(), 2, timeout) };
             if watched[1].revents != 0 {

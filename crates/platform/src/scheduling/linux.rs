@@ -1,5 +1,7 @@
 //! Affinity and usage, by thread id.
 
+use std::{cell::Cell, fs::File, os::unix::fs::FileExt};
+
 use super::ThreadUsage;
 
 pub fn allowed_cores() -> Vec<usize> {
@@ -44,14 +46,38 @@ pub fn stop_preempting_on_wake(thread: i32) {
 }
 
 pub fn thread_usage() -> Option<ThreadUsage> {
-    // SAFETY: both calls fill plain structures, for which all zeros is valid.
+    // SAFETY: fills a plain structure, for which all zeros is valid.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::getrusage(libc::RUSAGE_THREAD, &mut usage) == 0).then_some(usage)?
+    };
+    let (involuntary_switches, voluntary_switches) = (usage.ru_nivcsw as u64, usage.ru_nvcsw as u64);
+    let queued_ns = queued_ns(involuntary_switches + voluntary_switches);
+    let cpu_ns = read_clock(libc::CLOCK_THREAD_CPUTIME_ID)?;
+    Some(ThreadUsage { cpu_ns, queued_ns, involuntary_switches, voluntary_switches })
+}
+
+pub(crate) fn read_clock(clock: libc::clockid_t) -> Option<u64> {
+    // SAFETY: fills a plain structure, for which all zeros is valid.
     unsafe {
-        let (mut time, mut usage): (libc::timespec, libc::rusage) = std::mem::zeroed();
-        let known = libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) == 0
-            && libc::getrusage(libc::RUSAGE_THREAD, &mut usage) == 0;
-        known.then_some(ThreadUsage {
-            cpu_ns: time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64,
-            involuntary_switches: usage.ru_nivcsw as u64,
-        })
+        let mut time: libc::timespec = std::mem::zeroed();
+        (libc::clock_gettime(clock, &mut time) == 0).then(|| time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64)
     }
+}
+
+/// It changes only at a switch, so the file is read only after one. Zero where the kernel does not keep it.
+fn queued_ns(switches: u64) -> u64 {
+    thread_local! {
+        static STATISTICS: Option<File> = File::open("/proc/thread-self/schedstat").ok();
+        static LATEST: Cell<Option<(u64, u64)>> = const { Cell::new(None) };
+    }
+    let read = |file: &Option<File>| {
+        let mut text = [0; 80];
+        let length = file.as_ref()?.read_at(&mut text, 0).ok()?;
+        str::from_utf8(&text[..length]).ok()?.split(' ').nth(1)?.parse().ok()
+    };
+    let known = LATEST.get().filter(|(then, _)| *then == switches).map(|(_, ns)| ns);
+    let ns = known.or_else(|| STATISTICS.with(read)).unwrap_or(0);
+    LATEST.set(Some((switches, ns)));
+    ns
 }

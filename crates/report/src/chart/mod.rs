@@ -83,8 +83,11 @@ impl Datum {
         Self::doubted(estimate, (grade == Grade::Noisy).then(|| grade.name()))
     }
 
+    /// A very rough interval runs off the axis, rather than flatten the rest.
     fn extent(&self) -> impl Iterator<Item = f64> + use<> {
-        [Some(self.estimate.value), self.estimate.low, self.estimate.high].into_iter().flatten()
+        let Estimate { value, low, high } = self.estimate;
+        let is_rough = self.estimate.factor() >= Some(crate::figures::VERY_ROUGH);
+        [low, high].into_iter().flatten().filter(move |_| !is_rough).chain([value])
     }
 
     fn interval(&self) -> Option<(f64, f64)> {

@@ -46,8 +46,7 @@ impl Bars {
                 let block = if datum.doubt.is_some() { "░" } else { "█" };
                 bar = " ".repeat(base.min(end))
                     + &if base == end { "▏".into() } else { block.repeat(base.abs_diff(end)) };
-                let share = datum.estimate.relative_width().filter(|share| share.is_finite());
-                width.extend(share.map(|share| format!(" {}", crate::figures::plus_or_minus(share.abs()))));
+                width.extend(crate::figures::width(datum.estimate).map(|width| format!(" {width}")));
             }
             let (name, value) = (printable(row.name), printable(&self.value_label(row.bar)));
             text += &format!("    {} {bar} {value}{width}\n", right_aligned(&name, names));

@@ -6,7 +6,7 @@ mod rows;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ciphergauge_analysis::comparison::{
-    Attribution, Cause, Comparison, Findings, NOISE_FLOOR, Ruling, Shift, Side, Unit, Verdict,
+    Attribution, Cause, Comparison, Findings, NOISE_FLOOR, Outcome, Ruling, Shift, Side, Unit, Verdict,
 };
 use ciphergauge_catalog::{Operation, format_size, setting::SIZES};
 use ciphergauge_results::{Case, Grade, Library};
@@ -113,11 +113,11 @@ pub fn describe_ruling(ruling: Ruling) -> String {
         0 => String::new(),
         count => format!(", and {} undecided", cases(count)),
     };
-    match (ruling.beyond, ruling.passed) {
-        (0, true) => format!("Passed: no case is shown to be more than {limit} slower{doubt}."),
-        (0, false) if ruling.undecided == 0 => "Failed: not every case could be measured soundly.".into(),
-        (0, false) => format!("Failed: no case is shown to be more than {limit} slower{doubt}."),
-        (beyond, _) => format!("Failed: {} more than {limit} slower{doubt}.", cases(beyond)),
+    match (ruling.outcome, ruling.beyond) {
+        (Outcome::Passed, _) => format!("Passed: every case is shown to be at most {limit} slower."),
+        (Outcome::Inconclusive, _) => format!("Inconclusive: no case is shown to be more than {limit} slower{doubt}."),
+        (Outcome::Failed, 0) => "Failed: not every case could be measured soundly.".into(),
+        (Outcome::Failed, beyond) => format!("Failed: {} more than {limit} slower{doubt}.", cases(beyond)),
     }
 }
 

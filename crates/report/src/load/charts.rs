@@ -43,10 +43,10 @@ pub(super) fn add(document: &mut Document, group: &Group<'_>) {
         let mut plot = Plot::new(title, across.clone(), Axis::time("latency").logarithmic());
         for percentile in Percentile::ALL.map(Some).into_iter().chain([None]) {
             let point = |(_, level): &(_, &Level)| {
-                let ns = percentile.map_or(level.max_ns, |percentile| level.percentile_ns(percentile));
+                let ns = percentile.map_or(Estimate::bare(level.max_ns), |percentile| level.percentile_ns(percentile));
                 let noise = (level.grade == Grade::Noisy).then_some(Grade::Noisy.name());
                 let doubt = doubt(level, percentile).map(|(_, word)| word).or(noise);
-                (load(level), Datum::doubted(Estimate::bare(ns), doubt))
+                (load(level), Datum::doubted(ns, doubt))
             };
             plot.series(percentile.map_or("max", Percentile::name), Style::LineAndPoints, levels.iter().map(point));
         }

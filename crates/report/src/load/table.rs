@@ -1,12 +1,12 @@
 //! A row for each level, with a mark on every figure that is in doubt.
 
 use ciphergauge_catalog::setting::DURATION;
-use ciphergauge_results::{Grade, Level, Percentile};
+use ciphergauge_results::{Estimate, Grade, Level, Percentile};
 
 use super::group::{Group, rounded};
 use crate::{
     Cell, Table, Tone,
-    figures::{count, number, plus_or_minus, time},
+    figures::{count, number, time, width},
     left,
     lists::applicable,
     names::Notes,
@@ -30,11 +30,11 @@ pub(super) fn table(group: &Group<'_>, notes: &mut Notes) -> Table {
             right("users", count(level.users.into())),
             right("rate", level.rate.map(number)),
             right("requests/s", throughput(level.requests_per_second)),
-            right("95%", level.throughput().relative_width().map(plus_or_minus)),
+            right("95%", width(level.throughput())),
             p50,
             p99,
             p999,
-            right("max", latency(level, level.max_ns, None)),
+            right("max", latency(level, Estimate::bare(level.max_ns), None)),
             right("busy", level.rate.map(|_| format!("{:.0}%", 100.0 * level.utilisation))),
             right("unserved", level.is_overloaded().then(|| count(level.unserved))),
             right("lost", (level.lost_share >= LEAST_LOST_SHOWN).then(|| format!("{:.1}%", 100.0 * level.lost_share))),
@@ -54,10 +54,12 @@ pub(super) fn doubt(level: &Level, percentile: Option<Percentile>) -> Option<(&'
     doubts.into_iter().find_map(|(applies, doubt)| applies.then_some(doubt))
 }
 
-fn latency(level: &Level, ns: f64, percentile: Option<Percentile>) -> Cell {
+fn latency(level: &Level, ns: Estimate, percentile: Option<Percentile>) -> Cell {
+    let text =
+        [time(ns.value)].into_iter().chain(width(ns).filter(|_| !level.is_overloaded())).collect::<Vec<_>>().join(" ");
     match doubt(level, percentile) {
-        Some((mark, _)) => Cell::toned(format!("{mark}{}", time(ns)), Tone::Doubtful),
-        None => time(ns).into(),
+        Some((mark, _)) => Cell::toned(format!("{mark}{text}"), Tone::Doubtful),
+        None => text.into(),
     }
 }
 

@@ -45,7 +45,7 @@ pub fn call_cautions(question: &Question, forecasts: &[CallForecast]) -> Vec<Str
         Vec::from_iter(named.filter(|(each, _)| each.series.points[0].grade == Grade::Noisy).map(|(_, name)| name));
     let cautions = [
         (!noisy.is_empty())
-            .then(|| format!("The core was seldom quiet for {}, which widens the intervals.", some_of(&noisy))),
+            .then(|| format!("The figures of {} are noisy, which widens the intervals.", some_of(&noisy))),
         question.target_mhz.map(|_| SCALING.into()),
         forecasts.iter().find_map(|each| each.series.in_flight).map(|in_flight| {
             format!(

@@ -7,7 +7,7 @@ use ciphergauge_catalog::setting::BUDGET;
 
 use crate::{
     Align, Cell, Tone,
-    figures::{plus_or_minus, time},
+    figures::{self, plus_or_minus, time},
     lists::some_of,
     right,
 };
@@ -49,8 +49,13 @@ fn describe(doubt: &Doubt, whose: &str) -> String {
             "The figures of {whose} are per second of CPU time, which leaves out the wait for an offload engine and can overstate one many times. Run that again with -elapsed."
         ),
         Doubt::Noisy => {
-            format!("The core was seldom quiet for {whose}, which widens the intervals. A longer {BUDGET} helps.")
+            format!("The figures of {whose} are noisy, which widens the intervals. A longer {BUDGET} helps.")
         }
+        Doubt::PartlyNoisy => format!("A few sizes were noisy for {whose}, but make up under a quarter of the cost."),
+        Doubt::Unsteady(cause) => {
+            format!("The cost of {whose} is a mean, which {cause} set apart from a typical call.")
+        }
+        Doubt::Erratic => format!("The mean cost of {whose} could not be pinned down, so it may be higher."),
         Doubt::StandIn(wanted, used) => match Loop::of(used) {
             Some(Loop::Stream) => {
                 format!(
@@ -101,13 +106,18 @@ pub(super) fn whose_core(choices: &[Choice]) -> &'static str {
 /// A choice's cell for the interval by which it is compared. The usual margin of another tool is said once, below the table.
 pub(super) fn width(choices: &[Choice], choice: &Choice) -> (&'static str, Align, Cell) {
     let heading = if choices[0].is_imported() { "margin" } else { "95%" };
-    let width = |choice: &Choice| choice.compared.cost().relative_width().map(plus_or_minus);
+    let width = |choice: &Choice| figures::width(choice.compared.cost());
     let is_usual = choice.is_imported() && width(choice) == Some(plus_or_minus(IMPORTED_MARGIN));
     right(heading, width(choice).filter(|_| !is_usual))
 }
 
 pub(super) fn note(doubts: &BTreeSet<Doubt>) -> Cell {
-    let notes = [(Doubt::CpuTime, "CPU time"), (Doubt::Noisy, "noisy"), (Doubt::Extrapolated, "extrapolated")];
+    let notes = [
+        (Doubt::CpuTime, "CPU time"),
+        (Doubt::Noisy, "noisy"),
+        (Doubt::Erratic, "erratic"),
+        (Doubt::Extrapolated, "extrapolated"),
+    ];
     let notes = notes.into_iter().filter(|(doubt, _)| doubts.contains(doubt)).map(|(_, note)| note);
     Cell::toned(Vec::from_iter(notes).join(", "), Tone::Doubtful)
 }

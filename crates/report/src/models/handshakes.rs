@@ -11,7 +11,7 @@ use super::{cores_cells, doubts::describe_doubts, verdict::times};
 use crate::{
     Align::{Left, Right},
     Cell, Document, Table, Tone,
-    figures::{count, number, plus_or_minus, time},
+    figures::{count, number, time, width},
 };
 
 pub(super) const CAVEATS: [&str; 2] = [
@@ -28,7 +28,7 @@ pub(super) fn describe(document: &mut Document, handshakes: &Handshakes, rate: O
         );
         document.table(matrix(handshakes, &|cost| {
             let call = cost.total();
-            format!("{} {}", time(call.ns.value), call.cost().relative_width().map(plus_or_minus).unwrap_or_default())
+            format!("{} {}", time(call.ns.value), width(call.cost()).unwrap_or_default())
         }));
         if let Some(rate) = rate {
             document.paragraph(format!("The quiet cores that {} handshakes a second keep busy. In brackets, as run, with the neighbours that the measurements had:", number(rate)));

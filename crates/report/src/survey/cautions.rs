@@ -19,7 +19,9 @@ const MOST_OF_A_KIND: usize = 8;
 pub fn lines(survey: &Survey) -> Vec<String> {
     let results = survey.results;
     let failed = by_reason(results.failures.iter()).into_iter().map(|line| format!("Failed, with no figure: {line}"));
-    let noisy = Vec::from_iter(results.measurements.iter().filter(|each| each.grade == Grade::Noisy));
+    let noisy = Vec::from_iter(
+        results.measurements.iter().filter(|each| each.grade == Grade::Noisy && !each.behaviour.is_erratic),
+    );
     let noise = (!noisy.is_empty()).then(|| {
         let affected = grouped(noisy.iter(), |each| survey.owner(&each.case)).into_iter().map(|(owner, cases)| {
             format!("{owner} ({})", in_words(BTreeSet::from_iter(cases.iter().map(|each| &each.case.algorithm))))
@@ -31,6 +33,14 @@ pub fn lines(survey: &Survey) -> Vec<String> {
             in_words(affected)
         )
     });
+    let unsteady = results.measurements.iter().filter_map(|each| {
+        let (cause, owner) = (each.behaviour.cause()?, survey.owner(&each.case));
+        let doubt = if each.behaviour.is_erratic { ", and could not be pinned down" } else { "" };
+        Some(format!(
+            "Uneven: through {cause}, the mean of {} in {owner} is not its median{doubt}.",
+            each.case.algorithm
+        ))
+    });
     let interruption = results.runs.iter().any(|run| run.interrupted);
     let interruption = interruption.then(|| "Interrupted: a run was stopped before it had finished.".into());
     let warnings = results.runs.iter().flat_map(|run| {
@@ -40,6 +50,7 @@ pub fn lines(survey: &Survey) -> Vec<String> {
     [
         at_most(MOST_OF_A_KIND, failed.collect(), "kinds of failure are in the full table"),
         noise.into_iter().chain(crate::load::caution(results)).chain(interruption).collect(),
+        at_most(MOST_OF_A_KIND, distinct(unsteady), "uneven costs are in the full table"),
         at_most(MOST_OF_A_KIND, distinct(warnings), "warnings are in the results file"),
     ]
     .concat()

@@ -23,6 +23,7 @@ pub fn write(survey: &Survey, document: &mut Document) {
     let distinct = |name: fn(&Case) -> &String, noun: &str| {
         counted(HashSet::<&String>::from_iter(all.iter().map(|each| name(&each.case))).len() as u64, noun)
     };
+    document.cautions(crate::reasons::unfinished(survey.results));
     document.paragraph(match all.len() {
         0 if survey.results.has_figures() => {
             format!("These results hold {} of load.", counted(survey.results.levels.len() as u64, "level"))
@@ -60,8 +61,13 @@ fn fastest_algorithms(survey: &Survey, all: &[&Measurement]) -> Vec<String> {
         candidates.retain(|each| !narrows || is_recommended(each));
         let (first, second) = (candidates.first()?, candidates.get(1)?);
         Some(format!(
-            "Among the {}algorithms{} ({}){call_size}{}, {}",
+            "Among the {}algorithms{}{} ({}){call_size}{}, {}",
             if narrows { "recommended " } else { "" },
+            if was_cut_short(survey, |case| operation(case) == operation(&first.case)) {
+                " that were measured"
+            } else {
+                ""
+            },
             purpose(&first.case),
             operation(&first.case),
             survey.on_machine(&first.case),
@@ -72,6 +78,10 @@ fn fastest_algorithms(survey: &Survey, all: &[&Measurement]) -> Vec<String> {
         .into_iter()
         .filter_map(sentence)
         .collect()
+}
+
+fn was_cut_short(survey: &Survey, is_rival: impl Fn(&Case) -> bool) -> bool {
+    survey.results.skipped.iter().any(|each| each.was_not_reached() && is_rival(&each.case))
 }
 
 /// Key generation is compared only among algorithms of one purpose.
@@ -92,6 +102,9 @@ fn fastest_implementations(survey: &Survey, all: &[&Measurement]) -> Vec<String>
         let ranking = at(call_size);
         let (first, case) = (ranking.first()?, &ranking.first()?.case);
         let opening = format!("For {} ({}){call_size}{}", case.algorithm, operation(case), survey.on_machine(case));
+        let is_partial =
+            was_cut_short(survey, |other| other.algorithm == case.algorithm && operation(other) == operation(case));
+        let opening = if is_partial { opening + ", of those that were measured" } else { opening };
         let Some(second) = ranking.get(1) else {
             return Some(format!(
                 "{opening}, {} reaches {}.{}",
@@ -131,14 +144,18 @@ fn ranked<'a>(candidates: &[&'a Measurement], call_size: CallSize, name: fn(&Cas
     ranking
 }
 
-/// Within a run, cycles leave out the drift of the clock, which all its cases have shared.
+/// The cases of one run have shared the drift of the clock.
 fn shares_clock(one: &Measurement, other: &Measurement) -> bool {
-    one.run == other.run && one.cycles.is_some() && other.cycles.is_some()
+    one.run == other.run && one.cycles.is_some() == other.cycles.is_some()
 }
 
 /// How many times as fast `first` is.
 fn lead(first: &Measurement, second: &Measurement) -> Estimate {
-    if shares_clock(first, second) { ratio(second.cost(), first.cost()) } else { ratio(second.ns, first.ns) }
+    if shares_clock(first, second) {
+        ratio(second.cost_in_run(), first.cost_in_run())
+    } else {
+        ratio(second.ns, first.ns)
+    }
 }
 
 fn verdict(first: &Measurement, second: &Measurement, name: fn(&Case) -> String) -> String {

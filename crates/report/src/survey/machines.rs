@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Cell, Document, Table, Tone,
-    figures::{counted, number, plus_or_minus, time},
+    figures::{counted, number, time, width},
     grouped, right,
 };
 
@@ -109,9 +109,9 @@ pub fn write(survey: &Survey, document: &mut Document) {
             each => each.map(|each| time(each.ns.value)).unwrap_or_default().into(),
         });
         let leads = others.iter().map(|machine| {
-            let lead = shared.lead(machine, case).map(|(lead, _)| {
-                format!("{}× {}", number(lead.value), lead.relative_width().map(plus_or_minus).unwrap_or_default())
-            });
+            let lead = shared
+                .lead(machine, case)
+                .map(|(lead, _)| format!("{}× {}", number(lead.value), width(lead).unwrap_or_default()));
             lead.unwrap_or_default().trim_end().into()
         });
         let figures = headings.iter().zip(times.chain(leads)).map(|(heading, cell)| right(heading, cell));

@@ -1,5 +1,10 @@
 //! Numbers as people read them.
 
+use crate::Estimate;
+
+/// An interval that reaches this many times its value, or as far below, says too little to be given as a number.
+pub const VERY_ROUGH: f64 = 2.0;
+
 /// At least three significant digits, with thousands set apart: `0.573`, `12.3`, `5,412`.
 pub fn number(value: f64) -> String {
     // Judged after rounding, so that 9.999 becomes 10.0 and not 10.00.
@@ -28,7 +33,7 @@ pub fn time(ns: f64) -> String {
 }
 
 /// With two decimals at least, for a figure that is checked against a printed one: `100.33 ms`.
-pub(crate) fn fine_time(ns: f64) -> String {
+pub fn fine_time(ns: f64) -> String {
     let (scale, unit) = time_unit(ns);
     if (10.0..1000.0).contains(&(ns / scale).abs()) { format!("{:.2} {unit}", ns / scale) } else { time(ns) }
 }
@@ -38,6 +43,12 @@ fn time_unit(ns: f64) -> (f64, &'static str) {
         .into_iter()
         .find(|(scale, _)| ns.abs() >= scale * 0.9995)
         .unwrap_or((1.0, "ns"))
+}
+
+/// How far an estimate's interval reaches, such as `±1.2%`. A time and its rate get the same text.
+pub fn width(estimate: Estimate) -> Option<String> {
+    let share = estimate.factor().map(|factor| factor - 1.0).or(estimate.relative_width().map(f64::abs))?;
+    Some(if share < VERY_ROUGH - 1.0 { plus_or_minus(share) } else { "very rough".into() })
 }
 
 /// Half an interval, rounded up so that it never looks narrower than it is.
@@ -53,6 +64,15 @@ pub fn plus_or_minus(share: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_and_its_rate_show_the_same_width() {
+        for (low, high, shown) in [(0.8, 1.01, "±25%"), (0.005, 1.1, "very rough")] {
+            let time = Estimate { value: 1.0, low: Some(low), high: Some(high) };
+            let rate = Estimate { value: 1.0, low: Some(1.0 / high), high: Some(1.0 / low) };
+            assert_eq!([time, rate].map(|each| width(each).unwrap()), [shown; 2]);
+        }
+    }
 
     #[test]
     fn figures_keep_three_digits() {

@@ -2,11 +2,7 @@
 
 use std::time::Instant;
 
-use ciphergauge_analysis::{
-    quiet::Reading,
-    statistics::{quantile, sorted},
-};
-use ciphergauge_platform::witness::{
+use crate::witness::{
     AVAILABLE, INSTRUCTIONS_PER_ROUND, WINDOW_INSTRUCTIONS_PER_ROUND, dependent_additions, dependent_multiplications,
     distant_multiplications, independent_additions,
 };
@@ -21,9 +17,11 @@ const FINE_TICK_NS: f64 = 5.0;
 const MOST_DISAGREEMENT: f64 = 0.01;
 const CALIBRATION_TRIES: usize = 201;
 
-pub(crate) struct Witnesses {
-    length: u64,
-    multiplication_cycles: f64,
+#[derive(Clone, Copy, Debug)]
+pub struct Witnesses {
+    /// How many times their usual length they run.
+    pub length: u64,
+    pub multiplication_cycles: f64,
 }
 
 fn time(witness: fn(u64), rounds: u64) -> f64 {
@@ -48,7 +46,7 @@ fn instruction_ns(witness: fn(u64), rounds: u64) -> f64 {
 impl Witnesses {
     /// `None` where the architecture has no witnesses, or is emulated.
     pub fn calibrate() -> Option<Self> {
-        if !AVAILABLE || ciphergauge_platform::cpu().is_emulated {
+        if !AVAILABLE || crate::cpu().is_emulated {
             return None;
         }
         let length = (clock_tick_ns() / FINE_TICK_NS).clamp(1.0, 20.0).ceil() as u64;
@@ -57,11 +55,14 @@ impl Witnesses {
             |_| instruction_ns(dependent_multiplications, rounds) / instruction_ns(dependent_additions, 3 * rounds);
         // A busy sibling slows the additions more than the multiplications, so the ratio errs low.
         // Latencies are whole cycles.
-        let latency = quantile(&sorted((0..CALIBRATION_TRIES).map(ratio)), 0.8);
+        let mut ratios = Vec::from_iter((0..CALIBRATION_TRIES).map(ratio));
+        let latency = *ratios.select_nth_unstable_by(CALIBRATION_TRIES * 4 / 5, f64::total_cmp).1;
         Some(Self { length, multiplication_cycles: (latency + 0.25).round().max(1.0) })
     }
 
-    pub fn read(&self) -> Reading {
+    /// The length of a cycle in nanoseconds, and the cycles that an instruction of the contention witness and of the
+    /// window witness takes. Those two are infinite if the reading was itself interrupted.
+    pub fn read(&self) -> [f64; 3] {
         let cycle_ns =
             || instruction_ns(dependent_multiplications, CLOCK_ROUNDS * self.length) / self.multiplication_cycles;
         let before = cycle_ns();
@@ -70,10 +71,10 @@ impl Witnesses {
             round_ns(distant_multiplications, WINDOW_ROUNDS * self.length) / WINDOW_INSTRUCTIONS_PER_ROUND as f64;
         let after = cycle_ns();
         if (before / after - 1.0).abs() > MOST_DISAGREEMENT {
-            return Reading { cycle_ns: before.min(after), contention: f64::INFINITY, window: f64::INFINITY };
+            return [before.min(after), f64::INFINITY, f64::INFINITY];
         }
         let cycle_ns = (before + after) / 2.0;
-        Reading { cycle_ns, contention: addition_ns / cycle_ns, window: window_ns / cycle_ns }
+        [cycle_ns, addition_ns / cycle_ns, window_ns / cycle_ns]
     }
 
     pub fn method(&self) -> String {

@@ -2,7 +2,7 @@
 
 use ciphergauge_analysis::summary::WITNESSED_NS;
 
-use super::{Failed, Rig};
+use crate::{Batch, Failed, Hints, Rig, Variability};
 
 /// Long enough for the clock's cost to vanish, and short enough to fit between most disturbances.
 const BATCH_NS: f64 = 100e3;
@@ -25,34 +25,15 @@ const SLOW_CALL_NS: f64 = 100e6;
 /// The calls of a random cost are averaged for this long, to find their mean time.
 const RANDOM_PILOT_NS: f64 = 10e6;
 
-/// How a call's time varies on a quiet core. A random one is timed call by call.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Variability {
-    #[default]
-    Steady,
-    Random,
-    SlowAndRandom,
-}
-
-/// What a worker asks of the scheduler.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Hints {
-    pub variability: Variability,
-    /// A longer batch than usual, so that it holds a garbage collection or dwarfs the start of threads.
-    pub batch_ns: Option<f64>,
-    /// The period by which a runtime that compiles as it goes is warmed.
-    pub warm_up_ns: f64,
-    /// Whether its times are to be checked against the parent's own clock.
-    pub needs_audit: bool,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Calibration {
     /// Untimed calls before the batch.
     pub warm: u64,
     pub calls: u64,
-    call_ns: f64,
+    pub call_ns: f64,
     pub variability: Variability,
+    /// Whether its calls have different inputs when that is asked for.
+    pub is_varied: bool,
 }
 
 impl Calibration {
@@ -75,7 +56,9 @@ impl Calibration {
         let calibration = match hints.variability {
             Variability::Steady => Self::find(rig, case, batch_ns)?,
             Variability::Random => Self::find_random(rig, case)?,
-            variability @ Variability::SlowAndRandom => Self { warm: 0, calls: 1, call_ns: SLOW_CALL_NS, variability },
+            variability @ Variability::SlowAndRandom => {
+                Self { warm: 0, calls: 1, call_ns: SLOW_CALL_NS, variability, is_varied: true }
+            }
         };
         if hints.needs_audit {
             calibration.audit(rig, case)?;
@@ -89,7 +72,8 @@ impl Calibration {
         let (mut calls, mut failures) = (self.calls, 0);
         while failures < AUDIT_ATTEMPTS {
             let began_ns = rig.now_ns();
-            let reported_ns = rig.time(case, 0, calls, Some((calls as f64 * self.call_ns).max(LONG_AUDIT_NS)))?.ns;
+            let expected_ns = Some((calls as f64 * self.call_ns).max(LONG_AUDIT_NS));
+            let reported_ns = rig.time(case, Batch { warm: 0, calls, expected_ns, is_varied: false })?.ns;
             let passed_ns = rig.now_ns() - began_ns;
             match passed_ns {
                 _ if reported_ns >= LEAST_ACCOUNTED * passed_ns => return Ok(()),
@@ -106,18 +90,20 @@ impl Calibration {
     fn find(rig: &mut impl Rig, case: usize, batch_ns: f64) -> Result<Self, Failed> {
         let (mut calls, mut expected_ns) = (1, None);
         loop {
-            let mut ns = rig.time(case, 0, calls, expected_ns)?.ns;
+            let batch = Batch { warm: 0, calls, expected_ns, is_varied: true };
+            let first = rig.time(case, batch)?;
+            let (mut ns, is_varied) = (first.running_ns(), first.is_varied);
             // The first try may have been cold or disturbed.
             for _ in 0..2 {
                 if (batch_ns / 4.0..SELF_WARMING_NS).contains(&ns) || (ns >= SELF_WARMING_NS && calls > 1) {
-                    ns = ns.min(rig.time(case, 0, calls, Some(ns))?.ns);
+                    ns = ns.min(rig.time(case, Batch { expected_ns: Some(first.ns), ..batch })?.running_ns());
                 }
             }
             if ns >= batch_ns / 4.0 {
                 let call_ns = ns / calls as f64;
                 let calls = (batch_ns / call_ns).round().max(1.0) as u64;
                 let warm = if call_ns < SELF_WARMING_NS { calls.div_ceil(TIMED_PER_WARM_CALL) } else { 0 };
-                return Ok(Self { warm, calls, call_ns, variability: Variability::Steady });
+                return Ok(Self { warm, calls, call_ns, variability: Variability::Steady, is_varied });
             }
             if calls as f64 > MOST_CALLS_PER_NS * batch_ns {
                 return Err(rig.reject(case, "the worker's time does not grow with the number of calls"));
@@ -127,12 +113,25 @@ impl Calibration {
     }
 
     fn find_random(rig: &mut impl Rig, case: usize) -> Result<Self, Failed> {
-        let call_ns = Self::find(rig, case, RANDOM_PILOT_NS)?.call_ns;
-        Ok(Self { warm: (call_ns < WITNESSED_NS).into(), calls: 1, call_ns, variability: Variability::Random })
+        let found = Self::find(rig, case, RANDOM_PILOT_NS)?;
+        Ok(Self { warm: (found.call_ns < WITNESSED_NS).into(), calls: 1, variability: Variability::Random, ..found })
     }
 
     pub fn sample_ns(&self) -> f64 {
         (self.warm + self.calls) as f64 * self.call_ns
+    }
+
+    pub fn batch(&self, is_varied: bool) -> Batch {
+        Batch { warm: self.warm, calls: self.calls, expected_ns: Some(self.sample_ns()), is_varied }
+    }
+
+    /// Whether a call is so long that none is made only to warm it or to check it.
+    pub fn warms_itself(&self) -> bool {
+        self.call_ns >= SELF_WARMING_NS
+    }
+
+    pub fn has_ticks(&self) -> bool {
+        self.is_long() && self.variability == Variability::Steady
     }
 
     pub fn is_long(&self) -> bool {

@@ -4,15 +4,13 @@
 //! likelier to be preempted, and dropping those would lower the mean.
 
 use ciphergauge_catalog::setting::{BUDGET, RUNS};
-use ciphergauge_results::{Case, Estimate, Grade, Measurement, ProcessSummary, Quartiles};
+use ciphergauge_results::{Case, Errors, Estimate, Grade, Measurement, ProcessSummary, Quartiles};
 
-use crate::{
-    statistics::{mean, quantile, sorted, standard_deviation, student_t},
-    summary::{
-        BUSY_SLOWDOWN, Conditions, DOUBTFUL_FLOOR, DRIFT_FLOOR, FLOOR, INTERRUPT_FLOOR, LEAST_PROCESSES, Sample,
-        WITNESSED_NS, rounded, trace, widened,
-    },
+use super::{
+    BUSY_SLOWDOWN, CLOCK_ERROR, Conditions, DOUBTFUL, INTERRUPT_ERROR, LEAST_PROCESSES, Sample, WITNESSED_NS, notes,
+    rounded, trace, widened,
 };
+use crate::statistics::{mean, quantile, sorted, standard_deviation, student_t};
 
 /// Fewer draws from so skewed a distribution say little of its spread.
 const ENOUGH_CALLS: usize = 30;
@@ -25,39 +23,42 @@ const BEYOND_BRACKETS_NS: f64 = 20e6;
 const MOST_LOST_TIME: f64 = 0.02;
 
 /// `samples` is not empty.
-pub fn summarise(case: Case, samples: &[Sample], conditions: Conditions) -> Measurement {
+pub fn summarise(case: Case, samples: &[Sample], conditions: &Conditions) -> Measurement {
     let mean_of = |samples: &[Sample], of: fn(&Sample) -> f64| mean(&Vec::from_iter(samples.iter().map(of))).value;
-    let quiet: Vec<Sample> = samples.iter().copied().filter(|each| each.has_quiet_brackets(conditions.level)).collect();
+    let quiet: Vec<Sample> = samples.iter().cloned().filter(|each| each.has_quiet_brackets(conditions.level)).collect();
     let as_run_ns = mean_of(samples, |sample| sample.ns);
     let (is_beyond_brackets, has_enough_quiet) = (as_run_ns > BEYOND_BRACKETS_NS, quiet.len() >= ENOUGH_CALLS);
     let used = if has_enough_quiet && !is_beyond_brackets { &quiet } else { samples };
     let processes: Vec<&[Sample]> = used.chunk_by(|a, b| a.process == b.process).collect();
 
     let wall_ns = mean_of(used, |sample| sample.ns);
-    let was_crowded = mean_of(used, running_ns) < wall_ns * (1.0 - MOST_LOST_TIME);
-    let call_ns: fn(&Sample) -> f64 = if was_crowded { running_ns } else { |sample| sample.ns };
+    let was_crowded = mean_of(used, Sample::running_ns) < wall_ns * (1.0 - MOST_LOST_TIME);
+    let call_ns: fn(&Sample) -> f64 = if was_crowded { Sample::running_ns } else { |sample| sample.ns };
     let times = sorted(used.iter().map(call_ns));
     let was_busy = if is_beyond_brackets { 2 * quiet.len() < samples.len() } else { !has_enough_quiet };
     let (grade, note) = match () {
-        () if was_crowded => (Grade::Noisy, Some("Other work kept taking the core. Stop it, or run on a free core.")),
+        () if was_crowded => (Grade::Noisy, Some(notes::CROWDED)),
         () if used.len() < ENOUGH_CALLS / 3 || (samples.len() < ENOUGH_CALLS && !is_beyond_brackets) => (
             Grade::Noisy,
             Some(&*format!("There were too few calls to be sure of their mean. Allow more with {BUDGET} or {RUNS}.")),
         ),
-        () if was_busy => {
-            (Grade::Noisy, Some(&*format!("The core was seldom quiet. A longer {BUDGET} waits out more busy spells.")))
-        }
+        () if was_busy => (Grade::Noisy, Some(&*notes::seldom_quiet())),
         () if wall_ns > WITNESSED_NS || used[0].brackets.is_none() || processes.len() < LEAST_PROCESSES => {
             (Grade::Unwitnessed, Some("The witnesses cannot vouch for all of these calls."))
         }
         () => (Grade::Quiet, None),
     };
-    let floor = if grade == Grade::Quiet { FLOOR + INTERRUPT_FLOOR } else { DOUBTFUL_FLOOR };
     let between_processes = mean(&Vec::from_iter(processes.iter().map(|process| mean_of(process, call_ns))));
     let between_processes = between_processes.half_width().filter(|_| !is_beyond_brackets).unwrap_or(0.0);
     let value = mean(&times).value;
-    let estimate =
-        Estimate::with_relative_width(value, Some(sampling_error(&times).max(between_processes / value).hypot(floor)));
+    let errors = Errors {
+        within_run: sampling_error(&times).max(between_processes / value),
+        between_runs: if grade == Grade::Quiet { 0.0 } else { DOUBTFUL },
+        // A mean keeps the interrupts.
+        method: CLOCK_ERROR + INTERRUPT_ERROR,
+        clock_drift: conditions.clock_drift,
+    };
+    let estimate = Estimate::with_relative_width(value, Some(errors.without_drift()));
     let estimate = Estimate {
         low: estimate.low.map(|low| low / if was_busy { BUSY_SLOWDOWN } else { 1.0 }),
         high: estimate.high.map(|high| high * wall_ns / value),
@@ -76,9 +77,10 @@ pub fn summarise(case: Case, samples: &[Sample], conditions: Conditions) -> Meas
     let [first, median, third] = [0.25, 0.5, 0.75].map(|share| rounded(quantile(&times, share)));
     Measurement {
         cycles: cycle_ns.map(|cycle_ns| estimate.scaled(1.0 / cycle_ns)),
+        errors: Some(errors),
         as_run_ns: Some(widened(
             Estimate::with_relative_width(as_run_ns, Some(sampling_error(&all_times))),
-            DRIFT_FLOOR,
+            conditions.clock_drift,
         )),
         quartiles_ns: Some(Quartiles { first, median, third }),
         samples: Some(samples.len() as u64),
@@ -86,12 +88,8 @@ pub fn summarise(case: Case, samples: &[Sample], conditions: Conditions) -> Meas
         notes: note.into_iter().map(String::from).collect(),
         processes: processes.iter().map(summary).collect(),
         trace: Some(trace(samples, 1, conditions, Sample::has_quiet_brackets)),
-        ..Measurement::new(case, widened(estimate, DRIFT_FLOOR), grade)
+        ..Measurement::new(case, widened(estimate, conditions.clock_drift), grade)
     }
-}
-
-fn running_ns(sample: &Sample) -> f64 {
-    sample.cpu_ns.map_or(sample.ns, |cpu_ns| cpu_ns.clamp(sample.ns / 100.0, sample.ns))
 }
 
 /// The half-width of the mean's 95% interval, as a share, on a logarithmic scale that suits the skew.

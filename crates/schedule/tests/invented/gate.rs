@@ -1,0 +1,42 @@
+//! A live comparison, from the scheduler's first sample to the gate's outcome.
+
+use ciphergauge_analysis::comparison::{Gate, Outcome, Rivals, compare};
+use ciphergauge_results::Results;
+
+use crate::machine::{Invented, Quirk};
+
+const LIMIT: f64 = 0.03;
+
+/// The outcome, and how many processes it took.
+fn judged(machine: &mut Invented) -> (Outcome, usize) {
+    (machine.is_thorough, machine.slowdown) = (true, Some(LIMIT));
+    let results = Results {
+        measurements: machine.measure_with(16.0, None).into_iter().flatten().collect(),
+        ..Results::default()
+    };
+    let findings = compare(&results, &results, &Rivals::named(&results, "0", &results, "1"), None);
+    (Gate { limit: LIMIT, is_strict: true }.rule(&findings).outcome, results.measurements[1].processes.len())
+}
+
+#[test]
+fn five_per_cent_fail_and_unchanged_code_passes_at_every_length_and_without_cycles() {
+    for (cycles, has_witnesses) in [(1500.0, true), (1e6, true), (15e6, true), (1500.0, false)] {
+        for (factor, outcome) in [(1.0, Outcome::Passed), (1.05, Outcome::Failed)] {
+            let mut machine =
+                Invented { has_witnesses, layout_spread: 0.01, ..Invented::new(&[cycles, factor * cycles]) };
+            assert_eq!(judged(&mut machine).0, outcome, "{factor} times {cycles}");
+        }
+    }
+}
+
+#[test]
+fn only_an_undecided_case_gets_more_processes() {
+    let processes = |factor| judged(&mut Invented { layout_spread: 0.02, ..Invented::new(&[15e6, factor * 15e6]) }).1;
+    assert!(processes(1.03) >= 4 * processes(1.5));
+}
+
+#[test]
+fn a_rare_stall_fails_the_gate() {
+    let quirk = Quirk::Stalls { every: 10_000, ns: 20e6 };
+    assert_eq!(judged(&mut Invented { quirk, ..Invented::new(&[1500.0; 2]) }).0, Outcome::Failed);
+}

@@ -1,0 +1,105 @@
+//! Code whose mean cost is not that of a short batch on one input in a young process.
+
+use ciphergauge_results::{Grade, Inputs, Measurement};
+
+use crate::{
+    assert_quiet_at, covers,
+    machine::{Invented, Quirk},
+    spells,
+};
+
+/// 500 ns a call.
+const CYCLES: f64 = 1500.0;
+
+fn users_code(quirk: Quirk) -> Invented {
+    Invented { quirk, is_thorough: true, ..Invented::new(&[CYCLES]) }
+}
+
+/// On a quiet machine, on one with busy spells, and from a worker that cannot soak by itself.
+#[track_caller]
+fn assert_mean(quirk: Quirk, ns: f64, said: &str) -> Measurement {
+    let busy = users_code(quirk).busy_during(&spells(0.047, 0.3));
+    let measured = [users_code(quirk), busy, Invented { can_soak: false, ..users_code(quirk) }].map(|mut machine| {
+        let measurement = machine.measure(16.0);
+        let cycles = measurement.cycles.unwrap();
+        assert!(covers(cycles, 3.0 * ns) && cycles.relative_width().unwrap() < 0.2, "{cycles:?} for {quirk:?}");
+        measurement
+    });
+    assert_eq!(measured[0].grade, Grade::Quiet);
+    assert!((measured[0].ns.value / ns - 1.0).abs() < 0.03, "{:?}", measured[0].ns);
+    assert!(measured[0].notes.concat().contains(said), "{:?}", measured[0].notes);
+    measured[0].clone()
+}
+
+#[test]
+fn regular_stalls_are_in_the_mean_with_their_rate_and_size() {
+    for (every, ns) in [(1000, 1e6), (10_000, 20e6), (20_000, 2e6), (400, 40e3)] {
+        let behaviour = assert_mean(Quirk::Stalls { every, ns }, 500.0 + ns / every as f64, "stalls").behaviour;
+        let stalls = behaviour.stalls.unwrap();
+        assert!(
+            (stalls.every_calls / every as f64 - 1.0).abs() < 0.15 && (stalls.ns / ns - 1.0).abs() < 0.15,
+            "{stalls:?}"
+        );
+        assert!(covers(behaviour.median.unwrap().cycles.unwrap(), CYCLES) || every < 500);
+    }
+}
+
+#[test]
+fn sleep_is_timed_by_the_wall_clock() {
+    assert_mean(Quirk::Sleeps { every: 1000, ns: 1e6 }, 1500.0, "sleeps or waits");
+    let waiting_ns = assert_mean(Quirk::Sleeps { every: 1, ns: 80e3 }, 80.5e3, "sleeps or waits").behaviour.waiting_ns;
+    assert!((waiting_ns.unwrap() / 80e3 - 1.0).abs() < 0.02);
+}
+
+#[test]
+fn inputs_are_varied() {
+    assert_mean(Quirk::SlowInputs { ns: 10e3 }, 5500.0, "repeated input");
+    let repeated = assert_mean(Quirk::Remembers, 500.0, "faster on a repeated input").behaviour.repeated_input;
+    assert!(repeated.unwrap().ns.value < 10.0);
+}
+
+#[test]
+fn a_worker_that_cannot_vary_is_marked() {
+    let measurement = Invented { can_vary: false, ..users_code(Quirk::Remembers) }.measure(16.0);
+    assert_eq!(measurement.behaviour.inputs, Some(Inputs::Repeated));
+    assert!(measurement.notes.concat().contains("cannot vary"));
+}
+
+#[test]
+fn the_later_cost_of_code_that_ages_is_given() {
+    assert_mean(Quirk::Ages { after: 20_000, factor: 2.0 }, 1000.0, "with age");
+}
+
+#[test]
+fn background_threads_are_counted() {
+    assert_mean(Quirk::Background { ns: 5000.0 }, 5500.0, "background threads");
+}
+
+#[test]
+fn slow_processes_are_covered_and_named() {
+    let mut machine = users_code(Quirk::SlowProcesses { share: 0.2, factor: 5.0 });
+    let is_right = |measurement: &Measurement| {
+        measurement.behaviour.slow_processes.is_some() && covers(measurement.cycles.unwrap(), 1.8 * CYCLES)
+    };
+    assert!((0..20).filter(|_| is_right(&machine.measure(16.0))).count() >= 19);
+}
+
+#[test]
+fn a_stall_too_rare_to_count_is_not_quiet() {
+    let measurement = users_code(Quirk::Stalls { every: 300_000, ns: 150e6 }).measure(16.0);
+    assert!(measurement.grade == Grade::Noisy && measurement.behaviour.is_erratic, "{measurement:?}");
+    assert!(measurement.notes.concat().contains("too rare"));
+}
+
+#[test]
+fn a_neighbour_is_never_blamed_on_steady_code() {
+    for (period, share) in [(0.003, 0.1), (0.011, 0.5), (0.13, 0.6), (0.4, 0.3)] {
+        for rival_slice_ns in [None, Some(3e6)] {
+            let busy = users_code(Quirk::None).busy_during(&spells(period, share));
+            let measurement = Invented { rival_slice_ns, ..busy }.measure(16.0);
+            assert_quiet_at(&measurement, CYCLES);
+            assert_eq!((measurement.behaviour.median, &measurement.notes[..]), (None, &[][..]));
+            assert!(measurement.behaviour.soak.unwrap().ns >= 200e6);
+        }
+    }
+}
