@@ -96,7 +96,8 @@ impl<R: Rig> Scheduler<'_, R> {
     pub(crate) fn await_quiet_spell(&mut self, case: usize, longest_ns: f64) -> bool {
         let (ends_ns, mut in_a_row) = (self.rig.now_ns() + longest_ns, 0);
         while in_a_row < QUIET_READINGS_IN_A_ROW && self.rig.now_ns() < ends_ns {
-            let Some(reading) = self.witness(case) else { return true };
+            // These are made only while the core is busy, and would swamp the run's other readings.
+            let Some(reading) = self.rig.witness(case) else { return true };
             in_a_row = if self.level.admits(reading) { in_a_row + 1 } else { 0 };
         }
         in_a_row == QUIET_READINGS_IN_A_ROW
@@ -229,6 +230,7 @@ impl<R: Rig> Scheduler<'_, R> {
                 format!("the worker reported an impossible time: {} ns, out of {span_ns:.0} that passed", timed.ns);
             return Err(self.rig.reject(case, &reason));
         }
+        inside.iter().flat_map(|ticks| &ticks.readings).flatten().for_each(|reading| self.histograms.add(*reading));
         Ok(Sample {
             at_us: (began_ns / 1e3) as u64,
             handover_ns: span_ns - timed.ns * (batch.warm + batch.calls) as f64 / batch.calls as f64,

@@ -1,4 +1,4 @@
-use ciphergauge_results::{Case, Estimate, Grade, Library, Machine, Measurement, ProcessSummary, Results, Run};
+use ciphergauge_results::{Case, Cost, Errors, Unmeasured, Estimate, Grade, Library, Machine, Measurement, ProcessSummary, Results, Run};
 
 use super::*;
 use crate::statistics::trimmed_mean;
@@ -293,4 +293,44 @@ fn cases_that_differ_in_an_option_are_neither_matched_nor_pooled() {
     let cold = |cycles| changed(one(cycles), |each| each.case.options = [("cold".into(), "1".into())].into());
     assert_eq!(names(&between(one(100.0), cold(300.0))).len(), 0);
     assert_eq!(names(&stored(&results([one(100.0), cold(300.0)]), &results([cold(300.0), one(100.0)]))).len(), 2);
+}
+
+fn with_errors(cycles: f64, between_runs: f64) -> Measurement {
+    let errors = Errors { within_run: 0.002, between_runs, method: 0.004, clock_drift: 0.05 };
+    Measurement { errors: Some(errors), ..measured("openssl", 64, cycles, errors.without_drift()) }
+}
+
+#[test]
+fn a_larger_slowdown_never_has_a_better_outcome() {
+    use Outcome::{Failed, Inconclusive, Passed};
+    let ruling = |cycles| Gate { limit: 0.03, is_strict: true }.rule(&between(one(1000.0), one(cycles)));
+    let mut outcomes = Vec::from_iter((950..1100).map(|cycles| ruling(cycles.into()).outcome));
+    outcomes.dedup();
+    assert_eq!(outcomes, [Passed, Inconclusive, Failed]);
+    assert!(ruling(1008.0).passed, "it is unsure, but wholly under the limit");
+}
+
+#[test]
+fn a_case_that_was_not_reached_keeps_the_gate_from_passing() {
+    let (old, mut new) = (results([one(1000.0)]), results([one(1000.0)]));
+    let case = measured("openssl", 16_384, 1.0, 0.0).case;
+    new.skipped.push(Unmeasured { case, reason: "the budget ran out first".into() });
+    let ruling = Gate { limit: 0.03, is_strict: false }.rule(&stored(&old, &new));
+    assert_eq!((ruling.outcome, ruling.undecided, ruling.passed), (Outcome::Inconclusive, 1, true));
+}
+
+#[test]
+fn stored_figures_allow_for_their_error_between_runs() {
+    let verdict = |error| between(with_errors(1000.0, error), with_errors(1020.0, error)).comparisons[0].verdict;
+    assert_eq!([0.002, 0.02].map(verdict), [Verdict::Slower, Verdict::Unsure]);
+}
+
+#[test]
+fn a_file_of_medians_is_held_against_medians() {
+    let median = Some(Cost { ns: one(1000.0).ns, cycles: one(1000.0).cycles });
+    let stalling = changed(with_errors(4700.0, 0.01), |each| each.behaviour.median = median);
+    let findings = between(one(1000.0), stalling.clone());
+    assert_eq!(findings.comparisons[0].verdict, Verdict::Same);
+    assert!(findings.warnings[0].contains("median is held against median") && findings.warnings[0].contains("aes-128-gcm"));
+    assert_eq!(between(with_errors(1000.0, 0.01), stalling).comparisons[0].ratio.value, 4.7);
 }

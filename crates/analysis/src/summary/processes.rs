@@ -2,7 +2,7 @@
 
 use ciphergauge_results::SlowProcesses;
 
-use super::{Conditions, LEAST_PROCESSES, Sample};
+use super::{Conditions, LEAST_PROCESSES, LEAST_PROCESSES_OF_LONG_CALL, Sample};
 use crate::{
     quiet::QuietLevel,
     statistics::{Location, mean, median, quantile, robust_deviation, sorted, trimmed_mean},
@@ -73,7 +73,8 @@ impl Processes {
             |sample: &Sample| sample.inside.is_some() && sample.busy_share(level) <= MOST_BUSY_TO_CORRECT;
         let wider = Self::chosen(samples, conditions, |sample| sample.is_quiet(level) || is_correctable(sample));
         let error = |processes: &Self| processes.width().map_or(f64::MAX, |it| it.hypot(processes.correction_error));
-        if quiet.count() > 0 && error(&quiet) <= error(&wider) { quiet } else { wider }
+        let is_as_many = quiet.count() >= wider.count().min(LEAST_PROCESSES_OF_LONG_CALL);
+        if is_as_many && error(&quiet) <= error(&wider) { quiet } else { wider }
     }
 
     /// The usable ones, unless taking off their busy parts leaves so large an error that quiet ones are worth awaiting.
