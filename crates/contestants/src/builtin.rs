@@ -7,6 +7,7 @@ use ciphergauge_worker::{Adapter, Identity};
 
 pub(crate) const PORTABLE: Builtin = Builtin(Variant::Portable);
 pub(crate) const AVX2: Builtin = Builtin(Variant::Avx2);
+pub(crate) const AVX512: Builtin = Builtin(Variant::Avx512);
 
 pub(crate) struct Builtin(Variant);
 
@@ -22,7 +23,11 @@ impl Adapter for Builtin {
     fn note(&self, job: &Job) -> Option<String> {
         let whole_message = if job.operation == Operation::Decrypt { Operation::Decrypt } else { Operation::Encrypt };
         let is_serial = job.algorithm.serial_reason(whole_message).is_some() && job.algorithm != Algorithm::DesInnerCbc;
-        (self.0 == Variant::Avx2 && is_serial)
-            .then(|| "This mode is serial, so the AVX2 variant runs the scalar code.".into())
+        let name = match self.0 {
+            Variant::Portable => return None,
+            Variant::Avx2 => "AVX2",
+            Variant::Avx512 => "AVX-512",
+        };
+        is_serial.then(|| format!("This mode is serial, so the {name} variant runs the scalar code."))
     }
 }

@@ -34,6 +34,7 @@ macro_rules! bundled {
 const CONTESTANTS: &[(&str, Source)] = &[
     ("builtin/portable", bundled!("builtin", Ok(Box::new(crate::builtin::PORTABLE)))),
     ("builtin/avx2", bundled!("builtin", Ok(Box::new(crate::builtin::AVX2)))),
+    ("builtin/avx512", bundled!("builtin", Ok(Box::new(crate::builtin::AVX512)))),
     ("rustcrypto", bundled!("rustcrypto", Ok(Box::new(crate::rustcrypto::RustCrypto)))),
     ("openssl", Source::System(&openssl::NATIVE)),
     ("gcrypt", Source::System(&gcrypt::NATIVE)),

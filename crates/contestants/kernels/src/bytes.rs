@@ -13,6 +13,15 @@ fn wrong_length(what: &str, wanted: usize, given: usize) -> Fault {
     Fault::unsupported(format!("the {what} must have {wanted} bytes, not {given}"))
 }
 
+pub(crate) const LINE_BYTES: usize = 64;
+
+/// Skips to the start of a cache line, so that no vector straddles two. Allocate `LINE_BYTES` to spare.
+#[inline(always)]
+pub(crate) fn line_aligned(memory: &mut [u8]) -> &mut [u8] {
+    let skipped = memory.as_ptr().addr().wrapping_neg() % LINE_BYTES;
+    &mut memory[skipped..]
+}
+
 /// Splits off as many whole units as there are.
 #[inline(always)]
 pub(crate) fn split_whole(buffers: Buffers<'_>, unit: usize) -> (Buffers<'_>, Buffers<'_>) {

@@ -9,6 +9,20 @@ pub(crate) fn keep_order() {
     compiler_fence(Ordering::SeqCst);
 }
 
+/// Returns the word but hides how it was made, so that the compiler cannot regroup a chain of XORs into a longer one.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn settled(word: u64) -> u64 {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    let word = {
+        let mut word = word;
+        // SAFETY: the assembly is only a comment.
+        unsafe { std::arch::asm!("/* {} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags)) };
+        word
+    };
+    word
+}
+
 /// Repeats `$body` with `$index` bound to each constant in turn.
 macro_rules! unroll {
     ($index:ident in [$($value:literal)+] $body:block) => {

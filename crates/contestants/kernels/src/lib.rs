@@ -30,7 +30,7 @@ use crate::hash::{Iterated, ripemd0::Ripemd0, sha0::Sha0};
 /// [`Fault::Unsupported`] if there is no such kernel, or the CPU cannot run it.
 pub fn instance(algorithm: &Algorithm, direction: Direction, variant: Variant) -> Outcome<Instance> {
     match *algorithm {
-        Algorithm::Additive(kind) => Ok(Instance::Cipher(additive::cipher(kind, variant.avx2()?))),
+        Algorithm::Additive(kind) => Ok(Instance::Cipher(additive::cipher(kind, variant.proofs()?))),
         Algorithm::Block(cipher, mode) => {
             block_cipher(cipher, Request { mode, direction, variant }).map(Instance::Cipher)
         }

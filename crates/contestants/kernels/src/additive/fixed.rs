@@ -3,9 +3,10 @@
 use ciphergauge_catalog::{Buffers, Outcome};
 
 use super::loops::{STRIDE_VECTORS, xor_strides, xor_words};
+use super::random_lanes::Generator;
 use super::stream::KeyStream;
 use crate::bytes::exactly;
-use crate::simd::Avx2;
+use crate::simd::Simd;
 
 /// The null transformation. Its key word is a constant zero, so the XOR compiles away and the loops copy.
 #[derive(Default)]
@@ -57,8 +58,8 @@ impl<K: FixedKey> KeyStream for K {
     }
 
     #[inline(always)]
-    fn xor_strides(&mut self, avx2: Avx2, strides: Buffers<'_>) {
-        let key = [avx2.splat64(self.word()); STRIDE_VECTORS];
-        xor_strides(avx2, strides, || key);
+    fn xor_strides<S: Simd<Vector: Generator>>(&mut self, simd: S, strides: Buffers<'_>) {
+        let key = [simd.splat64(self.word()); STRIDE_VECTORS];
+        xor_strides(simd, strides, || key);
     }
 }

@@ -3,10 +3,13 @@
 use ciphergauge_catalog::{Buffers, WORD_BYTES};
 
 use crate::codegen::keep_order;
-use crate::simd::{Avx2, VECTOR_BYTES, Vector};
+use crate::simd::{Simd, Vector};
 
 pub(super) const STRIDE_VECTORS: usize = 4;
-pub(super) const STRIDE_BYTES: usize = STRIDE_VECTORS * VECTOR_BYTES;
+
+pub(super) const fn stride_bytes<S: Simd>() -> usize {
+    STRIDE_VECTORS * S::BYTES
+}
 
 /// XORs each word with `key` of its index, one 64-bit word at a time.
 #[inline(always)]
@@ -20,18 +23,22 @@ pub(super) fn xor_words(mut words: Buffers<'_>, mut key: impl FnMut(usize) -> u6
 
 /// XORs each stride with the next vectors from `key`, an `#[inline(always)]` closure.
 #[inline(always)]
-pub(super) fn xor_strides(avx2: Avx2, mut strides: Buffers<'_>, mut key: impl FnMut() -> [Vector; STRIDE_VECTORS]) {
-    for index in 0..strides.len() / STRIDE_BYTES {
+pub(super) fn xor_strides<S: Simd>(
+    simd: S,
+    mut strides: Buffers<'_>,
+    mut key: impl FnMut() -> [S::Vector; STRIDE_VECTORS],
+) {
+    while strides.len() >= stride_bytes::<S>() {
+        let (mut stride, rest) = strides.split_at(stride_bytes::<S>());
         let mut vectors = key();
-        let input = &strides.get_in().as_chunks::<STRIDE_BYTES>().0[index];
-        for (vector, bytes) in vectors.iter_mut().zip(input.as_chunks().0) {
-            *vector = *vector ^ avx2.load(bytes);
+        for (index, vector) in vectors.iter_mut().enumerate() {
+            *vector = *vector ^ simd.load(&stride.get_in()[index * S::BYTES..]);
         }
-        let output = &mut strides.get_out().as_chunks_mut::<STRIDE_BYTES>().0[index];
-        for (vector, bytes) in vectors.iter().zip(output.as_chunks_mut().0) {
-            vector.store(bytes);
+        for (index, vector) in vectors.iter().enumerate() {
+            vector.store(&mut stride.get_out()[index * S::BYTES..]);
             // Stores that leave address order, and so alternate between cache lines, are much slower.
             keep_order();
         }
+        strides = rest;
     }
 }

@@ -4,6 +4,7 @@ mod fixed;
 mod loops;
 mod periodic;
 mod random;
+mod random_lanes;
 mod stream;
 
 use ciphergauge_catalog::{Additive, Cipher};
@@ -12,14 +13,14 @@ use self::fixed::{NoKey, WordKey};
 use self::periodic::{DoubleKey, LongKey};
 use self::random::RandomKey;
 use self::stream::Stream;
-use crate::simd::Avx2;
+use crate::simd::Proofs;
 
-pub(crate) fn cipher(kind: Additive, avx2: Option<Avx2>) -> Box<dyn Cipher> {
+pub(crate) fn cipher(kind: Additive, proofs: Proofs) -> Box<dyn Cipher> {
     match kind {
-        Additive::Null => Stream::<NoKey>::boxed(avx2),
-        Additive::Word => Stream::<WordKey>::boxed(avx2),
-        Additive::Long => Stream::<LongKey>::boxed(avx2),
-        Additive::Double => Stream::<DoubleKey>::boxed(avx2),
-        Additive::Random => Stream::<RandomKey>::boxed(avx2),
+        Additive::Null => Stream::<NoKey>::boxed(proofs),
+        Additive::Word => Stream::<WordKey>::boxed(proofs),
+        Additive::Long => Stream::<LongKey>::boxed(proofs),
+        Additive::Double => Stream::<DoubleKey>::boxed(proofs),
+        Additive::Random => Stream::<RandomKey>::boxed(proofs),
     }
 }

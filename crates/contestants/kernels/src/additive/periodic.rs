@@ -4,19 +4,20 @@ use std::hint::select_unpredictable;
 
 use ciphergauge_catalog::{Buffers, Outcome, WORD_BYTES};
 
-use super::loops::{STRIDE_BYTES, STRIDE_VECTORS, xor_strides, xor_words};
+use super::loops::{STRIDE_VECTORS, stride_bytes, xor_strides, xor_words};
+use super::random_lanes::Generator;
 use super::stream::KeyStream;
 use crate::bytes::exactly;
-use crate::simd::{Avx2, Vector};
+use crate::simd::{Avx512, Simd, Vector};
 
 const LONG_WORDS: usize = 125;
 const SECOND_WORDS: usize = 123;
-const STRIDE_WORDS: usize = STRIDE_BYTES / WORD_BYTES;
+const WIDEST_STRIDE_WORDS: usize = stride_bytes::<Avx512>() / WORD_BYTES;
 
 /// A key of `PERIOD` words that is read round and round.
 struct Ring<const PERIOD: usize> {
     /// The key and then its beginning again, so that a stride can start at any word.
-    words: [[u8; WORD_BYTES]; LONG_WORDS + STRIDE_WORDS],
+    words: [[u8; WORD_BYTES]; LONG_WORDS + WIDEST_STRIDE_WORDS],
     position: usize,
 }
 
@@ -29,7 +30,7 @@ impl<const PERIOD: usize> Default for Ring<PERIOD> {
 impl<const PERIOD: usize> Ring<PERIOD> {
     fn fill(&mut self, key: &[u8]) {
         self.words[..PERIOD].as_flattened_mut().copy_from_slice(key);
-        self.words[PERIOD..][..STRIDE_WORDS].as_flattened_mut().copy_from_slice(&key[..STRIDE_BYTES]);
+        self.words.copy_within(..WIDEST_STRIDE_WORDS, PERIOD);
     }
 
     fn seek(&mut self, word: u64) {
@@ -57,12 +58,13 @@ impl<const PERIOD: usize> Ring<PERIOD> {
 
     /// XORs the stride at `position` into `vectors`, and moves on. The caller keeps the position in a register.
     #[inline(always)]
-    fn xor_stride(&self, position: &mut usize, mut vectors: [Vector; STRIDE_VECTORS]) -> [Vector; STRIDE_VECTORS] {
-        let stride = self.words[*position..*position + STRIDE_WORDS].as_flattened();
-        for (vector, bytes) in vectors.iter_mut().zip(stride.as_chunks().0) {
-            *vector = *vector ^ vector.avx2().load(bytes);
+    fn xor_stride<V: Vector>(&self, position: &mut usize, mut vectors: [V; STRIDE_VECTORS]) -> [V; STRIDE_VECTORS] {
+        let words = size_of_val(&vectors) / WORD_BYTES;
+        let stride = self.words[*position..*position + words].as_flattened();
+        for (index, vector) in vectors.iter_mut().enumerate() {
+            *vector = *vector ^ vector.simd().load(&stride[index * size_of::<V>()..]);
         }
-        *position = Self::after(*position, STRIDE_WORDS);
+        *position = Self::after(*position, words);
         vectors
     }
 }
@@ -92,13 +94,13 @@ impl KeyStream for LongKey {
     }
 
     #[inline(always)]
-    fn xor_strides(&mut self, avx2: Avx2, strides: Buffers<'_>) {
+    fn xor_strides<S: Simd<Vector: Generator>>(&mut self, simd: S, strides: Buffers<'_>) {
         let mut position = self.0.position;
         xor_strides(
-            avx2,
+            simd,
             strides,
             #[inline(always)]
-            || self.0.xor_stride(&mut position, [avx2.zero(); _]),
+            || self.0.xor_stride(&mut position, [simd.zero(); _]),
         );
         self.0.position = position;
     }
@@ -133,13 +135,13 @@ impl KeyStream for DoubleKey {
     }
 
     #[inline(always)]
-    fn xor_strides(&mut self, avx2: Avx2, strides: Buffers<'_>) {
+    fn xor_strides<S: Simd<Vector: Generator>>(&mut self, simd: S, strides: Buffers<'_>) {
         let (mut first, mut second) = (self.0.position, self.1.position);
         xor_strides(
-            avx2,
+            simd,
             strides,
             #[inline(always)]
-            || self.1.xor_stride(&mut second, self.0.xor_stride(&mut first, [avx2.zero(); _])),
+            || self.1.xor_stride(&mut second, self.0.xor_stride(&mut first, [simd.zero(); _])),
         );
         (self.0.position, self.1.position) = (first, second);
     }

@@ -6,30 +6,16 @@
 use ciphergauge_catalog::{Buffers, Outcome, WORD_BYTES};
 
 use super::loops::{STRIDE_VECTORS, xor_strides, xor_words};
+use super::random_lanes::Generator;
 use super::stream::KeyStream;
 use crate::bytes::exactly;
-use crate::simd::{Avx2, VECTOR_BYTES, Vector};
+use crate::simd::Simd;
 
 /// From the CERN Program Library's write-up G900.
-const MULTIPLIER: u64 = 0x2875_a2e7_b175;
+pub(super) const MULTIPLIER: u64 = 0x2875_a2e7_b175;
 const WORD_MULTIPLIER: u64 = power(MULTIPLIER, 2);
 
-/// One state gives four bytes.
-const VECTOR_STATES: usize = VECTOR_BYTES / 4;
-const STRIDE_MULTIPLIER: u64 = power(MULTIPLIER, (STRIDE_VECTORS * VECTOR_STATES) as u64);
-
-/// The multipliers from the state before a stride to each lane's. A word is little-endian, so its later state is first.
-const LANE_MULTIPLIERS: [[u64; VECTOR_STATES]; STRIDE_VECTORS] = {
-    let mut multipliers = [[0; VECTOR_STATES]; STRIDE_VECTORS];
-    let mut lane = 0;
-    while lane < STRIDE_VECTORS * VECTOR_STATES {
-        multipliers[lane / VECTOR_STATES][lane % VECTOR_STATES] = power(MULTIPLIER, (lane as u64 ^ 1) + 1);
-        lane += 1;
-    }
-    multipliers
-};
-
-const fn power(mut base: u64, mut exponent: u64) -> u64 {
+pub(super) const fn power(mut base: u64, mut exponent: u64) -> u64 {
     let mut result = 1_u64;
     while exponent > 0 {
         result = result.wrapping_mul(if exponent & 1 == 1 { base } else { 1 });
@@ -39,7 +25,7 @@ const fn power(mut base: u64, mut exponent: u64) -> u64 {
     result
 }
 
-fn top_bits(state: u64) -> u32 {
+pub(super) const fn top_bits(state: u64) -> u32 {
     (state >> 16) as u32
 }
 
@@ -72,57 +58,20 @@ impl KeyStream for RandomKey {
     }
 
     #[inline(always)]
-    fn xor_strides(&mut self, avx2: Avx2, strides: Buffers<'_>) {
-        let mut states = [States { top: avx2.zero(), bottom: avx2.zero() }; STRIDE_VECTORS];
-        for (states, multipliers) in states.iter_mut().zip(&LANE_MULTIPLIERS) {
-            *states = States::new(avx2, multipliers).times(self.state);
-        }
+    fn xor_strides<S: Simd<Vector: Generator>>(&mut self, simd: S, strides: Buffers<'_>) {
+        let mut states: [_; STRIDE_VECTORS] = S::Vector::first_states(simd, self.state);
         self.state = self.state.wrapping_mul(power(WORD_MULTIPLIER, (strides.len() / WORD_BYTES) as u64));
         xor_strides(
-            avx2,
+            simd,
             strides,
             #[inline(always)]
             || {
-                let mut key = [avx2.zero(); STRIDE_VECTORS];
+                let mut key = [simd.zero(); STRIDE_VECTORS];
                 for (key, states) in key.iter_mut().zip(&mut states) {
-                    *key = states.top;
-                    *states = states.times(STRIDE_MULTIPLIER);
+                    *key = Generator::next_key(states);
                 }
                 key
             },
         );
-    }
-}
-
-/// Eight states in 32-bit lanes, split so that the top parts are the key bytes as they stand.
-#[derive(Clone, Copy)]
-struct States {
-    /// Bits 16 to 47.
-    top: Vector,
-    /// Bits 0 to 15.
-    bottom: Vector,
-}
-
-impl States {
-    #[inline(always)]
-    fn new(avx2: Avx2, states: &[u64; VECTOR_STATES]) -> Self {
-        let (mut top, mut bottom) = ([0; VECTOR_BYTES], [0; VECTOR_BYTES]);
-        for (lane, &state) in states.iter().enumerate() {
-            top.as_chunks_mut().0[lane] = top_bits(state).to_le_bytes();
-            bottom.as_chunks_mut().0[lane] = u32::from(state as u16).to_le_bytes();
-        }
-        Self { top: avx2.load(&top), bottom: avx2.load(&bottom) }
-    }
-
-    #[inline(always)]
-    fn times(self, factor: u64) -> Self {
-        let avx2 = self.top.avx2();
-        let factor_bottom = avx2.splat32(u32::from(factor as u16));
-        let from_bottom =
-            self.bottom.multiply32(avx2.splat32(top_bits(factor))).add32(self.bottom.multiply_high16(factor_bottom));
-        Self {
-            top: self.top.multiply32(avx2.splat32(factor as u32)).add32(from_bottom),
-            bottom: self.bottom.multiply16(factor_bottom),
-        }
     }
 }

@@ -2,9 +2,13 @@
 
 use ciphergauge_catalog::{Buffers, Cipher, Outcome, WORD_BYTES};
 
-use super::loops::STRIDE_BYTES;
+use super::loops::stride_bytes;
+use super::random_lanes::Generator;
 use crate::bytes::{exactly, map_chunks, split_whole};
-use crate::simd::Avx2;
+use crate::simd::{Avx2, Proofs, Simd};
+
+/// A shorter piece costs less in AVX2.
+const FEWEST_WIDE_BYTES: usize = 1024;
 
 /// A sequence of key words, and a position in it.
 pub(super) trait KeyStream: Default + Send + 'static {
@@ -16,21 +20,21 @@ pub(super) trait KeyStream: Default + Send + 'static {
     fn xor_words(&mut self, words: Buffers<'_>);
 
     /// Takes whole strides. Must be `#[inline(always)]`.
-    fn xor_strides(&mut self, avx2: Avx2, strides: Buffers<'_>);
+    fn xor_strides<S: Simd<Vector: Generator>>(&mut self, simd: S, strides: Buffers<'_>);
 }
 
 /// Lets a key stream stop and resume at any byte.
 pub(super) struct Stream<K> {
     key: K,
-    avx2: Option<Avx2>,
+    proofs: Proofs,
     /// The key word that the last piece ended in, of which the last `unused` bytes are still to come.
     pad: [u8; WORD_BYTES],
     unused: usize,
 }
 
 impl<K: KeyStream> Stream<K> {
-    pub(super) fn boxed(avx2: Option<Avx2>) -> Box<dyn Cipher> {
-        Box::new(Self { key: K::default(), avx2, pad: [0; WORD_BYTES], unused: 0 })
+    pub(super) fn boxed(proofs: Proofs) -> Box<dyn Cipher> {
+        Box::new(Self { key: K::default(), proofs, pad: [0; WORD_BYTES], unused: 0 })
     }
 
     #[inline(never)]
@@ -38,15 +42,13 @@ impl<K: KeyStream> Stream<K> {
         let head_bytes = self.unused.min(piece.len());
         let (head, mut rest) = piece.split_at(head_bytes);
         self.use_pad(head);
-        if let Some(avx2) = self.avx2
-            && rest.len() >= STRIDE_BYTES
+        if rest.len() >= FEWEST_WIDE_BYTES
+            && let Some(avx512) = self.proofs.avx512
         {
-            let (strides, after) = split_whole(rest, STRIDE_BYTES);
-            avx2.run(
-                #[inline(always)]
-                || self.key.xor_strides(avx2, strides),
-            );
-            rest = after;
+            rest = self.xor_strides(avx512, rest);
+        }
+        if let Some(avx2) = self.proofs.avx2 {
+            rest = self.xor_strides(avx2, rest);
         }
         let (words, tail) = split_whole(rest, WORD_BYTES);
         self.key.xor_words(words);
@@ -54,6 +56,19 @@ impl<K: KeyStream> Stream<K> {
             self.refill_pad();
             self.use_pad(tail);
         }
+    }
+
+    /// Gives back what is left after the whole strides.
+    #[inline(always)]
+    fn xor_strides<'a, S: Simd<Vector: Generator>>(&mut self, simd: S, bytes: Buffers<'a>) -> Buffers<'a> {
+        let (strides, rest) = split_whole(bytes, stride_bytes::<S>());
+        if !strides.is_empty() {
+            simd.run(
+                #[inline(always)]
+                || self.key.xor_strides(simd, strides),
+            );
+        }
+        rest
     }
 
     fn refill_pad(&mut self) {
@@ -85,7 +100,7 @@ impl<K: KeyStream> Cipher for Stream<K> {
     #[inline]
     fn process(&mut self, piece: Buffers<'_>) -> Outcome {
         // A few whole words cost less than the set-up of the general case.
-        if self.unused == 0 && piece.len() < STRIDE_BYTES && piece.len().is_multiple_of(WORD_BYTES) {
+        if self.unused == 0 && piece.len() < stride_bytes::<Avx2>() && piece.len().is_multiple_of(WORD_BYTES) {
             self.key.xor_words(piece);
         } else {
             self.process_any(piece);

@@ -4,10 +4,12 @@ mod dispatch;
 pub(crate) mod interleaved;
 mod modes;
 pub(crate) mod request;
+mod serial;
 
-use ciphergauge_catalog::{Buffers, Direction, Outcome};
+use ciphergauge_catalog::{Buffers, Direction, Mode, Outcome};
 
-use crate::bytes::map_chunks;
+pub(crate) use self::dispatch::Tier;
+use crate::bytes::{map_chunks, xor};
 
 /// The scalar code of a cipher with `N`-byte blocks. Buffers hold whole blocks.
 pub(crate) trait ScalarKernel<const N: usize>: Send + 'static {
@@ -24,14 +26,17 @@ pub(crate) trait ScalarKernel<const N: usize>: Send + 'static {
             Direction::Decrypt => map_chunks(blocks, |block| self.decrypt(block)),
         };
     }
+
+    /// Encrypts in CBC, CFB or OFB, where each block waits for the last.
+    fn chain(&self, mode: Mode, register: &mut [u8; N], blocks: Buffers<'_>) {
+        let form = serial::Form { enter: |block| block, leave: |block| block, xor };
+        form.chain(mode, register, blocks, |block| self.encrypt(block));
+    }
 }
 
 /// SIMD code that takes a batch of blocks at a time, under the key of the scalar kernel `K`.
 pub(crate) trait SlicedKernel<K>: Send + 'static {
     fn batch_blocks(&self) -> usize;
-
-    /// The fewest blocks for which a padded batch is faster than the scalar code.
-    fn break_even_blocks(&self) -> usize;
 
     /// Takes over the scalar kernel's key, without allocating. Called only once a batch needs it.
     fn adopt_key(&mut self, scalar: &K);

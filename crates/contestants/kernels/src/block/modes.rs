@@ -5,13 +5,18 @@ use ciphergauge_catalog::{Buffers, Cipher, Direction, Fault, Mode, Outcome};
 
 use super::ScalarKernel;
 use super::dispatch::Dispatcher;
-use crate::bytes::{exactly, map_chunks, pieces, split_whole, xor, xor_into};
+use crate::bytes::{LINE_BYTES, exactly, line_aligned, map_chunks, pieces, split_whole, xor_into};
+use crate::simd::Proofs;
 
 /// How many blocks the parallel modes prepare at a time: a multiple of every kernel's batch.
-const RUN_BLOCKS: usize = 256;
+const RUN_BLOCKS: usize = 512;
+
+/// A shorter run is not worth a call into vector code.
+const VECTORISED_BYTES: usize = 256;
 
 pub(super) struct InMode<K, const N: usize> {
     kernels: Dispatcher<K, N>,
+    proofs: Proofs,
     mode: Mode,
     direction: Direction,
     /// The last ciphertext block in CBC and CFB, the last key-stream block in OFB, the next counter in CTR.
@@ -19,61 +24,49 @@ pub(super) struct InMode<K, const N: usize> {
     /// The key stream of a block that the last piece ended in, of which the last `unused` bytes are still to come.
     pad: [u8; N],
     unused: usize,
-    run: Box<[[u8; N]]>,
+    run: Box<[u8]>,
 }
 
 impl<K: ScalarKernel<N>, const N: usize> InMode<K, N> {
-    pub(super) fn new(kernels: Dispatcher<K, N>, mode: Mode, direction: Direction) -> Self {
-        let run = vec![[0; N]; RUN_BLOCKS].into();
-        Self { kernels, mode, direction, register: [0; N], pad: [0; N], unused: 0, run }
+    pub(super) fn new(kernels: Dispatcher<K, N>, proofs: Proofs, mode: Mode, direction: Direction) -> Self {
+        let run = vec![0; RUN_BLOCKS * N + LINE_BYTES].into();
+        Self { kernels, proofs, mode, direction, register: [0; N], pad: [0; N], unused: 0, run }
     }
 
     fn whole_blocks(&mut self, blocks: Buffers<'_>) {
         match (self.mode, self.direction) {
             (Mode::Ecb, direction) => self.kernels.process(direction, blocks),
-            (Mode::Cbc, Encrypt) => self.serial(blocks, |cipher, register, block| {
-                *register = cipher.encrypt(xor(block, *register));
-                *register
-            }),
-            (Mode::Cfb, Encrypt) => self.serial(blocks, |cipher, register, block| {
-                *register = xor(block, cipher.encrypt(*register));
-                *register
-            }),
-            (Mode::Ofb, _) => self.serial(blocks, |cipher, register, block| {
-                *register = cipher.encrypt(*register);
-                xor(block, *register)
-            }),
+            (Mode::Cbc | Mode::Cfb, Encrypt) | (Mode::Ofb, _) => {
+                self.kernels.scalar.chain(self.mode, &mut self.register, blocks);
+            }
             (Mode::Cbc | Mode::Cfb, Decrypt) | (Mode::Ctr, _) => {
                 pieces(blocks, RUN_BLOCKS * N).for_each(|run| self.parallel(run));
             }
         }
     }
 
-    fn serial(&mut self, blocks: Buffers<'_>, step: impl Fn(&K, &mut [u8; N], [u8; N]) -> [u8; N]) {
-        let mut register = self.register;
-        map_chunks(blocks, |block| step(&self.kernels.scalar, &mut register, block));
-        self.register = register;
-    }
-
     /// Takes from one to `RUN_BLOCKS` blocks.
     fn parallel(&mut self, mut blocks: Buffers<'_>) {
+        let proofs = if blocks.len() >= VECTORISED_BYTES { self.proofs } else { Proofs::default() };
         // What the register holds as each block is reached.
-        let registers = &mut self.run[..blocks.len() / N];
+        let registers = &mut line_aligned(&mut self.run)[..blocks.len()];
         if self.mode == Mode::Ctr {
-            count(&mut self.register, registers);
+            proofs.vectorise(
+                #[inline(always)]
+                || count(&mut self.register, registers.as_chunks_mut().0),
+            );
         } else {
-            let (last, earlier) = blocks.get_in().as_chunks().0.split_last().expect("a run is not empty");
-            registers[0] = std::mem::replace(&mut self.register, *last);
-            registers[1..].copy_from_slice(earlier);
+            let (earlier, last) = blocks.get_in().split_last_chunk().expect("a run is not empty");
+            registers[..N].copy_from_slice(&std::mem::replace(&mut self.register, *last));
+            registers[N..].copy_from_slice(earlier);
         }
-        let registers = registers.as_flattened_mut();
         if self.mode == Mode::Cbc {
             self.kernels.process(Decrypt, blocks.reborrow());
-            xor_into(blocks.into_out(), registers);
+            blocks = blocks.into_out().into();
         } else {
             self.kernels.process(Encrypt, registers.into());
-            xor_into(blocks.into_out_with_copied_in(), registers);
         }
+        xor_with(proofs, blocks, registers);
     }
 
     fn refill_pad(&mut self) {
@@ -164,16 +157,33 @@ fn advance(counter: &mut [u8], steps: u64) {
 }
 
 /// Fills `blocks` with successive values of `counter`, and leaves it at the next.
+#[inline(always)]
 fn count<const N: usize>(counter: &mut [u8; N], mut blocks: &mut [[u8; N]]) {
     while !blocks.is_empty() {
         // Until the last byte carries, it alone changes.
         let first = *counter;
         let (run, rest) = blocks.split_at_mut(blocks.len().min(256 - usize::from(first[N - 1])));
-        for (step, block) in run.iter_mut().enumerate() {
-            *block = first;
-            block[N - 1] = first[N - 1] + step as u8;
+        if let Ok(word) = <[u8; 8]>::try_from(first.as_slice()) {
+            // As a sum of words, this becomes vector code.
+            for (step, block) in (0..).zip(&mut *run) {
+                block.copy_from_slice(&(u64::from_le_bytes(word) + (step << 56)).to_le_bytes());
+            }
+        } else {
+            for (step, block) in run.iter_mut().enumerate() {
+                *block = first;
+                block[N - 1] = first[N - 1] + step as u8;
+            }
         }
         advance(counter, run.len() as u64);
         blocks = rest;
     }
+}
+
+#[inline]
+fn xor_with(proofs: Proofs, buffers: Buffers<'_>, other: &[u8]) {
+    let output = buffers.into_out_with_copied_in();
+    proofs.vectorise(
+        #[inline(always)]
+        || xor_into(output, other),
+    );
 }

@@ -2,10 +2,10 @@
 
 use ciphergauge_catalog::{Cipher, Direction, Fault, Mode, Outcome};
 
-use super::dispatch::Dispatcher;
+use super::ScalarKernel;
+use super::dispatch::{Dispatcher, Tier};
 use super::modes::InMode;
-use super::{ScalarKernel, SlicedKernel};
-use crate::simd::Avx2;
+use crate::simd::{Avx2, Avx512, Proofs};
 
 /// The technique in which a kernel is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub enum Variant {
     Portable,
     /// AVX2 wherever blocks can run side by side, and the scalar code elsewhere.
     Avx2,
+    /// AVX-512 where there are blocks enough, AVX2 where there are fewer, and the scalar code elsewhere.
+    Avx512,
 }
 
 impl Variant {
@@ -21,14 +23,22 @@ impl Variant {
         match self {
             Self::Portable => Ok(scalar),
             Self::Avx2 => Err(Fault::unsupported("builtin has no AVX2 kernel for this algorithm")),
+            Self::Avx512 => Err(Fault::unsupported("builtin has no AVX-512 kernel for this algorithm")),
         }
     }
 
-    /// The proof that this variant's kernels need, if they need one.
-    pub(crate) fn avx2(self) -> Outcome<Option<Avx2>> {
+    pub(crate) fn proofs(self) -> Outcome<Proofs> {
         match self {
-            Self::Portable => Ok(None),
-            Self::Avx2 => Avx2::detect().map(Some).ok_or(Fault::unsupported("this CPU lacks AVX2")),
+            Self::Portable => Ok(Proofs::default()),
+            Self::Avx2 => {
+                let avx2 = Avx2::detect().ok_or(Fault::unsupported("this CPU lacks AVX2"))?;
+                Ok(Proofs { avx2: Some(avx2), avx512: None })
+            }
+            Self::Avx512 => {
+                let lack = Fault::unsupported("this CPU lacks AVX-512 with VBMI, IFMA and GFNI");
+                let avx512 = Avx512::detect().ok_or(lack)?;
+                Ok(Proofs { avx2: Some(avx512.avx2()), avx512: Some(avx512) })
+            }
         }
     }
 }
@@ -42,19 +52,14 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    /// Puts a cipher that has no sliced kernel in the mode.
-    pub(crate) fn build_scalar<const N: usize>(self, scalar: impl ScalarKernel<N>) -> Outcome<Box<dyn Cipher>> {
-        let kernels = Dispatcher::new(self.variant.scalar_only(scalar)?, None);
-        Ok(Box::new(InMode::new(kernels, self.mode, self.direction)))
-    }
-
-    /// Puts a cipher in the mode, with its sliced kernel if the variant has one.
-    pub(crate) fn build<const N: usize, K: ScalarKernel<N>, S: SlicedKernel<K>>(
+    /// Puts a cipher in the mode, with those of its sliced kernels that the variant has, listed from the widest.
+    pub(crate) fn build<const N: usize, const TIERS: usize, K: ScalarKernel<N>>(
         self,
         scalar: K,
-        sliced: impl FnOnce(Avx2) -> S,
+        tiers: impl FnOnce(Proofs) -> [Option<Tier<K>>; TIERS],
     ) -> Outcome<Box<dyn Cipher>> {
-        let sliced = self.variant.avx2()?.map(|avx2| Box::new(sliced(avx2)) as Box<dyn SlicedKernel<K>>);
-        Ok(Box::new(InMode::new(Dispatcher::new(scalar, sliced), self.mode, self.direction)))
+        let proofs = self.variant.proofs()?;
+        let kernels = Dispatcher::new(scalar, tiers(proofs).into_iter().flatten().collect());
+        Ok(Box::new(InMode::new(kernels, proofs, self.mode, self.direction)))
     }
 }

@@ -13,10 +13,16 @@ pub(crate) use self::scalar::Construction;
 use self::scalar::Des;
 use self::schedule::RoundKeys;
 use self::sliced::SlicedDes;
+use crate::block::Tier;
 use crate::block::request::Request;
 
 pub(crate) fn cipher(construction: Construction, request: Request) -> Outcome<Box<dyn Cipher>> {
     let passes = if matches!(construction, Construction::TwoKeyEde | Construction::ThreeKeyEde) { 3 } else { 1 };
-    let scalar = Des { construction, passes: vec![RoundKeys::default(); passes].into(), whitening: [[0; 8]; 2] };
-    request.build(scalar, |avx2| SlicedDes::new(avx2, passes))
+    let scalar = Des { construction, passes: vec![RoundKeys::default(); passes].into(), whitening: [[0; 2]; 2] };
+    request.build(scalar, |proofs| {
+        [
+            proofs.avx512.map(|avx512| Tier::new(SlicedDes::new(avx512, passes), 257)),
+            proofs.avx2.map(|avx2| Tier::new(SlicedDes::new(avx2, passes), 32)),
+        ]
+    })
 }

@@ -2,11 +2,11 @@
 
 use ciphergauge_catalog::{Buffers, Outcome};
 
-use super::schedule::{self, RoundKeys, round_keys};
+use super::schedule::{self, RoundKeys, byte_of_box, round_keys};
 use super::standard;
 use crate::block::interleaved::{Halves, Interleaved, halves, interleave, round_pair};
 use crate::bytes::exactly;
-use crate::codegen::each;
+use crate::codegen::{each, settled};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Construction {
@@ -25,7 +25,7 @@ pub(super) struct Des {
     /// In the order of encryption, so that the middle pass of three is stored backwards.
     pub(super) passes: Box<[RoundKeys]>,
     /// XORed into the plaintext and the ciphertext; zero but in DES-XEX3 and DESX.
-    pub(super) whitening: [[u8; 8]; 2],
+    pub(super) whitening: [[Expanded; 2]; 2],
 }
 
 impl Des {
@@ -41,6 +41,8 @@ fn key_parts<const BYTES: usize, const PARTS: usize>(key: &[u8]) -> Outcome<[[u8
 }
 
 impl Interleaved for Des {
+    type Half = Expanded;
+
     fn set_key(&mut self, key: &[u8]) -> Outcome {
         match self.construction {
             Construction::Single => self.passes[0] = round_keys(key_parts::<8, 1>(key)?[0]),
@@ -54,43 +56,49 @@ impl Interleaved for Des {
             }
             Construction::Xex3 => {
                 let [input, key, output] = key_parts::<24, _>(key)?;
-                (self.passes[0], self.whitening) = (round_keys(key), [input, output]);
+                (self.passes[0], self.whitening) =
+                    (round_keys(key), [input, output].map(|part| self.enter(halves(&part))));
             }
             Construction::Desx => {
                 let [key, input, output] = key_parts::<24, _>(key)?;
-                (self.passes[0], self.whitening) = (round_keys(key), [input, output]);
+                (self.passes[0], self.whitening) =
+                    (round_keys(key), [input, output].map(|part| self.enter(halves(&part))));
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn crypt<const BLOCKS: usize, const DECRYPT: bool>(&self, blocks: [Halves; BLOCKS]) -> [Halves; BLOCKS] {
-        let (before, after) =
-            (halves(&self.whitening[usize::from(DECRYPT)]), halves(&self.whitening[usize::from(!DECRYPT)]));
-        let mut blocks = each(
-            blocks,
-            #[inline(always)]
-            |[left, right]| initial_permutation([left ^ before[0], right ^ before[1]]),
-        );
+    fn enter(&self, block: Halves) -> [Expanded; 2] {
+        each(initial_permutation(block), expand)
+    }
+
+    #[inline(always)]
+    fn leave(&self, block: [Expanded; 2]) -> Halves {
+        final_permutation(each(block, contract))
+    }
+
+    /// Each half carries the key of the next round that reads it. That XOR then need not wait for the look-ups.
+    #[inline(always)]
+    fn crypt<const BLOCKS: usize, const DECRYPT: bool>(
+        &self,
+        mut blocks: [[Expanded; 2]; BLOCKS],
+    ) -> [[Expanded; 2]; BLOCKS] {
+        let whiten = |[left, right]: [Expanded; 2], keys: [Expanded; 2]| [left ^ keys[0], right ^ keys[1]];
+        blocks = each(blocks, |block| whiten(block, self.whitening[usize::from(DECRYPT)]));
         for pass in 0..self.passes.len() {
             let keys = &self.passes[if DECRYPT { self.passes.len() - 1 - pass } else { pass }];
-            let key = |round: usize| keys[if DECRYPT { 15 - round } else { round }];
+            let key = |round: usize| if round < 16 { keys[if DECRYPT { 15 - round } else { round }] } else { 0 };
+            blocks = each(blocks, |block| whiten(block, [0, key(0)]));
+            let mut carried = 0;
             for pair in 0..8 {
-                round_pair(&mut blocks, [key(2 * pair), key(2 * pair + 1)], round);
+                let odd = key(2 * pair + 1);
+                round_pair(&mut blocks, [carried ^ odd, key(2 * pair) ^ key(2 * pair + 2)], round);
+                carried = odd;
             }
-            for [left, right] in &mut blocks {
-                std::mem::swap(left, right);
-            }
+            blocks = each(blocks, |[left, right]| [right, left ^ carried]);
         }
-        each(
-            blocks,
-            #[inline(always)]
-            |block| {
-                let [left, right] = final_permutation(block);
-                [left ^ after[0], right ^ after[1]]
-            },
-        )
+        each(blocks, |block| whiten(block, self.whitening[usize::from(!DECRYPT)]))
     }
 
     fn crypt_all<const DECRYPT: bool>(&self, blocks: Buffers<'_>) {
@@ -98,27 +106,40 @@ impl Interleaved for Des {
     }
 }
 
-/// Halves are held rotated left by one bit. The inputs of boxes 8, 6, 4 and 2 are then the low six bits of each byte,
-/// and those of boxes 7, 5, 3 and 1 lie four bits higher.
+/// A half after E, laid out as a round key is.
+pub(super) type Expanded = u64;
+
+/// Takes a half rotated left by one bit. The inputs of boxes 8, 6, 4 and 2 are then the low six bits of each byte, and
+/// those of boxes 7, 5, 3 and 1 lie four bits higher.
 #[inline(always)]
-fn round(mut target: u32, source: u32, key: [u32; 2]) -> u32 {
-    for (group, inputs) in [source ^ key[0], source.rotate_right(4) ^ key[1]].into_iter().enumerate() {
-        let look_up =
-            |byte: usize| SUBSTITUTE_AND_PERMUTE[7 - group - 2 * byte][(inputs >> (8 * byte) & 0xff) as usize];
-        // The boxes set different bits. Mixing the operators keeps the compiler from making one long chain of them.
-        target ^= (look_up(0) | look_up(1)).wrapping_add(look_up(2) | look_up(3));
-    }
-    target
+const fn expand(half: u32) -> Expanded {
+    ((half.rotate_right(4) as u64) << 32 | half as u64) & 0x3f3f_3f3f_3f3f_3f3f
 }
 
-/// Each S-box followed by P. The top two bits of the index are ignored, which saves masking them.
-static SUBSTITUTE_AND_PERMUTE: [[u32; 256]; 8] = {
+/// Undoes [`expand`]. Of a bit that E copies, it takes the input of the even box.
+#[inline(always)]
+pub(super) fn contract(expanded: Expanded) -> u32 {
+    expanded as u32 | ((expanded >> 32) as u32).rotate_left(4) & 0xc0c0_c0c0
+}
+
+#[inline(always)]
+fn round(target: Expanded, source: Expanded, key_change: Expanded) -> Expanded {
+    let look_up = |byte: usize| SUBSTITUTE_AND_PERMUTE[byte][usize::from((source >> (8 * byte)) as u8)];
+    // The bytes that take one instruction to extract come first.
+    let early = settled(settled(target ^ key_change) ^ look_up(0)) ^ settled(look_up(7) ^ look_up(3));
+    let late = settled(look_up(1) ^ look_up(2)) ^ settled(look_up(4) ^ look_up(5));
+    settled(settled(early) ^ look_up(6)) ^ settled(late)
+}
+
+/// For each byte, its S-box followed by P and E. Only 64 entries are read; with 256, a byte needs no check.
+pub(super) static SUBSTITUTE_AND_PERMUTE: [[Expanded; 256]; 8] = {
     let mut tables = [[0; 256]; 8];
     let mut entry = 0;
-    while entry < 8 * 256 {
-        let (index, input) = (entry / 256, entry % 256);
+    while entry < 8 * 64 {
+        let (index, input) = (entry / 64, entry % 64);
         let substituted = standard::s_box(index, input) << (28 - 4 * index);
-        tables[index][input] = (schedule::select(substituted, 32, &standard::P) as u32).rotate_left(1);
+        let permuted = schedule::select(substituted, 32, &standard::P) as u32;
+        tables[byte_of_box(index)][input] = expand(permuted.rotate_left(1));
         entry += 1;
     }
     tables
@@ -143,6 +164,6 @@ fn initial_permutation(block: Halves) -> Halves {
 }
 
 #[inline(always)]
-fn final_permutation(block: Halves) -> Halves {
+pub(super) fn final_permutation(block: Halves) -> Halves {
     EXCHANGES.iter().rfold(block.map(|half| half.rotate_right(1)), exchange)
 }

@@ -2,12 +2,12 @@
 
 use super::standard::{PC1, PC2, SHIFTS};
 
-/// For each round, two words with the six key bits of one S-box at the bottom of each byte.
-pub(super) type RoundKeys = [[u32; 2]; 16];
+/// For each round, the six key bits of one S-box at the bottom of each byte.
+pub(super) type RoundKeys = [u64; 16];
 
-/// Where the key bits of box `index`, counted from 0, lie in a round key: the word, and the lowest bit.
-pub(super) const fn place_of_box(index: usize) -> (usize, usize) {
-    ((7 - index) % 2, (7 - index) / 2 * 8)
+/// Which byte of a round key serves box `index`, counted from 0: boxes 8, 6, 4 and 2 come first, then 7, 5, 3 and 1.
+pub(super) const fn byte_of_box(index: usize) -> usize {
+    (7 - index) % 2 * 4 + (7 - index) / 2
 }
 
 pub(super) fn round_keys(key: [u8; 8]) -> RoundKeys {
@@ -19,8 +19,7 @@ pub(super) fn round_keys(key: [u8; 8]) -> RoundKeys {
     SHIFTS.map(|shift| {
         rotation += shift;
         let rotated = doubled.map(|half| half >> (28 - rotation));
-        let key = (0..8).fold(0, |key, at| key | SECOND_CHOICE[at][(rotated[at / 4] >> (7 * (at % 4)) & 127) as usize]);
-        [key as u32, (key >> 32) as u32]
+        (0..8).fold(0, |key, at| key | SECOND_CHOICE[at][(rotated[at / 4] >> (7 * (at % 4)) & 127) as usize])
     })
 }
 
@@ -55,8 +54,7 @@ static SECOND_CHOICE: [[u64; 128]; 8] = {
         let chosen = select((bits as u64) << (7 * group), 56, &PC2);
         let mut index = 0;
         while index < 8 {
-            let (word, lowest_bit) = place_of_box(index);
-            tables[group][bits] |= (chosen >> (42 - 6 * index) & 63) << (32 * word + lowest_bit);
+            tables[group][bits] |= (chosen >> (42 - 6 * index) & 63) << (8 * byte_of_box(index));
             index += 1;
         }
         entry += 1;

@@ -3,6 +3,7 @@
 mod s_boxes;
 mod scalar;
 mod sliced;
+mod words;
 
 use ciphergauge_catalog::{Cipher, GostSbox, Outcome};
 
@@ -10,6 +11,8 @@ use self::s_boxes::s_box;
 pub(crate) use self::scalar::ByteOrder;
 use self::scalar::Gost;
 use self::sliced::SlicedGost;
+use self::words::WordGost;
+use crate::block::Tier;
 use crate::block::request::Request;
 
 pub(crate) fn cipher(set: GostSbox, order: ByteOrder, request: Request) -> Outcome<Box<dyn Cipher>> {
@@ -19,5 +22,12 @@ pub(crate) fn cipher(set: GostSbox, order: ByteOrder, request: Request) -> Outco
             (u32::from(substituted) << (8 * byte)).rotate_left(11)
         })
     });
-    request.build(Gost { order, key: [0; 8], tables }, |avx2| SlicedGost::new(avx2, set, order))
+    request.build(Gost { order, key: [0; 8], tables }, |proofs| {
+        [
+            proofs.avx512.map(|avx512| Tier::new(WordGost::<8>::new(avx512, set, order), 97)),
+            proofs.avx512.map(|avx512| Tier::new(WordGost::<4>::new(avx512, set, order), 33)),
+            proofs.avx512.map(|avx512| Tier::new(WordGost::<2>::new(avx512, set, order), 3)),
+            proofs.avx2.filter(|_| proofs.avx512.is_none()).map(|avx2| Tier::new(SlicedGost::new(avx2, set, order), 7)),
+        ]
+    })
 }

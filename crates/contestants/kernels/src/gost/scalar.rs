@@ -43,14 +43,11 @@ impl Gost {
         // The tables set different bits, so OR does for XOR, and keeps the compiler from making one long chain.
         target ^ look_up(0) ^ look_up(3) ^ (look_up(1) | look_up(2))
     }
-
-    #[inline(always)]
-    fn reorder(&self, [first, second]: Halves) -> Halves {
-        if self.order == ByteOrder::Little { [second.swap_bytes(), first.swap_bytes()] } else { [first, second] }
-    }
 }
 
 impl Interleaved for Gost {
+    type Half = u32;
+
     fn set_key(&mut self, key: &[u8]) -> Outcome {
         for (word, &bytes) in self.key.iter_mut().zip(exactly::<32>("key", key)?.as_chunks().0) {
             *word = if self.order == ByteOrder::Little { u32::from_le_bytes(bytes) } else { u32::from_be_bytes(bytes) };
@@ -59,13 +56,22 @@ impl Interleaved for Gost {
     }
 
     #[inline(always)]
-    fn crypt<const BLOCKS: usize, const DECRYPT: bool>(&self, blocks: [Halves; BLOCKS]) -> [Halves; BLOCKS] {
-        let mut blocks = each(blocks, |block| self.reorder(block));
+    fn enter(&self, [first, second]: Halves) -> Halves {
+        if self.order == ByteOrder::Little { [second.swap_bytes(), first.swap_bytes()] } else { [first, second] }
+    }
+
+    #[inline(always)]
+    fn leave(&self, block: Halves) -> Halves {
+        self.enter(block)
+    }
+
+    #[inline(always)]
+    fn crypt<const BLOCKS: usize, const DECRYPT: bool>(&self, mut blocks: [Halves; BLOCKS]) -> [Halves; BLOCKS] {
         for words in &KEY_ORDERS[usize::from(DECRYPT)] {
             let keys = words.map(|word| self.key[word % 8]);
             round_pair(&mut blocks, keys, |target, source, key| self.round(target, source, key));
         }
-        each(blocks, |[n2, n1]| self.reorder([n1, n2]))
+        each(blocks, |[n2, n1]| [n1, n2])
     }
 
     fn crypt_all<const DECRYPT: bool>(&self, blocks: Buffers<'_>) {

@@ -5,11 +5,11 @@ use ciphergauge_catalog::{Buffers, Direction, GostSbox};
 use super::s_boxes::s_box;
 use super::scalar::{ByteOrder, Gost, KEY_ORDERS};
 use crate::block::SlicedKernel;
-use crate::simd::transpose::{self, GROUP_BYTES};
-use crate::simd::{Avx2, Vector};
+use crate::simd::transpose;
+use crate::simd::{Avx2, Simd, Vector, Ymm};
 
 /// The bytes of a half, the least significant first.
-type Half = [Vector; 4];
+type Half = [Ymm; 4];
 
 /// AVX2 compares only signed bytes. Key bytes, and so sums, have this bit flipped, which gives the unsigned order.
 const BIAS: u8 = 0x80;
@@ -25,9 +25,9 @@ pub(super) struct SlicedGost {
 /// The S-boxes of one byte. Rotating by 11 moves their output up one byte and three bits, partly into the byte after.
 #[derive(Clone, Copy)]
 struct Tables {
-    low_to_next: Vector,
-    high_to_next: Vector,
-    high_to_second_next: Vector,
+    low_to_next: Ymm,
+    high_to_next: Ymm,
+    high_to_second_next: Ymm,
 }
 
 impl SlicedGost {
@@ -62,12 +62,12 @@ impl SlicedGost {
     }
 
     #[inline(always)]
-    fn reorder(&self, [a, b, c, d, e, f, g, h]: [Vector; 8]) -> [Vector; 8] {
+    fn reorder(&self, [a, b, c, d, e, f, g, h]: [Ymm; 8]) -> [Ymm; 8] {
         if self.order == ByteOrder::Little { [a, b, c, d, e, f, g, h] } else { [h, g, f, e, d, c, b, a] }
     }
 
     #[inline(always)]
-    fn crypt(&self, key_order: &[[usize; 2]; 16], slices: [Vector; 8]) -> [Vector; 8] {
+    fn crypt(&self, key_order: &[[usize; 2]; 16], slices: [Ymm; 8]) -> [Ymm; 8] {
         let [a, b, c, d, e, f, g, h] = self.reorder(slices);
         let (mut n1, mut n2) = ([a, b, c, d], [e, f, g, h]);
         for &[first, second] in key_order {
@@ -80,11 +80,7 @@ impl SlicedGost {
 
 impl SlicedKernel<Gost> for SlicedGost {
     fn batch_blocks(&self) -> usize {
-        GROUP_BYTES / 8
-    }
-
-    fn break_even_blocks(&self) -> usize {
-        7
+        Avx2::BYTES
     }
 
     fn adopt_key(&mut self, scalar: &Gost) {
@@ -106,7 +102,7 @@ impl SlicedKernel<Gost> for SlicedGost {
             self.avx2,
             batches,
             #[inline(always)]
-            |slices| self.crypt(key_order, slices),
+            |[slices]| [self.crypt(key_order, slices)],
         );
     }
 }

@@ -11,6 +11,7 @@ use ciphergauge_catalog::{Cipher, Fault, Outcome};
 
 use self::scalar::Sea;
 use self::sliced::SlicedSea;
+use crate::block::Tier;
 use crate::block::request::Request;
 
 pub(crate) fn cipher(block_bits: usize, word_bits: usize, request: Request) -> Outcome<Box<dyn Cipher>> {
@@ -19,7 +20,13 @@ pub(crate) fn cipher(block_bits: usize, word_bits: usize, request: Request) -> O
             if (block_bits, word_bits) == ($bits, <$word>::BITS as usize) {
                 let scalar = Sea::<$word, { $bits / 2 / <$word>::BITS as usize }, { $bits / 8 }>::new();
                 let rounds = scalar.round_keys.len();
-                return request.build(scalar, |avx2| SlicedSea::new(avx2, rounds));
+                return request.build(scalar, |proofs| {
+                    let narrow_blocks = 32 / size_of::<$word>();
+                    [
+                        proofs.avx512.map(|avx512| Tier::new(SlicedSea::new(avx512, rounds), narrow_blocks + 1)),
+                        proofs.avx2.map(|avx2| Tier::new(SlicedSea::new(avx2, rounds), 2)),
+                    ]
+                });
             }
         )+)+};
     }

@@ -1,4 +1,4 @@
-//! SEA in AVX2: each vector holds the same word of 32, 16, 8 or 4 blocks.
+//! SEA word-sliced: each vector holds the same word of as many blocks as it has room for.
 
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, BitXor};
@@ -10,45 +10,45 @@ use super::scalar::Sea;
 use super::word::Word;
 use crate::block::SlicedKernel;
 use crate::bytes::pieces;
-use crate::simd::{Avx2, HALF_BYTES, VECTOR_BYTES, Vector, transpose};
+use crate::simd::{Avx512, PART_BYTES, Simd, Vector, transpose};
 
 /// A batch, with room for the 16-byte accesses that run past its last block.
-type Staging = [u8; VECTOR_BYTES * LARGEST_BLOCK_BYTES + HALF_BYTES];
+type Staging = [u8; Avx512::BYTES * LARGEST_BLOCK_BYTES + PART_BYTES];
 
 const LARGEST_BLOCK_BYTES: usize = 48;
 
-pub(super) struct SlicedSea<W, const H: usize, const N: usize> {
-    avx2: Avx2,
+pub(super) struct SlicedSea<S, W, const H: usize, const N: usize> {
+    simd: S,
     /// Each word is repeated to fill 64 bits, which a plain load can broadcast.
     round_keys: Box<[[u64; H]]>,
     word: PhantomData<W>,
 }
 
-impl<W: Word, const H: usize, const N: usize> SlicedSea<W, H, N> {
-    const BLOCKS: usize = VECTOR_BYTES / W::BYTES;
+impl<S: Simd, W: Word, const H: usize, const N: usize> SlicedSea<S, W, H, N> {
+    const BLOCKS: usize = S::BYTES / W::BYTES;
     /// The words of a block are transposed this many at a time.
-    const SIDE: usize = HALF_BYTES / W::BYTES;
-    const SQUARES: usize = N.div_ceil(HALF_BYTES);
+    const SIDE: usize = PART_BYTES / W::BYTES;
+    /// Each part of a row comes from another block.
+    const PARTS: usize = S::BYTES / PART_BYTES;
+    const SQUARES: usize = N.div_ceil(PART_BYTES);
 
-    pub(super) fn new(avx2: Avx2, rounds: usize) -> Self {
-        Self { avx2, round_keys: vec![[0; H]; rounds].into(), word: PhantomData }
+    pub(super) fn new(simd: S, rounds: usize) -> Self {
+        Self { simd, round_keys: vec![[0; H]; rounds].into(), word: PhantomData }
     }
 
     #[inline(always)]
-    fn swap_bytes(&self, words: Vector) -> Vector {
+    fn swap_bytes(&self, words: S::Vector) -> S::Vector {
         let pattern = std::array::from_fn(|index| (index ^ (W::BYTES - 1)) as u8);
-        words.shuffle(self.avx2.table(&pattern))
+        words.shuffle(self.simd.table(&pattern))
     }
 
     #[inline(always)]
-    fn slice(&self, staging: &Staging) -> [[Slice<W>; H]; 2] {
-        let mut halves = [[Slice::new(self.avx2.zero()); H]; 2];
-        let part = |at: usize| staging[at..].first_chunk().expect("staging has room to spare");
+    fn slice(&self, staging: &Staging) -> [[Slice<S::Vector, W>; H]; 2] {
+        let mut halves = [[Slice::new(self.simd.zero()); H]; 2];
         for square in 0..Self::SQUARES {
-            let mut rows = [self.avx2.zero(); HALF_BYTES];
-            for (pair, row) in rows[..Self::SIDE].iter_mut().enumerate() {
-                let at = 2 * pair * N + square * HALF_BYTES;
-                *row = self.avx2.load_halves(part(at), part(at + N));
+            let mut rows = [self.simd.zero(); PART_BYTES];
+            for (index, row) in rows[..Self::SIDE].iter_mut().enumerate() {
+                *row = self.simd.load_parts(&staging[index * Self::PARTS * N + square * PART_BYTES..], N);
             }
             transpose::square(&mut rows, W::BYTES);
             for (column, &row) in rows[..Self::SIDE].iter().enumerate() {
@@ -63,9 +63,9 @@ impl<W: Word, const H: usize, const N: usize> SlicedSea<W, H, N> {
 
     /// The last square can run into the next block, so it goes first and blocks go in order: the excess is overwritten.
     #[inline(always)]
-    fn unslice(&self, halves: &[[Slice<W>; H]; 2], staging: &mut Staging) {
+    fn unslice(&self, halves: &[[Slice<S::Vector, W>; H]; 2], staging: &mut Staging) {
         for square in (0..Self::SQUARES).rev() {
-            let mut rows = [self.avx2.zero(); HALF_BYTES];
+            let mut rows = [self.simd.zero(); PART_BYTES];
             for (column, row) in rows[..Self::SIDE].iter_mut().enumerate() {
                 let index = square * Self::SIDE + column;
                 if index < 2 * H {
@@ -73,22 +73,16 @@ impl<W: Word, const H: usize, const N: usize> SlicedSea<W, H, N> {
                 }
             }
             transpose::square(&mut rows, W::BYTES);
-            for (pair, row) in rows[..Self::SIDE].iter().enumerate() {
-                let (at, bytes) = (2 * pair * N + square * HALF_BYTES, row.to_bytes());
-                staging[at..][..HALF_BYTES].copy_from_slice(&bytes[..HALF_BYTES]);
-                staging[at + N..][..HALF_BYTES].copy_from_slice(&bytes[HALF_BYTES..]);
+            for (index, row) in rows[..Self::SIDE].iter().enumerate() {
+                row.store_parts(&mut staging[index * Self::PARTS * N + square * PART_BYTES..], N);
             }
         }
     }
 }
 
-impl<W: Word, const H: usize, const N: usize> SlicedKernel<Sea<W, H, N>> for SlicedSea<W, H, N> {
+impl<S: Simd, W: Word, const H: usize, const N: usize> SlicedKernel<Sea<W, H, N>> for SlicedSea<S, W, H, N> {
     fn batch_blocks(&self) -> usize {
         Self::BLOCKS
-    }
-
-    fn break_even_blocks(&self) -> usize {
-        2
     }
 
     fn adopt_key(&mut self, scalar: &Sea<W, H, N>) {
@@ -99,7 +93,7 @@ impl<W: Word, const H: usize, const N: usize> SlicedKernel<Sea<W, H, N>> for Sli
     }
 
     fn process(&self, direction: Direction, batches: Buffers<'_>) {
-        self.avx2.run(
+        self.simd.run(
             #[inline(always)]
             || {
                 let length = Self::BLOCKS * N;
@@ -120,18 +114,18 @@ impl<W: Word, const H: usize, const N: usize> SlicedKernel<Sea<W, H, N>> for Sli
 }
 
 #[derive(Clone, Copy)]
-struct Slice<W>(Vector, PhantomData<W>);
+struct Slice<V, W>(V, PhantomData<W>);
 
-impl<W> Slice<W> {
+impl<V, W> Slice<V, W> {
     #[inline(always)]
-    fn new(words: Vector) -> Self {
+    fn new(words: V) -> Self {
         Self(words, PhantomData)
     }
 }
 
 macro_rules! bitwise {
     ($($operator:ident $method:ident),+) => {$(
-        impl<W> $operator for Slice<W> {
+        impl<V: Vector, W> $operator for Slice<V, W> {
             type Output = Self;
 
             #[inline(always)]
@@ -144,12 +138,12 @@ macro_rules! bitwise {
 
 bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl<W: Word> Operand for Slice<W> {
+impl<V: Vector, W: Word> Operand for Slice<V, W> {
     type Key = u64;
 
     #[inline(always)]
     fn add_key(self, key: u64) -> Self {
-        let (x, key) = (self.0, self.0.avx2().splat64(key));
+        let (x, key) = (self.0, self.0.simd().splat64(key));
         Self::new(match W::BYTES {
             1 => x.add8(key),
             2 => x.add16(key),
@@ -160,24 +154,11 @@ impl<W: Word> Operand for Slice<W> {
 
     #[inline(always)]
     fn rotate_left_once(self) -> Self {
-        let x = self.0;
-        Self::new(match W::BYTES {
-            1 => x.add8(x).sub8(x.negative8().opaque()),
-            2 => x.left16::<1>() | x.right16::<15>(),
-            4 => x.left32::<1>() | x.right32::<31>(),
-            _ => x.left64::<1>() | x.right64::<63>(),
-        })
+        Self::new(self.0.rotate_left_once(W::BYTES))
     }
 
     #[inline(always)]
     fn rotate_right_once(self) -> Self {
-        let (x, one) = (self.0, self.0.avx2().splat8(1));
-        Self::new(match W::BYTES {
-            // AVX2 cannot shift bytes, but (x + 255 + 1) / 2 rotates an odd byte and (x + 0 + 1) / 2 an even one.
-            1 => x.average8((x & one).opaque().equal8(one)),
-            2 => x.right16::<1>() | x.left16::<15>(),
-            4 => x.right32::<1>() | x.left32::<31>(),
-            _ => x.right64::<1>() | x.left64::<63>(),
-        })
+        Self::new(self.0.rotate_right_once(W::BYTES))
     }
 }

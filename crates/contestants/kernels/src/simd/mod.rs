@@ -1,24 +1,20 @@
-//! AVX2 behind a safe interface. All of the crate's `unsafe` is here.
+//! AVX2 and AVX-512 behind a safe interface.
 //!
-//! Only [`Avx2::detect`] makes an [`Avx2`], and only an `Avx2` makes a [`Vector`], so either proves that the CPU has
-//! the instructions. On other architectures the kernels compile, but nothing can call them.
+//! Only `detect` makes an [`Avx2`] or an [`Avx512`], and only those make their vectors, so either proves that the CPU
+//! has the instructions. On other architectures the kernels compile, but nothing can call them.
 //!
-//! Code that uses vectors must be inlined into [`Avx2::run`], or each instruction becomes a call. Hence the
+//! Code that uses vectors must be inlined into [`Simd::run`], or each instruction becomes a call. Hence the
 //! `#[inline(always)]` on it, and its plain loops where `map` or `from_fn` would read better.
 #![allow(unsafe_code)]
 #![cfg_attr(not(target_arch = "x86_64"), allow(unused_variables, dead_code))]
 
-pub(crate) mod transpose;
-
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::ops::{BitAnd, BitOr, BitXor};
 
 #[cfg(target_arch = "x86_64")]
 macro_rules! intrinsic {
     ($call:expr) => {
-        // SAFETY: every use is in a method of `Avx2` or `Vector`, which prove that the CPU has AVX2. Those that
-        // touch memory make unaligned accesses, through references to arrays of the size accessed.
+        // SAFETY: every use is in a method of a proof or of its vector, and takes only instructions that it proves.
+        // Those that touch memory make unaligned accesses, through slices cut to the size accessed.
         unsafe { $call }
     };
 }
@@ -26,79 +22,8 @@ macro_rules! intrinsic {
 #[cfg(not(target_arch = "x86_64"))]
 macro_rules! intrinsic {
     ($call:expr) => {
-        unreachable!("only x86-64 has AVX2")
+        unreachable!("only x86-64 has these instructions")
     };
-}
-
-pub(crate) const VECTOR_BYTES: usize = 32;
-
-/// Shuffles and interleavings work within each half of a vector.
-pub(crate) const HALF_BYTES: usize = 16;
-
-/// Proof that the CPU has AVX2.
-#[derive(Clone, Copy)]
-pub(crate) struct Avx2(());
-
-#[derive(Clone, Copy)]
-pub(crate) struct Vector(#[cfg(target_arch = "x86_64")] __m256i);
-
-impl Avx2 {
-    pub(crate) fn detect() -> Option<Self> {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            return Some(Self(()));
-        }
-        None
-    }
-
-    /// Runs `kernel`, an `#[inline(always)]` closure, compiled for AVX2.
-    #[inline(always)]
-    pub(crate) fn run<T>(self, kernel: impl FnOnce() -> T) -> T {
-        #[cfg(target_arch = "x86_64")]
-        #[target_feature(enable = "avx2")]
-        fn with_avx2<T>(kernel: impl FnOnce() -> T) -> T {
-            // One aligned local aligns the frame, so that spilled vectors do not straddle cache lines.
-            std::hint::black_box(&mut std::mem::MaybeUninit::<Vector>::uninit());
-            kernel()
-        }
-        intrinsic!(with_avx2(kernel))
-    }
-
-    #[inline(always)]
-    pub(crate) fn zero(self) -> Vector {
-        self.splat32(0)
-    }
-
-    #[inline(always)]
-    pub(crate) fn splat8(self, value: u8) -> Vector {
-        intrinsic!(Vector(_mm256_set1_epi8(value as i8)))
-    }
-
-    #[inline(always)]
-    pub(crate) fn splat32(self, value: u32) -> Vector {
-        intrinsic!(Vector(_mm256_set1_epi32(value as i32)))
-    }
-
-    #[inline(always)]
-    pub(crate) fn splat64(self, value: u64) -> Vector {
-        intrinsic!(Vector(_mm256_set1_epi64x(value as i64)))
-    }
-
-    #[inline(always)]
-    pub(crate) fn load(self, bytes: &[u8; VECTOR_BYTES]) -> Vector {
-        intrinsic!(Vector(_mm256_loadu_si256(bytes.as_ptr().cast())))
-    }
-
-    #[inline(always)]
-    pub(crate) fn load_halves(self, low: &[u8; HALF_BYTES], high: &[u8; HALF_BYTES]) -> Vector {
-        intrinsic!(Vector(_mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast())))
-    }
-
-    /// Loads a table or a pattern for [`Vector::shuffle`] into both halves.
-    #[inline(always)]
-    pub(crate) fn table(self, bytes: &[u8; HALF_BYTES]) -> Vector {
-        self.load_halves(bytes, bytes)
-    }
 }
 
 macro_rules! binary {
@@ -120,111 +45,160 @@ macro_rules! shifts {
     )*};
 }
 
-/// A number in a name is the width of the lanes in bits. Arithmetic wraps; a comparison fills a lane with ones if true.
-impl Vector {
-    #[inline(always)]
-    pub(crate) fn avx2(self) -> Avx2 {
-        Avx2(())
-    }
-
-    #[inline(always)]
-    pub(crate) fn store(self, bytes: &mut [u8; VECTOR_BYTES]) {
-        intrinsic!(_mm256_storeu_si256(bytes.as_mut_ptr().cast(), self.0))
-    }
-
-    #[inline(always)]
-    pub(crate) fn to_bytes(self) -> [u8; VECTOR_BYTES] {
-        let mut bytes = [0; VECTOR_BYTES];
-        self.store(&mut bytes);
-        bytes
-    }
-
-    /// Returns the value but hides it from the optimiser, which would otherwise rewrite the code around it into slower code.
-    #[inline(always)]
-    pub(crate) fn opaque(self) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        #[inline]
-        #[target_feature(enable = "avx2")]
-        fn hide(mut vector: __m256i) -> __m256i {
-            // SAFETY: the assembly is only a comment.
-            unsafe {
-                std::arch::asm!("/* {} */", inout(ymm_reg) vector, options(pure, nomem, nostack, preserves_flags))
-            };
-            vector
+macro_rules! splats {
+    ($vector:ident: $($name:ident($word:ty) = $instruction:ident;)*) => {$(
+        #[inline(always)]
+        fn $name(self, value: $word) -> $vector {
+            intrinsic!($vector($instruction(value.cast_signed())))
         }
-        intrinsic!(Self(hide(self.0)))
-    }
+    )*};
+}
 
-    /// Ones in each byte whose top bit is set.
+macro_rules! operators {
+    ($vector:ident: $($operator:ident $name:ident = $instruction:ident;)*) => {$(
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+            binary! { fn $name = $instruction; }
+        }
+    )*};
+}
+
+/// Defines `run` and `opaque`, the two methods that name the features of their instruction set.
+macro_rules! with_features {
+    (run: $vector:ident, $features:literal) => {
+        #[inline(always)]
+        fn run<T>(self, kernel: impl FnOnce() -> T) -> T {
+            #[cfg(target_arch = "x86_64")]
+            #[target_feature(enable = $features)]
+            fn compiled<T>(kernel: impl FnOnce() -> T) -> T {
+                // One aligned local aligns the frame, so that spilled vectors do not straddle cache lines.
+                std::hint::black_box(&mut std::mem::MaybeUninit::<$vector>::uninit());
+                kernel()
+            }
+            intrinsic!(compiled(kernel))
+        }
+    };
+    (opaque: $register:ty, $class:ident, $features:literal) => {
+        /// Returns the value but hides it from the optimiser, which would rewrite the code around it into slower code.
+        #[inline(always)]
+        pub(crate) fn opaque(self) -> Self {
+            #[cfg(target_arch = "x86_64")]
+            #[inline]
+            #[target_feature(enable = $features)]
+            fn hide(mut vector: $register) -> $register {
+                // SAFETY: the assembly is only a comment.
+                unsafe {
+                    std::arch::asm!("/* {} */", inout($class) vector, options(pure, nomem, nostack, preserves_flags))
+                };
+                vector
+            }
+            intrinsic!(Self(hide(self.0)))
+        }
+    };
+}
+
+mod avx2;
+mod avx512;
+pub(crate) mod transpose;
+
+pub(crate) use self::avx2::{Avx2, Ymm};
+pub(crate) use self::avx512::{Avx512, Mask, Zmm};
+
+/// Shuffles and interleavings work within each part of a vector.
+pub(crate) const PART_BYTES: usize = 16;
+
+/// Proof that the CPU has an instruction set.
+pub(crate) trait Simd: Copy + Send + 'static {
+    type Vector: Vector<Simd = Self>;
+
+    /// The size of a vector.
+    const BYTES: usize = size_of::<Self::Vector>();
+
+    /// Runs `kernel`, an `#[inline(always)]` closure, compiled for these instructions.
+    fn run<T>(self, kernel: impl FnOnce() -> T) -> T;
+
+    fn splat8(self, value: u8) -> Self::Vector;
+
+    fn splat32(self, value: u32) -> Self::Vector;
+
+    fn splat64(self, value: u64) -> Self::Vector;
+
+    /// Takes the first bytes.
+    fn load(self, bytes: &[u8]) -> Self::Vector;
+
+    /// Takes each part from `distance` bytes after the last.
+    fn load_parts(self, bytes: &[u8], distance: usize) -> Self::Vector;
+
     #[inline(always)]
-    pub(crate) fn negative8(self) -> Self {
-        self.avx2().zero().greater8(self)
+    fn zero(self) -> Self::Vector {
+        self.splat32(0)
     }
 
-    binary! {
-        pub(crate) fn add8 = _mm256_add_epi8;
-        pub(crate) fn add16 = _mm256_add_epi16;
-        pub(crate) fn add32 = _mm256_add_epi32;
-        pub(crate) fn add64 = _mm256_add_epi64;
-        pub(crate) fn sub8 = _mm256_sub_epi8;
-        /// Unsigned, rounded up, without overflow.
-        pub(crate) fn average8 = _mm256_avg_epu8;
-        pub(crate) fn multiply16 = _mm256_mullo_epi16;
-        /// The upper half of the unsigned product.
-        pub(crate) fn multiply_high16 = _mm256_mulhi_epu16;
-        pub(crate) fn multiply32 = _mm256_mullo_epi32;
-        pub(crate) fn equal8 = _mm256_cmpeq_epi8;
-        /// Signed.
-        pub(crate) fn greater8 = _mm256_cmpgt_epi8;
-        /// Looks up the low four bits of each byte of `other` in `self`; a byte with its top bit set gives zero.
-        pub(crate) fn shuffle = _mm256_shuffle_epi8;
-    }
-
-    shifts! {
-        left16 = _mm256_slli_epi16;
-        left32 = _mm256_slli_epi32;
-        left64 = _mm256_slli_epi64;
-        right16 = _mm256_srli_epi16;
-        right32 = _mm256_srli_epi32;
-        right64 = _mm256_srli_epi64;
-    }
-
-    /// Alternates the `width`-byte words of two vectors: first from the lower part of each half, then from the upper.
+    /// Loads a table or a pattern for [`Vector::shuffle`] into every part.
     #[inline(always)]
-    fn interleave(self, other: Self, width: usize) -> (Self, Self) {
-        intrinsic!({
-            let (a, b) = (self.0, other.0);
-            let (low, high) = match width {
-                1 => (_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)),
-                2 => (_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)),
-                4 => (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)),
-                _ => (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)),
-            };
-            (Self(low), Self(high))
-        })
+    fn table(self, bytes: &[u8; PART_BYTES]) -> Self::Vector {
+        self.load_parts(bytes, 0)
     }
 }
 
-impl BitAnd for Vector {
-    type Output = Self;
-    binary! { fn bitand = _mm256_and_si256; }
-}
+/// What kernels written for either width may use. A number in a name is the width of the lanes in bits. Arithmetic wraps.
+pub(crate) trait Vector:
+    Copy + Send + 'static + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + transpose::Slicing
+{
+    type Simd: Simd<Vector = Self>;
 
-impl BitOr for Vector {
-    type Output = Self;
-    binary! { fn bitor = _mm256_or_si256; }
-}
+    fn simd(self) -> Self::Simd;
 
-impl BitXor for Vector {
-    type Output = Self;
-    binary! { fn bitxor = _mm256_xor_si256; }
-}
+    /// Fills the first bytes.
+    fn store(self, bytes: &mut [u8]);
 
-impl Not for Vector {
-    type Output = Self;
-
+    /// Stores the parts in order, each `distance` bytes after the last.
     #[inline(always)]
-    fn not(self) -> Self {
-        self ^ self.avx2().splat8(0xff)
+    fn store_parts(self, bytes: &mut [u8], distance: usize) {
+        let mut whole = [0; Avx512::BYTES];
+        self.store(&mut whole);
+        for (index, part) in whole[..size_of::<Self>()].chunks_exact(PART_BYTES).enumerate() {
+            bytes[index * distance..][..PART_BYTES].copy_from_slice(part);
+        }
+    }
+
+    fn add8(self, other: Self) -> Self;
+
+    fn add16(self, other: Self) -> Self;
+
+    fn add32(self, other: Self) -> Self;
+
+    fn add64(self, other: Self) -> Self;
+
+    fn sub8(self, other: Self) -> Self;
+
+    /// Looks up the low four bits of each byte of `other` in `self`; a byte with its top bit set gives zero.
+    fn shuffle(self, other: Self) -> Self;
+
+    /// Alternates the `width`-byte words of two vectors: first from the lower half of each part, then from the upper.
+    fn interleave(self, other: Self, width: usize) -> (Self, Self);
+
+    /// Rotates each `width`-byte word by one bit.
+    fn rotate_left_once(self, width: usize) -> Self;
+
+    fn rotate_right_once(self, width: usize) -> Self;
+}
+
+/// The instruction sets that a variant may use. With AVX-512 comes AVX2.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Proofs {
+    pub(crate) avx2: Option<Avx2>,
+    pub(crate) avx512: Option<Avx512>,
+}
+
+impl Proofs {
+    /// Runs `plain`, an `#[inline(always)]` closure, with the widest vectors at hand for the compiler to use.
+    #[inline(always)]
+    pub(crate) fn vectorise(self, plain: impl FnOnce()) {
+        match (self.avx512, self.avx2) {
+            (Some(avx512), _) => avx512.run(plain),
+            (None, Some(avx2)) => avx2.run(plain),
+            (None, None) => plain(),
+        }
     }
 }

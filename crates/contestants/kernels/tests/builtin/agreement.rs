@@ -11,11 +11,12 @@ use crate::support::{DIRECTIONS, Placement, every_cipher, keyed, random_bytes, v
 /// How many blocks the widest kernel takes at a time.
 fn lanes(algorithm: &Algorithm) -> usize {
     match algorithm {
-        Algorithm::Block(BlockCipher::Sea { word_bits, .. }, _) => 256 / word_bits,
-        Algorithm::Block(BlockCipher::Blowfish { .. }, _) => 5,
-        Algorithm::Block(BlockCipher::Gost28147(_) | BlockCipher::Magma | BlockCipher::SaferK64 { .. }, _) => 32,
-        // DES. The additive keys wrap within this many words, too.
-        _ => 256,
+        Algorithm::Block(BlockCipher::Sea { word_bits, .. }, _) => 512 / word_bits,
+        Algorithm::Block(BlockCipher::Blowfish { .. } | BlockCipher::Gost28147(_) | BlockCipher::Magma, _) => 128,
+        Algorithm::Block(BlockCipher::SaferK64 { .. }, _) => 64,
+        // The keys wrap within this many words.
+        Algorithm::Additive(_) => 256,
+        _ => 512,
     }
 }
 
@@ -76,17 +77,16 @@ impl Example {
     }
 }
 
-/// In ECB, which meets the kernels directly, every count of blocks until the tail after a batch is itself padded to
-/// one. Elsewhere, the counts next to a batch's ends, each with a byte less and a byte more; and every short length.
+/// In ECB, which meets the kernels directly, every count of blocks up to two of the widest batches, and so every way
+/// to share a tail. Elsewhere, the counts next to the ends of a batch of any width, each with a byte less and a byte more; and every short length.
 fn lengths_round_the_lanes(algorithm: &Algorithm) -> Vec<usize> {
     let (lanes, block) = (lanes(algorithm), algorithm.block_bytes());
     let mut lengths: Vec<usize> = match algorithm {
         Algorithm::Additive(_) => (0..=(2 * lanes + 1) * block).collect(),
-        Algorithm::Block(_, Mode::Ecb) => {
-            (0..=lanes + lanes.div_ceil(4)).chain(2 * lanes - 2..=2 * lanes + 1).map(|blocks| blocks * block).collect()
-        }
-        _ => [2, 3, lanes - 1, lanes, lanes + 1, 2 * lanes - 1, 2 * lanes, 2 * lanes + 1]
+        Algorithm::Block(_, Mode::Ecb) => (0..=2 * lanes + 1).map(|blocks| blocks * block).collect(),
+        _ => [2, lanes / 4, lanes / 2, lanes, lanes + lanes / 2, 2 * lanes]
             .into_iter()
+            .flat_map(|blocks| blocks - 1..=blocks + 1)
             .flat_map(|blocks| blocks * block - 1..=blocks * block + 1)
             .chain(0..=block + 1)
             .collect(),
@@ -164,7 +164,7 @@ proptest! {
     fn long_messages_in_any_pieces(
         algorithm in select(every_cipher()),
         direction in select(&DIRECTIONS),
-        blocks in 0..800_usize,
+        blocks in 0..1600_usize,
         seed: u64,
     ) {
         let mut random = Rng::with_seed(seed);

@@ -3,7 +3,7 @@
 use ciphergauge_catalog::{Algorithm, BlockCipher, Direction, Fault, HashFunction, Mode};
 use ciphergauge_kernels::{Variant, instance};
 
-use crate::support::{cpu_has_avx2, every_cipher, keyed};
+use crate::support::{cpu_runs, every_cipher, keyed};
 
 const BLOWFISH: Algorithm = Algorithm::Block(BlockCipher::Blowfish { key_bits: 128 }, Mode::Ecb);
 
@@ -23,6 +23,7 @@ fn absences_have_reasons() {
         (ecb(BlockCipher::Aes { key_bits: 128 }), Variant::Avx2, "does not have"),
         (BLOWFISH, Variant::Avx2, "no AVX2 kernel"),
         (Algorithm::Hash(HashFunction::Sha0), Variant::Avx2, "no AVX2 kernel"),
+        (Algorithm::Hash(HashFunction::Sha0), Variant::Avx512, "no AVX-512 kernel"),
         (ecb(BlockCipher::Sea { block_bits: 48, word_bits: 16 }), Variant::Portable, "multiple of 6 words"),
         (ecb(BlockCipher::Sea { block_bits: 432, word_bits: 8 }), Variant::Portable, "up to 384"),
         (ecb(BlockCipher::SaferK64 { rounds: 0 }), Variant::Portable, "1 to 13 rounds"),
@@ -31,7 +32,13 @@ fn absences_have_reasons() {
         let reason = reason(&algorithm, variant).unwrap();
         assert!(reason.contains(expected), "{algorithm}: {reason}");
     }
-    assert_eq!(reason(&Algorithm::NULL, Variant::Avx2).as_deref(), (!cpu_has_avx2()).then_some("this CPU lacks AVX2"));
+    for (variant, lack) in
+        [(Variant::Avx2, "this CPU lacks AVX2"), (Variant::Avx512, "this CPU lacks AVX-512 with VBMI, IFMA and GFNI")]
+    {
+        for algorithm in [Algorithm::NULL, Algorithm::DesInnerCbc, ecb(BlockCipher::Magma)] {
+            assert_eq!(reason(&algorithm, variant).as_deref(), (!cpu_runs(variant)).then_some(lack));
+        }
+    }
 }
 
 #[test]

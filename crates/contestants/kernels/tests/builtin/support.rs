@@ -23,21 +23,34 @@ pub fn every_cipher() -> Vec<Algorithm> {
         .collect()
 }
 
-pub fn cpu_has_avx2() -> bool {
+/// Asks the CPU itself, so that a fault in the kernels' own detection cannot pass for a skip.
+pub fn cpu_runs(variant: Variant) -> bool {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        return true;
-    }
+    let (has_avx2, has_avx512) = (
+        is_x86_feature_detected!("avx2"),
+        is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512ifma")
+            && is_x86_feature_detected!("gfni"),
+    );
+    #[cfg(not(target_arch = "x86_64"))]
+    let (has_avx2, has_avx512) = (false, false);
+    static NOTICES: [Once; 2] = [Once::new(), Once::new()];
+    let (notice, name) = match variant {
+        Variant::Avx2 if !has_avx2 => (&NOTICES[0], "AVX2"),
+        Variant::Avx512 if !has_avx512 => (&NOTICES[1], "AVX-512"),
+        _ => return true,
+    };
     // Written past the test harness, which hides what passing tests print.
-    static NOTICE: Once = Once::new();
-    NOTICE.call_once(|| std::io::stderr().write_all(b"SKIPPED: every AVX2 kernel, as this CPU lacks AVX2\n").unwrap());
+    let text = format!("SKIPPED: every {name} kernel, as this CPU lacks the instructions\n");
+    notice.call_once(|| std::io::stderr().write_all(text.as_bytes()).unwrap());
     false
 }
 
 /// The variants that a cipher must have on this CPU.
 pub fn variants(algorithm: &Algorithm) -> Vec<Variant> {
-    let scalar_only = matches!(algorithm, Algorithm::Block(BlockCipher::Blowfish { .. }, _));
-    if !scalar_only && cpu_has_avx2() { vec![Variant::Portable, Variant::Avx2] } else { vec![Variant::Portable] }
+    let is_blowfish = matches!(algorithm, Algorithm::Block(BlockCipher::Blowfish { .. }, _));
+    let exists = |variant: &Variant| !(is_blowfish && *variant == Variant::Avx2) && cpu_runs(*variant);
+    [Variant::Portable, Variant::Avx2, Variant::Avx512].into_iter().filter(exists).collect()
 }
 
 pub fn keyed(algorithm: &Algorithm, direction: Direction, variant: Variant, key: &[u8]) -> Box<dyn Cipher> {

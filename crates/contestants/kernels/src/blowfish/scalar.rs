@@ -1,20 +1,15 @@
-//! Blowfish (Schneier, 1993). Its S-boxes depend on the key and are too large to slice.
+//! Blowfish's key schedule, and its scalar code.
 
-use ciphergauge_catalog::{Buffers, Cipher, Fault, Outcome};
+use ciphergauge_catalog::{Buffers, Fault, Outcome};
 
 use crate::block::interleaved::{Halves, Interleaved, interleave};
-use crate::block::request::Request;
-use crate::codegen::keep_order;
+use crate::codegen::{keep_order, settled};
 
-const SUBKEYS: usize = 18;
+pub(super) const SUBKEYS: usize = 18;
 const WORDS: usize = SUBKEYS + 4 * 256;
 const LONGEST_KEY_BYTES: usize = 4 * SUBKEYS;
 
 static PI_FRACTION: [u32; WORDS] = include!(concat!(env!("OUT_DIR"), "/pi_fraction.rs"));
-
-pub(crate) fn cipher(request: Request) -> Outcome<Box<dyn Cipher>> {
-    request.build_scalar(Blowfish { words: [0; WORDS] })
-}
 
 /// A word in the low 32 bits, and its low 24 bits again at the top, where one shift extracts the third byte.
 /// Sums and XORs keep the two in step; the eight bits between them catch carries.
@@ -25,9 +20,9 @@ fn widen(word: u32) -> Wide {
     Wide::from(word).wrapping_mul(1 << 40 | 1)
 }
 
-struct Blowfish {
+pub(super) struct Blowfish {
     /// The subkeys, then the four S-boxes.
-    words: [Wide; WORDS],
+    pub(super) words: [Wide; WORDS],
 }
 
 impl Blowfish {
@@ -39,6 +34,8 @@ impl Blowfish {
 }
 
 impl Interleaved for Blowfish {
+    type Half = Wide;
+
     fn set_key(&mut self, key: &[u8]) -> Outcome {
         if !(1..=LONGEST_KEY_BYTES).contains(&key.len()) {
             let given = key.len();
@@ -53,36 +50,42 @@ impl Interleaved for Blowfish {
         let mut block = [[0; 2]];
         for pair in 0..WORDS / 2 {
             block = self.crypt::<1, false>(block);
-            self.words.as_chunks_mut().0[pair] = block[0].map(widen);
+            self.words.as_chunks_mut().0[pair] = self.enter(self.leave(block[0]));
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn crypt<const BLOCKS: usize, const DECRYPT: bool>(&self, mut blocks: [Halves; BLOCKS]) -> [Halves; BLOCKS] {
+    fn enter(&self, block: Halves) -> [Wide; 2] {
+        [widen(block[0]), widen(block[1])]
+    }
+
+    #[inline(always)]
+    fn leave(&self, block: [Wide; 2]) -> Halves {
+        [block[0] as u32, block[1] as u32]
+    }
+
+    #[inline(always)]
+    fn crypt<const BLOCKS: usize, const DECRYPT: bool>(&self, mut halves: [[Wide; 2]; BLOCKS]) -> [[Wide; 2]; BLOCKS] {
         let subkey = |index: usize| self.words[if DECRYPT { SUBKEYS - 1 - index } else { index }];
-        let mut halves = [[0; 2]; BLOCKS];
-        for (wide, &half) in halves.as_flattened_mut().iter_mut().zip(blocks.as_flattened()) {
-            *wide = widen(half);
-        }
         for [left, _] in &mut halves {
             *left ^= subkey(0);
         }
         // Keeps the blocks interleaved. In unrolled code the compiler would finish one block before it started the next.
         for pair in 0..8 {
             for [left, right] in &mut halves {
-                *right ^= subkey(2 * pair + 1) ^ self.f(*left);
+                *right = settled(*right ^ subkey(2 * pair + 1)) ^ self.f(*left);
                 keep_order();
             }
             for [left, right] in &mut halves {
-                *left ^= subkey(2 * pair + 2) ^ self.f(*right);
+                *left = settled(*left ^ subkey(2 * pair + 2)) ^ self.f(*right);
                 keep_order();
             }
         }
-        for (block, &[left, right]) in blocks.iter_mut().zip(&halves) {
-            (block[0], block[1]) = ((right ^ subkey(SUBKEYS - 1)) as u32, left as u32);
+        for [left, right] in &mut halves {
+            (*left, *right) = (*right ^ subkey(SUBKEYS - 1), *left);
         }
-        blocks
+        halves
     }
 
     fn crypt_all<const DECRYPT: bool>(&self, blocks: Buffers<'_>) {
