@@ -1,7 +1,7 @@
 //! Our own kernels against the libraries and against plain code.
 
 use anyhow::Context;
-use ciphergauge_results::Measurement;
+use ciphergauge_results::{Measurement, Results};
 
 use crate::support::{Findings, fastest_ns, find, run};
 
@@ -14,13 +14,19 @@ const TIMES_THE_FASTEST_LIBRARY: [(&str, f64); 5] = [
     ("blowfish-128-ecb", 1.3),
 ];
 
-fn described(measurement: &Measurement) -> String {
+pub fn described(measurement: &Measurement) -> String {
     format!(
         "{} {:.2} ({})",
         measurement.case.implementation,
         measurement.cost().value / BYTES,
         measurement.grade.name()
     )
+}
+
+/// The cheapest measurement of an algorithm among the implementations that are wanted.
+pub fn fastest<'a>(results: &'a Results, algorithm: &str, wants: impl Fn(&str) -> bool) -> Option<&'a Measurement> {
+    let wanted = |each: &&Measurement| each.case.algorithm == algorithm && wants(&each.case.implementation);
+    results.measurements.iter().filter(wanted).min_by(|a, b| a.cost().value.total_cmp(&b.cost().value))
 }
 
 pub fn against_libraries(findings: &mut Findings) -> anyhow::Result<()> {
@@ -33,13 +39,8 @@ pub fn against_libraries(findings: &mut Findings) -> anyhow::Result<()> {
     };
     let mut unrivalled = Vec::new();
     for (algorithm, target) in TIMES_THE_FASTEST_LIBRARY {
-        let fastest = |is_ours: bool| {
-            let wanted = |each: &&Measurement| {
-                each.case.algorithm == algorithm && each.case.implementation.starts_with("builtin") == is_ours
-            };
-            results.measurements.iter().filter(wanted).min_by(|a, b| a.cost().value.total_cmp(&b.cost().value))
-        };
-        match fastest(true).zip(fastest(false)) {
+        let best = |is_ours: bool| fastest(&results, algorithm, |name| name.starts_with("builtin") == is_ours);
+        match best(true).zip(best(false)) {
             Some((ours, rival)) => compare(algorithm, ours, rival, target),
             None => unrivalled.push(algorithm),
         }
@@ -56,15 +57,36 @@ pub fn against_libraries(findings: &mut Findings) -> anyhow::Result<()> {
     Ok(())
 }
 
+pub fn serial_against_libraries(findings: &mut Findings) -> anyhow::Result<()> {
+    let algorithms = ["des-cbc", "des-ede3-cbc", "gost28147-cbc", "blowfish-128-cbc"];
+    let results = run(&format!("{} --impl all --sizes 16K --budget 30s", algorithms.join(" ")))?;
+    for algorithm in algorithms {
+        // Every variant runs the same code here, and the best of three would flatter it.
+        let ours = find(&results, algorithm, "builtin/portable")?;
+        let Some(rival) = fastest(&results, algorithm, |name| !name.starts_with("builtin")) else {
+            findings.context(algorithm, "no library here has it".into());
+            continue;
+        };
+        let ratio = ours.cost().value / rival.cost().value;
+        let figure = format!("{algorithm}, cycles/B: {} over {}", described(ours), described(rival));
+        findings.target(&figure, format!("{ratio:.3}"), "≤ 1.02", ratio <= 1.02);
+    }
+    Ok(())
+}
+
 /// Friedman and Hoffman's 20,000 words.
 const ADDITIVE_BYTES: usize = 160_000;
 
 pub fn coefficients(findings: &mut Findings) -> anyhow::Result<()> {
-    let results = run(&format!("null 'additive-*' --impl builtin/avx2 --sizes {ADDITIVE_BYTES}"))?;
+    coefficients_of(findings, "builtin/avx2", [1.05, 1.4, 1.8, 4.2])
+}
+
+pub fn coefficients_of(findings: &mut Findings, variant: &str, targets: [f64; 4]) -> anyhow::Result<()> {
+    let results = run(&format!("null 'additive-*' --impl {variant} --sizes {ADDITIVE_BYTES}"))?;
     for (algorithm, most) in
-        [("additive-word", 1.05), ("additive-long", 1.4), ("additive-double", 1.8), ("additive-random", 4.2)]
+        ["additive-word", "additive-long", "additive-double", "additive-random"].into_iter().zip(targets)
     {
-        let measurement = find(&results, algorithm, "builtin/avx2")?;
+        let measurement = find(&results, algorithm, variant)?;
         let coefficient = measurement.coefficient.context("the null was not measured")?;
         let figure = format!("Coefficient of {algorithm} at 160,000 B ({})", measurement.grade.name());
         findings.target(&figure, format!("{coefficient:.3}"), &format!("≤ {most}"), coefficient <= most);
@@ -75,7 +97,7 @@ pub fn coefficients(findings: &mut Findings) -> anyhow::Result<()> {
     let (input, output) = memory[start..].split_at_mut(ADDITIVE_BYTES.next_multiple_of(4096) + 2048);
     let memcpy =
         fastest_ns(25, || output[..ADDITIVE_BYTES].copy_from_slice(std::hint::black_box(&input[..ADDITIVE_BYTES])));
-    let ratio = find(&results, "null", "builtin/avx2")?.ns.value / memcpy;
+    let ratio = find(&results, "null", variant)?.ns.value / memcpy;
     findings.target("The null's time over `memcpy`'s best", format!("{ratio:.2}"), "≤ 1.15", ratio <= 1.15);
     Ok(())
 }

@@ -11,6 +11,8 @@ mod crowding;
 mod files;
 #[cfg(target_os = "linux")]
 mod growth;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod instructions;
 mod kernels;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -22,6 +24,7 @@ mod repeatability;
 mod report;
 mod support;
 mod web;
+mod wide;
 
 use support::Findings;
 
@@ -32,7 +35,13 @@ const SECTIONS: &[(&str, Section)] = &[
     ("accuracy", accuracy::of_known_work),
     ("additive", kernels::coefficients),
     ("apply", files::large_file),
+    ("avx512", wide::against_the_release),
+    ("avx512-additive", wide::coefficients),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("avx512-limit", instructions::share_of_the_limit),
+    ("avx512-sizes", wide::at_every_size),
     ("battery", battery::cost),
+    ("cbc", kernels::serial_against_libraries),
     ("default", peers::default_run),
     #[cfg(unix)]
     ("console", console::beside_run),

@@ -10,16 +10,17 @@ pub(crate) fn keep_order() {
 }
 
 /// Returns the word but hides how it was made, so that the compiler cannot regroup a chain of XORs into a longer one.
+/// With several `BLOCKS` under way no one chain sets the pace, and the compiler is left free.
 #[inline(always)]
 #[allow(unsafe_code)]
-pub(crate) fn settled(word: u64) -> u64 {
+pub(crate) fn settled<const BLOCKS: usize>(word: u64) -> u64 {
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    let word = {
+    if BLOCKS == 1 {
         let mut word = word;
         // SAFETY: the assembly is only a comment.
         unsafe { std::arch::asm!("/* {} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags)) };
-        word
-    };
+        return word;
+    }
     word
 }
 

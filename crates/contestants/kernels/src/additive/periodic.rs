@@ -7,7 +7,7 @@ use ciphergauge_catalog::{Buffers, Outcome, WORD_BYTES};
 use super::loops::{STRIDE_VECTORS, stride_bytes, xor_strides, xor_words};
 use super::random_lanes::Generator;
 use super::stream::KeyStream;
-use crate::bytes::exactly;
+use crate::bytes::{LINE_BYTES, exactly};
 use crate::simd::{Avx512, Simd, Vector};
 
 const LONG_WORDS: usize = 125;
@@ -15,9 +15,10 @@ const SECOND_WORDS: usize = 123;
 const WIDEST_STRIDE_WORDS: usize = stride_bytes::<Avx512>() / WORD_BYTES;
 
 /// A key of `PERIOD` words that is read round and round.
+#[repr(C, align(64))]
 struct Ring<const PERIOD: usize> {
-    /// The key and then its beginning again, so that a stride can start at any word.
-    words: [[u8; WORD_BYTES]; LONG_WORDS + WIDEST_STRIDE_WORDS],
+    /// The key and then its beginning again, so that a stride can start at any word; and a line to spare.
+    words: [[u8; WORD_BYTES]; LONG_WORDS + WIDEST_STRIDE_WORDS + LINE_BYTES / WORD_BYTES],
     position: usize,
 }
 
@@ -59,12 +60,11 @@ impl<const PERIOD: usize> Ring<PERIOD> {
     /// XORs the stride at `position` into `vectors`, and moves on. The caller keeps the position in a register.
     #[inline(always)]
     fn xor_stride<V: Vector>(&self, position: &mut usize, mut vectors: [V; STRIDE_VECTORS]) -> [V; STRIDE_VECTORS] {
-        let words = size_of_val(&vectors) / WORD_BYTES;
-        let stride = self.words[*position..*position + words].as_flattened();
-        for (index, vector) in vectors.iter_mut().enumerate() {
-            *vector = *vector ^ vector.simd().load(&stride[index * size_of::<V>()..]);
+        let stride: [V; STRIDE_VECTORS] = vectors[0].simd().load_from_word(self.words.as_flattened(), *position);
+        for (vector, key) in vectors.iter_mut().zip(stride) {
+            *vector = *vector ^ key;
         }
-        *position = Self::after(*position, words);
+        *position = Self::after(*position, size_of_val(&vectors) / WORD_BYTES);
         vectors
     }
 }

@@ -5,10 +5,10 @@ use ciphergauge_catalog::{Buffers, Cipher, Outcome, WORD_BYTES};
 use super::loops::stride_bytes;
 use super::random_lanes::Generator;
 use crate::bytes::{exactly, map_chunks, split_whole};
-use crate::simd::{Avx2, Proofs, Simd};
+use crate::simd::{Avx2, Avx512, Proofs, Simd};
 
 /// A shorter piece costs less in AVX2.
-const FEWEST_WIDE_BYTES: usize = 1024;
+const FEWEST_WIDE_BYTES: usize = 4096;
 
 /// A sequence of key words, and a position in it.
 pub(super) trait KeyStream: Default + Send + 'static {
@@ -45,10 +45,27 @@ impl<K: KeyStream> Stream<K> {
         if rest.len() >= FEWEST_WIDE_BYTES
             && let Some(avx512) = self.proofs.avx512
         {
-            rest = self.xor_strides(avx512, rest);
-        }
-        if let Some(avx2) = self.proofs.avx2 {
-            rest = self.xor_strides(avx2, rest);
+            let (strides, after) = split_whole(rest, stride_bytes::<Avx2>());
+            avx512.run(
+                #[inline(always)]
+                || {
+                    let (wide, narrow) = split_whole(strides, stride_bytes::<Avx512>());
+                    self.key.xor_strides(avx512, wide);
+                    if !narrow.is_empty() {
+                        self.key.xor_strides(avx512.avx2(), narrow);
+                    }
+                },
+            );
+            rest = after;
+        } else if rest.len() >= stride_bytes::<Avx2>()
+            && let Some(avx2) = self.proofs.avx2
+        {
+            let (strides, after) = split_whole(rest, stride_bytes::<Avx2>());
+            avx2.run(
+                #[inline(always)]
+                || self.key.xor_strides(avx2, strides),
+            );
+            rest = after;
         }
         let (words, tail) = split_whole(rest, WORD_BYTES);
         self.key.xor_words(words);
@@ -56,19 +73,6 @@ impl<K: KeyStream> Stream<K> {
             self.refill_pad();
             self.use_pad(tail);
         }
-    }
-
-    /// Gives back what is left after the whole strides.
-    #[inline(always)]
-    fn xor_strides<'a, S: Simd<Vector: Generator>>(&mut self, simd: S, bytes: Buffers<'a>) -> Buffers<'a> {
-        let (strides, rest) = split_whole(bytes, stride_bytes::<S>());
-        if !strides.is_empty() {
-            simd.run(
-                #[inline(always)]
-                || self.key.xor_strides(simd, strides),
-            );
-        }
-        rest
     }
 
     fn refill_pad(&mut self) {

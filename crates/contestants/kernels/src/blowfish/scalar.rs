@@ -71,14 +71,15 @@ impl Interleaved for Blowfish {
         for [left, _] in &mut halves {
             *left ^= subkey(0);
         }
-        // Keeps the blocks interleaved. In unrolled code the compiler would finish one block before it started the next.
+        // A half takes its subkey while it waits for the look-ups.
+        // `keep_order` interleaves the blocks. In unrolled code the compiler would finish one before it began the next.
         for pair in 0..8 {
             for [left, right] in &mut halves {
-                *right = settled(*right ^ subkey(2 * pair + 1)) ^ self.f(*left);
+                *right = settled::<BLOCKS>(*right ^ subkey(2 * pair + 1)) ^ self.f(*left);
                 keep_order();
             }
             for [left, right] in &mut halves {
-                *left = settled(*left ^ subkey(2 * pair + 2)) ^ self.f(*right);
+                *left = settled::<BLOCKS>(*left ^ subkey(2 * pair + 2)) ^ self.f(*right);
                 keep_order();
             }
         }

@@ -90,7 +90,7 @@ fn add_with_carry(a: Zmm, b: Zmm, carry: &mut Mask) -> Zmm {
     /// The majority of a, b and NOT c. In the top bits of two terms and their sum, that is the carry.
     const CARRY: i32 = 0xd4;
     let sum = a.add8(b);
-    let sum = sum.sub8_in(*carry, sum, a.simd().splat8(0xff));
+    let sum = sum.sub8_in(*carry, sum, a.simd().splat8(0xff).opaque());
     *carry = a.logic::<CARRY>(b, sum).negatives8();
     sum
 }

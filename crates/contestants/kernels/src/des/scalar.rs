@@ -93,7 +93,7 @@ impl Interleaved for Des {
             let mut carried = 0;
             for pair in 0..8 {
                 let odd = key(2 * pair + 1);
-                round_pair(&mut blocks, [carried ^ odd, key(2 * pair) ^ key(2 * pair + 2)], round);
+                round_pair(&mut blocks, [carried ^ odd, key(2 * pair) ^ key(2 * pair + 2)], round::<BLOCKS>);
                 carried = odd;
             }
             blocks = each(blocks, |[left, right]| [right, left ^ carried]);
@@ -123,8 +123,9 @@ pub(super) fn contract(expanded: Expanded) -> u32 {
 }
 
 #[inline(always)]
-fn round(target: Expanded, source: Expanded, key_change: Expanded) -> Expanded {
+fn round<const BLOCKS: usize>(target: Expanded, source: Expanded, key_change: Expanded) -> Expanded {
     let look_up = |byte: usize| SUBSTITUTE_AND_PERMUTE[byte][usize::from((source >> (8 * byte)) as u8)];
+    let settled = settled::<BLOCKS>;
     // The bytes that take one instruction to extract come first.
     let early = settled(settled(target ^ key_change) ^ look_up(0)) ^ settled(look_up(7) ^ look_up(3));
     let late = settled(look_up(1) ^ look_up(2)) ^ settled(look_up(4) ^ look_up(5));

@@ -24,9 +24,10 @@ pub(crate) fn cipher(set: GostSbox, order: ByteOrder, request: Request) -> Outco
     });
     request.build(Gost { order, key: [0; 8], tables }, |proofs| {
         [
-            proofs.avx512.map(|avx512| Tier::new(WordGost::<8>::new(avx512, set, order), 97)),
+            proofs.avx512.map(|avx512| Tier::new(WordGost::<8>::new(avx512, set, order), 81)),
             proofs.avx512.map(|avx512| Tier::new(WordGost::<4>::new(avx512, set, order), 33)),
-            proofs.avx512.map(|avx512| Tier::new(WordGost::<2>::new(avx512, set, order), 3)),
+            proofs.avx512.map(|avx512| Tier::new(WordGost::<2>::new(avx512, set, order), 17)),
+            proofs.avx512.map(|avx512| Tier::new(WordGost::<1>::new(avx512, set, order), 2)),
             proofs.avx2.filter(|_| proofs.avx512.is_none()).map(|avx2| Tier::new(SlicedGost::new(avx2, set, order), 7)),
         ]
     })

@@ -48,7 +48,7 @@ impl<const GROUPS: usize> WordGost<GROUPS> {
         let (nibbles, places) = (self.avx512.splat8(0x0f), self.avx512.splat32(0x3020_1000));
         for (target, source) in targets.iter_mut().zip(sources) {
             let sum = source.rotate32::<11>().add32(self.avx512.splat32(key));
-            let high = sum.rotate32::<28>().logic::<MASK_AND_MARK>(nibbles, places).look_up64(self.tables[1]);
+            let high = (sum.transform8([0x10, 0x20, 0x40, 0x80, 0, 0, 0, 0]) | places).look_up64(self.tables[1]);
             let low = sum.logic::<MASK_AND_MARK>(nibbles, places).look_up64(self.tables[0]);
             *target = target.logic::<0x96>(low, high);
         }

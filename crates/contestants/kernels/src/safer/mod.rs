@@ -19,8 +19,12 @@ pub(crate) fn cipher(rounds: usize, request: Request) -> Outcome<Box<dyn Cipher>
     let subkeys = 2 * rounds + 1;
     request.build(Safer { subkeys: vec![[0; 8]; subkeys].into() }, |proofs| {
         [
-            proofs.avx512.map(|avx512| Tier::new(SlicedSafer::new(avx512, subkeys), 4)),
-            proofs.avx2.filter(|_| proofs.avx512.is_none()).map(|avx2| Tier::new(SlicedSafer::new(avx2, subkeys), 6)),
+            proofs.avx512.map(|avx512| Tier::new(SlicedSafer::<_, 2>::new(avx512, subkeys), 68)),
+            proofs.avx512.map(|avx512| Tier::new(SlicedSafer::<_, 1>::new(avx512, subkeys), 5)),
+            proofs
+                .avx2
+                .filter(|_| proofs.avx512.is_none())
+                .map(|avx2| Tier::new(SlicedSafer::<_, 1>::new(avx2, subkeys), 6)),
         ]
     })
 }

@@ -6,6 +6,10 @@ use crate::codegen::unroll;
 
 /// A byte of one block, or the same byte of many.
 pub(super) trait Operand: Copy + BitXor<Output = Self> {
+    type Key: Copy;
+
+    fn from_key(key: Self::Key) -> Self;
+
     fn plus(self, other: Self) -> Self;
 
     fn minus(self, other: Self) -> Self;
@@ -22,12 +26,13 @@ fn takes_exp(byte: usize) -> bool {
 }
 
 #[inline(always)]
-pub(super) fn encrypt<X: Operand>(mut x: [X; 8], subkeys: &[[X; 8]]) -> [X; 8] {
+pub(super) fn encrypt<X: Operand>(mut x: [X; 8], subkeys: &[[X::Key; 8]]) -> [X; 8] {
     let (last, rounds) = subkeys.split_last().expect("there are 2r + 1 subkeys");
     for [first, second] in rounds.as_chunks().0 {
         x = add_key(x, first);
         unroll!(i in [0 1 2 3 4 5 6 7] {
-            x[i] = if takes_exp(i) { x[i].exp().plus(second[i]) } else { x[i].log() ^ second[i] };
+            let key = X::from_key(second[i]);
+            x[i] = if takes_exp(i) { x[i].exp().plus(key) } else { x[i].log() ^ key };
         });
         x = transform(shuffle(transform(shuffle(transform(x)))));
     }
@@ -35,13 +40,14 @@ pub(super) fn encrypt<X: Operand>(mut x: [X; 8], subkeys: &[[X; 8]]) -> [X; 8] {
 }
 
 #[inline(always)]
-pub(super) fn decrypt<X: Operand>(mut x: [X; 8], subkeys: &[[X; 8]]) -> [X; 8] {
+pub(super) fn decrypt<X: Operand>(mut x: [X; 8], subkeys: &[[X::Key; 8]]) -> [X; 8] {
     let (last, rounds) = subkeys.split_last().expect("there are 2r + 1 subkeys");
     x = remove_key(x, last);
     for [first, second] in rounds.as_chunks().0.iter().rev() {
         x = untransform(unshuffle(untransform(unshuffle(untransform(x)))));
         unroll!(i in [0 1 2 3 4 5 6 7] {
-            x[i] = if takes_exp(i) { x[i].minus(second[i]).log() } else { (x[i] ^ second[i]).exp() };
+            let key = X::from_key(second[i]);
+            x[i] = if takes_exp(i) { x[i].minus(key).log() } else { (x[i] ^ key).exp() };
         });
         x = remove_key(x, first);
     }
@@ -49,17 +55,19 @@ pub(super) fn decrypt<X: Operand>(mut x: [X; 8], subkeys: &[[X; 8]]) -> [X; 8] {
 }
 
 #[inline(always)]
-fn add_key<X: Operand>(mut x: [X; 8], key: &[X; 8]) -> [X; 8] {
+fn add_key<X: Operand>(mut x: [X; 8], key: &[X::Key; 8]) -> [X; 8] {
     for i in 0..8 {
-        x[i] = if takes_exp(i) { x[i] ^ key[i] } else { x[i].plus(key[i]) };
+        let key = X::from_key(key[i]);
+        x[i] = if takes_exp(i) { x[i] ^ key } else { x[i].plus(key) };
     }
     x
 }
 
 #[inline(always)]
-fn remove_key<X: Operand>(mut x: [X; 8], key: &[X; 8]) -> [X; 8] {
+fn remove_key<X: Operand>(mut x: [X; 8], key: &[X::Key; 8]) -> [X; 8] {
     for i in 0..8 {
-        x[i] = if takes_exp(i) { x[i] ^ key[i] } else { x[i].minus(key[i]) };
+        let key = X::from_key(key[i]);
+        x[i] = if takes_exp(i) { x[i] ^ key } else { x[i].minus(key) };
     }
     x
 }

@@ -69,6 +69,13 @@ impl ScalarKernel<8> for Safer {
 }
 
 impl Operand for Byte {
+    type Key = Self;
+
+    #[inline(always)]
+    fn from_key(key: Self) -> Self {
+        key
+    }
+
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
         self.wrapping_add(other)

@@ -23,8 +23,12 @@ pub(crate) fn cipher(block_bits: usize, word_bits: usize, request: Request) -> O
                 return request.build(scalar, |proofs| {
                     let narrow_blocks = 32 / size_of::<$word>();
                     [
-                        proofs.avx512.map(|avx512| Tier::new(SlicedSea::new(avx512, rounds), narrow_blocks + 1)),
-                        proofs.avx2.map(|avx2| Tier::new(SlicedSea::new(avx2, rounds), 2)),
+                        // Two groups of blocks fit in the registers only if a block has at most twelve words.
+                        proofs.avx512.filter(|_| $bits / <$word>::BITS <= 12).map(|avx512| {
+                            Tier::new(SlicedSea::<_, _, _, _, 2>::new(avx512, rounds), 2 * narrow_blocks + 2)
+                        }),
+                        proofs.avx512.map(|avx512| Tier::new(SlicedSea::<_, _, _, _, 1>::new(avx512, rounds), narrow_blocks + 1)),
+                        proofs.avx2.map(|avx2| Tier::new(SlicedSea::<_, _, _, _, 1>::new(avx2, rounds), 2)),
                     ]
                 });
             }

@@ -2,11 +2,18 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-/// A word of one block, or the same word of many.
-pub(super) trait Operand: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+/// A word `W` of one block, or the same word of many.
+pub(super) trait Operand<W>:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
     type Key: Copy;
 
     fn add_key(self, key: Self::Key) -> Self;
+
+    #[inline(always)]
+    fn xor_and(self, a: Self, b: Self) -> Self {
+        self ^ (a & b)
+    }
 
     fn rotate_left_once(self) -> Self;
 
@@ -15,33 +22,37 @@ pub(super) trait Operand: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + 
 
 /// Runs every round, of which there is an odd number, and exchanges the halves.
 #[inline(always)]
-pub(super) fn feistel<X: Operand, const H: usize, const DECRYPT: bool>(
+pub(super) fn feistel<W, X: Operand<W>, const H: usize, const DECRYPT: bool>(
     [mut left, mut right]: [[X; H]; 2],
     round_keys: &[[X::Key; H]],
 ) -> [[X; H]; 2] {
-    left = round::<X, H, DECRYPT>(left, right, &round_keys[0]);
+    left = round::<W, X, H, DECRYPT>(left, right, &round_keys[0]);
     for [first, second] in round_keys[1..].as_chunks().0 {
-        right = round::<X, H, DECRYPT>(right, left, first);
-        left = round::<X, H, DECRYPT>(left, right, second);
+        right = round::<W, X, H, DECRYPT>(right, left, first);
+        left = round::<W, X, H, DECRYPT>(left, right, second);
     }
     [left, right]
 }
 
 #[inline(always)]
-fn round<X: Operand, const H: usize, const DECRYPT: bool>(target: [X; H], source: [X; H], key: &[X::Key; H]) -> [X; H] {
+fn round<W, X: Operand<W>, const H: usize, const DECRYPT: bool>(
+    target: [X; H],
+    source: [X; H],
+    key: &[X::Key; H],
+) -> [X; H] {
     let mixed = mix(source, key);
     if DECRYPT { rotate_words_down(xor_words(target, mixed)) } else { xor_words(rotate_words_up(target), mixed) }
 }
 
 /// Adds the key, then applies the S-box and the bit rotations to each three words.
 #[inline(always)]
-pub(super) fn mix<X: Operand, const H: usize>(mut half: [X; H], key: &[X::Key; H]) -> [X; H] {
+pub(super) fn mix<W, X: Operand<W>, const H: usize>(mut half: [X; H], key: &[X::Key; H]) -> [X; H] {
     for triple in 0..H / 3 {
         let at = 3 * triple;
         let (a, b, c) =
             (half[at].add_key(key[at]), half[at + 1].add_key(key[at + 1]), half[at + 2].add_key(key[at + 2]));
-        let a = a ^ (b & c);
-        let b = b ^ (a & c);
+        let a = a.xor_and(b, c);
+        let b = b.xor_and(a, c);
         let c = c ^ (a | b);
         (half[at], half[at + 1], half[at + 2]) = (a.rotate_right_once(), b, c.rotate_left_once());
     }
@@ -49,7 +60,7 @@ pub(super) fn mix<X: Operand, const H: usize>(mut half: [X; H], key: &[X::Key; H
 }
 
 #[inline(always)]
-pub(super) fn xor_words<X: Operand, const H: usize>(mut half: [X; H], other: [X; H]) -> [X; H] {
+pub(super) fn xor_words<X: Copy + BitXor<Output = X>, const H: usize>(mut half: [X; H], other: [X; H]) -> [X; H] {
     for index in 0..H {
         half[index] = half[index] ^ other[index];
     }

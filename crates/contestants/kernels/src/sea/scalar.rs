@@ -29,7 +29,7 @@ impl<W: Word, const H: usize, const N: usize> Sea<W, H, N> {
 
     #[inline(never)]
     fn crypt<const DECRYPT: bool>(&self, mut block: [u8; N]) -> [u8; N] {
-        let halves = feistel::<W, H, DECRYPT>(Self::halves(&block), &self.round_keys);
+        let halves = feistel::<W, W, H, DECRYPT>(Self::halves(&block), &self.round_keys);
         for (index, bytes) in block.chunks_exact_mut(W::BYTES).enumerate() {
             halves[index / H][H - 1 - index % H].write(bytes);
         }

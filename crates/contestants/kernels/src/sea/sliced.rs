@@ -1,7 +1,6 @@
 //! SEA word-sliced: each vector holds the same word of as many blocks as it has room for.
 
 use std::marker::PhantomData;
-use std::ops::{BitAnd, BitOr, BitXor};
 
 use ciphergauge_catalog::{Buffers, Direction};
 
@@ -10,27 +9,24 @@ use super::scalar::Sea;
 use super::word::Word;
 use crate::block::SlicedKernel;
 use crate::bytes::pieces;
-use crate::simd::{Avx512, PART_BYTES, Simd, Vector, transpose};
+use crate::codegen::unroll;
+use crate::simd::groups::{Groups, each_group};
+use crate::simd::zip::Zipping;
+use crate::simd::{Simd, Vector};
 
-/// A batch, with room for the 16-byte accesses that run past its last block.
-type Staging = [u8; Avx512::BYTES * LARGEST_BLOCK_BYTES + PART_BYTES];
-
-const LARGEST_BLOCK_BYTES: usize = 48;
-
-pub(super) struct SlicedSea<S, W, const H: usize, const N: usize> {
+/// `GROUPS` is 1 or 2.
+pub(super) struct SlicedSea<S, W, const H: usize, const N: usize, const GROUPS: usize> {
     simd: S,
     /// Each word is repeated to fill 64 bits, which a plain load can broadcast.
     round_keys: Box<[[u64; H]]>,
     word: PhantomData<W>,
 }
 
-impl<S: Simd, W: Word, const H: usize, const N: usize> SlicedSea<S, W, H, N> {
-    const BLOCKS: usize = S::BYTES / W::BYTES;
-    /// The words of a block are transposed this many at a time.
-    const SIDE: usize = PART_BYTES / W::BYTES;
-    /// Each part of a row comes from another block.
-    const PARTS: usize = S::BYTES / PART_BYTES;
-    const SQUARES: usize = N.div_ceil(PART_BYTES);
+impl<S: Simd, W: Word, const H: usize, const N: usize, const GROUPS: usize> SlicedSea<S, W, H, N, GROUPS> {
+    const GROUP_BYTES: usize = 2 * H * S::BYTES;
+    /// Zipping the halves of a group doubles the place of each word, modulo the last place. Zipping them this often
+    /// multiplies it by the words of a span, which sends word `j` of each block to row `j`.
+    const ZIPS: u32 = (S::Vector::SPAN_BYTES / W::BYTES).ilog2();
 
     pub(super) fn new(simd: S, rounds: usize) -> Self {
         Self { simd, round_keys: vec![[0; H]; rounds].into(), word: PhantomData }
@@ -43,46 +39,45 @@ impl<S: Simd, W: Word, const H: usize, const N: usize> SlicedSea<S, W, H, N> {
     }
 
     #[inline(always)]
-    fn slice(&self, staging: &Staging) -> [[Slice<S::Vector, W>; H]; 2] {
-        let mut halves = [[Slice::new(self.simd.zero()); H]; 2];
-        for square in 0..Self::SQUARES {
-            let mut rows = [self.simd.zero(); PART_BYTES];
-            for (index, row) in rows[..Self::SIDE].iter_mut().enumerate() {
-                *row = self.simd.load_parts(&staging[index * Self::PARTS * N + square * PART_BYTES..], N);
-            }
-            transpose::square(&mut rows, W::BYTES);
-            for (column, &row) in rows[..Self::SIDE].iter().enumerate() {
-                let index = square * Self::SIDE + column;
-                if index < 2 * H {
-                    halves[index / H][H - 1 - index % H] = Slice::new(self.swap_bytes(row));
-                }
+    fn slice(&self, batch: &[u8], group: usize, halves: &mut [[Groups<S::Vector, GROUPS>; H]; 2]) {
+        let mut rows = [[self.simd.zero(); H]; 2];
+        for (index, row) in rows.as_flattened_mut().iter_mut().enumerate() {
+            row.load_spans(&batch[group * Self::GROUP_BYTES..][..Self::GROUP_BYTES], index);
+        }
+        for _ in 0..Self::ZIPS {
+            let [lower, upper] = rows;
+            for (index, [first, second]) in rows.as_flattened_mut().as_chunks_mut().0.iter_mut().enumerate() {
+                (*first, *second) = lower[index].zip(upper[index], W::BYTES);
             }
         }
-        halves
+        for (index, &row) in rows.as_flattened().iter().enumerate() {
+            halves[index / H][H - 1 - index % H].0[group] = self.swap_bytes(row);
+        }
     }
 
-    /// The last square can run into the next block, so it goes first and blocks go in order: the excess is overwritten.
     #[inline(always)]
-    fn unslice(&self, halves: &[[Slice<S::Vector, W>; H]; 2], staging: &mut Staging) {
-        for square in (0..Self::SQUARES).rev() {
-            let mut rows = [self.simd.zero(); PART_BYTES];
-            for (column, row) in rows[..Self::SIDE].iter_mut().enumerate() {
-                let index = square * Self::SIDE + column;
-                if index < 2 * H {
-                    *row = self.swap_bytes(halves[index / H][H - 1 - index % H].0);
-                }
+    fn unslice(&self, batch: &mut [u8], group: usize, halves: &[[Groups<S::Vector, GROUPS>; H]; 2]) {
+        let mut rows = [[self.simd.zero(); H]; 2];
+        for (index, row) in rows.as_flattened_mut().iter_mut().enumerate() {
+            *row = self.swap_bytes(halves[index / H][H - 1 - index % H].0[group]);
+        }
+        for _ in 0..Self::ZIPS {
+            let zipped = rows;
+            for (index, &[first, second]) in zipped.as_flattened().as_chunks().0.iter().enumerate() {
+                (rows[0][index], rows[1][index]) = first.unzip(second, W::BYTES);
             }
-            transpose::square(&mut rows, W::BYTES);
-            for (index, row) in rows[..Self::SIDE].iter().enumerate() {
-                row.store_parts(&mut staging[index * Self::PARTS * N + square * PART_BYTES..], N);
-            }
+        }
+        for (index, row) in rows.as_flattened().iter().enumerate() {
+            row.store_spans(&mut batch[group * Self::GROUP_BYTES..][..Self::GROUP_BYTES], index);
         }
     }
 }
 
-impl<S: Simd, W: Word, const H: usize, const N: usize> SlicedKernel<Sea<W, H, N>> for SlicedSea<S, W, H, N> {
+impl<S: Simd, W: Word, const H: usize, const N: usize, const GROUPS: usize> SlicedKernel<Sea<W, H, N>>
+    for SlicedSea<S, W, H, N, GROUPS>
+{
     fn batch_blocks(&self) -> usize {
-        Self::BLOCKS
+        GROUPS * Self::GROUP_BYTES / N
     }
 
     fn adopt_key(&mut self, scalar: &Sea<W, H, N>) {
@@ -96,69 +91,54 @@ impl<S: Simd, W: Word, const H: usize, const N: usize> SlicedKernel<Sea<W, H, N>
         self.simd.run(
             #[inline(always)]
             || {
-                let length = Self::BLOCKS * N;
-                let mut staging = [0; size_of::<Staging>()];
-                for mut batch in pieces(batches, length) {
-                    staging[..length].copy_from_slice(batch.get_in());
-                    let halves = self.slice(&staging);
+                for mut batch in pieces(batches, GROUPS * Self::GROUP_BYTES) {
+                    let mut halves = [[Groups([self.simd.zero(); GROUPS]); H]; 2];
+                    unroll!(group in [0 1] {
+                        if group < GROUPS {
+                            self.slice(batch.get_in(), group, &mut halves);
+                        }
+                    });
                     let halves = match direction {
-                        Direction::Encrypt => feistel::<_, H, false>(halves, &self.round_keys),
-                        Direction::Decrypt => feistel::<_, H, true>(halves, &self.round_keys),
+                        Direction::Encrypt => feistel::<W, _, H, false>(halves, &self.round_keys),
+                        Direction::Decrypt => feistel::<W, _, H, true>(halves, &self.round_keys),
                     };
-                    self.unslice(&halves, &mut staging);
-                    batch.get_out().copy_from_slice(&staging[..length]);
+                    unroll!(group in [0 1] {
+                        if group < GROUPS {
+                            self.unslice(batch.get_out(), group, &halves);
+                        }
+                    });
                 }
             },
         );
     }
 }
 
-#[derive(Clone, Copy)]
-struct Slice<V, W>(V, PhantomData<W>);
-
-impl<V, W> Slice<V, W> {
-    #[inline(always)]
-    fn new(words: V) -> Self {
-        Self(words, PhantomData)
-    }
-}
-
-macro_rules! bitwise {
-    ($($operator:ident $method:ident),+) => {$(
-        impl<V: Vector, W> $operator for Slice<V, W> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self::new(self.0.$method(other.0))
-            }
-        }
-    )+};
-}
-
-bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-impl<V: Vector, W: Word> Operand for Slice<V, W> {
+impl<V: Vector, W: Word, const GROUPS: usize> Operand<W> for Groups<V, GROUPS> {
     type Key = u64;
 
     #[inline(always)]
     fn add_key(self, key: u64) -> Self {
-        let (x, key) = (self.0, self.0.simd().splat64(key));
-        Self::new(match W::BYTES {
-            1 => x.add8(key),
-            2 => x.add16(key),
-            4 => x.add32(key),
-            _ => x.add64(key),
+        let key = self.0[0].simd().splat64(key);
+        each_group!(self, |group| match W::BYTES {
+            1 => self.0[group].add8(key),
+            2 => self.0[group].add16(key),
+            4 => self.0[group].add32(key),
+            _ => self.0[group].add64(key),
         })
     }
 
     #[inline(always)]
+    fn xor_and(self, a: Self, b: Self) -> Self {
+        each_group!(self, |group| self.0[group].xor_and(a.0[group], b.0[group]))
+    }
+
+    #[inline(always)]
     fn rotate_left_once(self) -> Self {
-        Self::new(self.0.rotate_left_once(W::BYTES))
+        each_group!(self, |group| self.0[group].rotate_left_once(W::BYTES))
     }
 
     #[inline(always)]
     fn rotate_right_once(self) -> Self {
-        Self::new(self.0.rotate_right_once(W::BYTES))
+        each_group!(self, |group| self.0[group].rotate_right_once(W::BYTES))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::round::Operand;
 
-pub(super) trait Word: Operand<Key = Self> + Default + From<u8> + Into<u64> + Send + 'static {
+pub(super) trait Word: Operand<Self, Key = Self> + Default + From<u8> + Into<u64> + Send + 'static {
     const BYTES: usize = size_of::<Self>();
 
     fn read(big_endian: &[u8]) -> Self;
@@ -24,7 +24,7 @@ macro_rules! words {
             }
         }
 
-        impl Operand for $word {
+        impl Operand<$word> for $word {
             type Key = Self;
 
             #[inline(always)]

@@ -2,7 +2,6 @@
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
-use std::ops::Not;
 
 use super::{PART_BYTES, Simd, Vector};
 
@@ -20,6 +19,12 @@ impl Avx2 {
             return Some(Self(()));
         }
         None
+    }
+
+    /// Takes the first bytes of each.
+    #[inline(always)]
+    pub(super) fn load_parts(self, low: &[u8], high: &[u8]) -> Ymm {
+        intrinsic!(Ymm(_mm256_loadu2_m128i(high[..PART_BYTES].as_ptr().cast(), low[..PART_BYTES].as_ptr().cast())))
     }
 }
 
@@ -40,9 +45,17 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn load_parts(self, bytes: &[u8], distance: usize) -> Ymm {
-        let (low, high) = (&bytes[..PART_BYTES], &bytes[distance..][..PART_BYTES]);
-        intrinsic!(Ymm(_mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast())))
+    fn load_from_word<const N: usize>(self, lines: &[u8], word: usize) -> [Ymm; N] {
+        let (mut vectors, bytes) = ([self.zero(); N], &lines[8 * word..8 * word + N * Self::BYTES]);
+        for (index, vector) in vectors.iter_mut().enumerate() {
+            *vector = self.load(&bytes[index * Self::BYTES..]);
+        }
+        vectors
+    }
+
+    #[inline(always)]
+    fn table(self, bytes: &[u8; PART_BYTES]) -> Ymm {
+        self.load_parts(bytes, bytes)
     }
 }
 
@@ -141,13 +154,4 @@ operators! { Ymm:
     BitAnd bitand = _mm256_and_si256;
     BitOr bitor = _mm256_or_si256;
     BitXor bitxor = _mm256_xor_si256;
-}
-
-impl Not for Ymm {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        self ^ self.simd().splat8(0xff)
-    }
 }

@@ -53,18 +53,22 @@ impl Simd for Avx512 {
         intrinsic!(Zmm(_mm512_loadu_si512(bytes[..Self::BYTES].as_ptr().cast())))
     }
 
+    /// Every unaligned vector would straddle two lines, so this loads whole lines and picks the words from them.
     #[inline(always)]
-    fn load_parts(self, bytes: &[u8], distance: usize) -> Zmm {
-        let mut parts = [[0; PART_BYTES]; 4];
-        for (index, part) in parts.iter_mut().enumerate() {
-            part.copy_from_slice(&bytes[index * distance..][..PART_BYTES]);
+    fn load_from_word<const N: usize>(self, lines: &[u8], word: usize) -> [Zmm; N] {
+        let (mut vectors, bytes) = ([self.zero(); N], &lines[word / 8 * Self::BYTES..][..(N + 1) * Self::BYTES]);
+        let places = intrinsic!(Zmm(_mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7))).add64(self.splat64(word as u64 % 8));
+        for (index, vector) in vectors.iter_mut().enumerate() {
+            let (low, high) =
+                (self.load(&bytes[index * Self::BYTES..]), self.load(&bytes[(index + 1) * Self::BYTES..]));
+            *vector = intrinsic!(Zmm(_mm512_permutex2var_epi64(low.0, places.0, high.0)));
         }
-        intrinsic!({
-            let vector = _mm512_castsi128_si512(_mm_loadu_si128(parts[0].as_ptr().cast()));
-            let vector = _mm512_inserti32x4::<1>(vector, _mm_loadu_si128(parts[1].as_ptr().cast()));
-            let vector = _mm512_inserti32x4::<2>(vector, _mm_loadu_si128(parts[2].as_ptr().cast()));
-            Zmm(_mm512_inserti32x4::<3>(vector, _mm_loadu_si128(parts[3].as_ptr().cast())))
-        })
+        vectors
+    }
+
+    #[inline(always)]
+    fn table(self, bytes: &[u8; PART_BYTES]) -> Zmm {
+        intrinsic!(Zmm(_mm512_broadcast_i32x4(_mm_loadu_si128(bytes.as_ptr().cast()))))
     }
 }
 
@@ -98,6 +102,12 @@ impl Vector for Zmm {
             4 => (Self(_mm512_unpacklo_epi32(self.0, other.0)), Self(_mm512_unpackhi_epi32(self.0, other.0))),
             _ => (Self(_mm512_unpacklo_epi64(self.0, other.0)), Self(_mm512_unpackhi_epi64(self.0, other.0))),
         })
+    }
+
+    /// The compiler fuses only some of these by itself.
+    #[inline(always)]
+    fn xor_and(self, a: Self, b: Self) -> Self {
+        self.logic::<0x78>(a, b)
     }
 
     #[inline(always)]

@@ -60,7 +60,17 @@ macro_rules! operators {
             type Output = Self;
             binary! { fn $name = $instruction; }
         }
-    )*};
+    )*
+
+        impl std::ops::Not for $vector {
+            type Output = Self;
+
+            #[inline(always)]
+            fn not(self) -> Self {
+                self ^ self.simd().splat8(0xff)
+            }
+        }
+    };
 }
 
 /// Defines `run` and `opaque`, the two methods that name the features of their instruction set.
@@ -99,10 +109,14 @@ macro_rules! with_features {
 
 mod avx2;
 mod avx512;
+pub(crate) mod groups;
 pub(crate) mod transpose;
+pub(crate) mod zip;
 
 pub(crate) use self::avx2::{Avx2, Ymm};
 pub(crate) use self::avx512::{Avx512, Mask, Zmm};
+use self::transpose::Slicing;
+use self::zip::Zipping;
 
 /// Shuffles and interleavings work within each part of a vector.
 pub(crate) const PART_BYTES: usize = 16;
@@ -126,24 +140,21 @@ pub(crate) trait Simd: Copy + Send + 'static {
     /// Takes the first bytes.
     fn load(self, bytes: &[u8]) -> Self::Vector;
 
-    /// Takes each part from `distance` bytes after the last.
-    fn load_parts(self, bytes: &[u8], distance: usize) -> Self::Vector;
+    /// Takes the vectors from any 64-bit `word` of `lines`, which start a cache line and have one more to spare.
+    fn load_from_word<const N: usize>(self, lines: &[u8], word: usize) -> [Self::Vector; N];
+
+    /// Loads a table or a pattern for [`Vector::shuffle`] into every part.
+    fn table(self, bytes: &[u8; PART_BYTES]) -> Self::Vector;
 
     #[inline(always)]
     fn zero(self) -> Self::Vector {
         self.splat32(0)
     }
-
-    /// Loads a table or a pattern for [`Vector::shuffle`] into every part.
-    #[inline(always)]
-    fn table(self, bytes: &[u8; PART_BYTES]) -> Self::Vector {
-        self.load_parts(bytes, 0)
-    }
 }
 
 /// What kernels written for either width may use. A number in a name is the width of the lanes in bits. Arithmetic wraps.
 pub(crate) trait Vector:
-    Copy + Send + 'static + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + transpose::Slicing
+    Copy + Send + 'static + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Slicing + Zipping
 {
     type Simd: Simd<Vector = Self>;
 
@@ -151,16 +162,6 @@ pub(crate) trait Vector:
 
     /// Fills the first bytes.
     fn store(self, bytes: &mut [u8]);
-
-    /// Stores the parts in order, each `distance` bytes after the last.
-    #[inline(always)]
-    fn store_parts(self, bytes: &mut [u8], distance: usize) {
-        let mut whole = [0; Avx512::BYTES];
-        self.store(&mut whole);
-        for (index, part) in whole[..size_of::<Self>()].chunks_exact(PART_BYTES).enumerate() {
-            bytes[index * distance..][..PART_BYTES].copy_from_slice(part);
-        }
-    }
 
     fn add8(self, other: Self) -> Self;
 
@@ -177,6 +178,12 @@ pub(crate) trait Vector:
 
     /// Alternates the `width`-byte words of two vectors: first from the lower half of each part, then from the upper.
     fn interleave(self, other: Self, width: usize) -> (Self, Self);
+
+    /// `self ^ (a & b)`.
+    #[inline(always)]
+    fn xor_and(self, a: Self, b: Self) -> Self {
+        self ^ (a & b)
+    }
 
     /// Rotates each `width`-byte word by one bit.
     fn rotate_left_once(self, width: usize) -> Self;

@@ -3,34 +3,17 @@
 
 use ciphergauge_catalog::Buffers;
 
-use super::{Mask, PART_BYTES, Simd, Vector, Ymm, Zmm};
+use super::{Mask, Simd, Vector, Ymm, Zmm};
 use crate::bytes::pieces;
 
-/// Interleaves the `width`-byte words of row `i` and row `i + count / 2` into rows `2i` and `2i + 1`.
+/// Interleaves the bytes of row `i` and row `i + 4` into rows `2i` and `2i + 1`.
 ///
-/// Number each word of a part by its row's bits followed by its column's: this rotates that number left by one bit.
+/// Number each byte of a part by its row's bits followed by its column's: this rotates that number left by one bit.
 #[inline(always)]
-fn riffle<V: Vector, const N: usize>(rows: &mut [V; N], count: usize, width: usize) {
+fn riffle(rows: &mut [Ymm; 8]) {
     let old = *rows;
-    for i in 0..count / 2 {
-        (rows[2 * i], rows[2 * i + 1]) = old[i].interleave(old[i + count / 2], width);
-    }
-}
-
-/// Transposes, in each part, the square of `width`-byte words that the first `16 / width` rows form.
-#[inline(always)]
-pub(crate) fn square<V: Vector>(rows: &mut [V; PART_BYTES], width: usize) {
-    let side = PART_BYTES / width;
-    // Written out, because the compiler would keep a loop and its rows in memory.
-    riffle(rows, side, width);
-    if side > 2 {
-        riffle(rows, side, width);
-    }
-    if side > 4 {
-        riffle(rows, side, width);
-    }
-    if side > 8 {
-        riffle(rows, side, width);
+    for i in 0..4 {
+        (rows[2 * i], rows[2 * i + 1]) = old[i].interleave(old[i + 4], 1);
     }
 }
 
@@ -70,16 +53,16 @@ impl Slicing for Ymm {
     #[inline(always)]
     fn slice_bytes(rows: [Self; 8]) -> [Self; 8] {
         let mut rows = Self::unslice_bytes(rows);
-        riffle(&mut rows, 8, 1);
+        riffle(&mut rows);
         rows
     }
 
     /// Rotating a seven-bit number seven times restores it.
     #[inline(always)]
     fn unslice_bytes(mut rows: [Self; 8]) -> [Self; 8] {
-        riffle(&mut rows, 8, 1);
-        riffle(&mut rows, 8, 1);
-        riffle(&mut rows, 8, 1);
+        riffle(&mut rows);
+        riffle(&mut rows);
+        riffle(&mut rows);
         rows
     }
 

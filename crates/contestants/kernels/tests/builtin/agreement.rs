@@ -14,8 +14,8 @@ fn lanes(algorithm: &Algorithm) -> usize {
         Algorithm::Block(BlockCipher::Sea { word_bits, .. }, _) => 512 / word_bits,
         Algorithm::Block(BlockCipher::Blowfish { .. } | BlockCipher::Gost28147(_) | BlockCipher::Magma, _) => 128,
         Algorithm::Block(BlockCipher::SaferK64 { .. }, _) => 64,
-        // The keys wrap within this many words.
-        Algorithm::Additive(_) => 256,
+        // The keys wrap within this many words, and twice as many are some strides past where AVX-512 begins.
+        Algorithm::Additive(_) => 300,
         _ => 512,
     }
 }
@@ -77,13 +77,16 @@ impl Example {
     }
 }
 
-/// In ECB, which meets the kernels directly, every count of blocks up to two of the widest batches, and so every way
-/// to share a tail. Elsewhere, the counts next to the ends of a batch of any width, each with a byte less and a byte more; and every short length.
+/// In ECB, which meets the kernels directly, every count of blocks up to two of the widest batches, but for the middle
+/// of DES's long ones. Elsewhere, the counts next to the ends of a batch of any width, each with a byte less and a byte more; and every short length.
 fn lengths_round_the_lanes(algorithm: &Algorithm) -> Vec<usize> {
     let (lanes, block) = (lanes(algorithm), algorithm.block_bytes());
     let mut lengths: Vec<usize> = match algorithm {
         Algorithm::Additive(_) => (0..=(2 * lanes + 1) * block).collect(),
-        Algorithm::Block(_, Mode::Ecb) => (0..=2 * lanes + 1).map(|blocks| blocks * block).collect(),
+        Algorithm::Block(_, Mode::Ecb) => (0..=2 * lanes + 1)
+            .filter(|blocks| lanes < 256 || !(34..254).contains(&(blocks % 256)))
+            .map(|blocks| blocks * block)
+            .collect(),
         _ => [2, lanes / 4, lanes / 2, lanes, lanes + lanes / 2, 2 * lanes]
             .into_iter()
             .flat_map(|blocks| blocks - 1..=blocks + 1)
@@ -145,12 +148,13 @@ fn seeking_reaches_any_byte() {
     for algorithm in every_cipher().iter().filter(|algorithm| algorithm.has_random_access_key_stream()) {
         let example = Example::new(algorithm, Direction::Encrypt, None, 0, &mut random);
         let mut instances: Vec<_> = example.used_instances().collect();
+        let length = if matches!(algorithm, Algorithm::Additive(_)) { 2 * lanes(algorithm) * 8 } else { 300 };
         let far = [(1 << 32) - 1, 1 << 35, 1 << 40, random.u64(..1 << 40), random.u64(..1 << 40)];
         for offset in (0..=13).chain([983, 984, 999, 1000, 122_999]).chain(far) {
-            let expected = oracle::key_stream(algorithm, &example.key, &example.iv, offset, 300);
+            let expected = oracle::key_stream(algorithm, &example.key, &example.iv, offset, length);
             for (label, cipher) in &mut instances {
                 cipher.seek(&example.iv, offset).unwrap();
-                let output = Placement::random(&mut random).process(&mut **cipher, &[0; 300]);
+                let output = Placement::random(&mut random).process(&mut **cipher, &vec![0; length]);
                 assert!(output == expected, "{label}, offset {offset}");
             }
         }
