@@ -1,7 +1,6 @@
-//! SEA in AVX2: each vector holds the same word of 32, 16, 8 or 4 blocks.
+//! SEA word-sliced: each vector holds the same word of as many blocks as it has room for.
 
 use std::marker::PhantomData;
-use std::ops::{BitAnd, BitOr, BitXor};
 
 use ciphergauge_catalog::{Buffers, Direction};
 
@@ -10,85 +9,75 @@ use super::scalar::Sea;
 use super::word::Word;
 use crate::block::SlicedKernel;
 use crate::bytes::pieces;
-use crate::simd::{Avx2, HALF_BYTES, VECTOR_BYTES, Vector, transpose};
+use crate::codegen::unroll;
+use crate::simd::groups::{Groups, each_group};
+use crate::simd::zip::Zipping;
+use crate::simd::{Simd, Vector};
 
-/// A batch, with room for the 16-byte accesses that run past its last block.
-type Staging = [u8; VECTOR_BYTES * LARGEST_BLOCK_BYTES + HALF_BYTES];
-
-const LARGEST_BLOCK_BYTES: usize = 48;
-
-pub(super) struct SlicedSea<W, const H: usize, const N: usize> {
-    avx2: Avx2,
+/// `GROUPS` is 1 or 2.
+pub(super) struct SlicedSea<S, W, const H: usize, const N: usize, const GROUPS: usize> {
+    simd: S,
     /// Each word is repeated to fill 64 bits, which a plain load can broadcast.
     round_keys: Box<[[u64; H]]>,
     word: PhantomData<W>,
 }
 
-impl<W: Word, const H: usize, const N: usize> SlicedSea<W, H, N> {
-    const BLOCKS: usize = VECTOR_BYTES / W::BYTES;
-    /// The words of a block are transposed this many at a time.
-    const SIDE: usize = HALF_BYTES / W::BYTES;
-    const SQUARES: usize = N.div_ceil(HALF_BYTES);
+impl<S: Simd, W: Word, const H: usize, const N: usize, const GROUPS: usize> SlicedSea<S, W, H, N, GROUPS> {
+    const GROUP_BYTES: usize = 2 * H * S::BYTES;
+    /// Zipping the halves of a group doubles the place of each word, modulo the last place. Zipping them this often
+    /// multiplies it by the words of a span, which sends word `j` of each block to row `j`.
+    const ZIPS: u32 = (S::Vector::SPAN_BYTES / W::BYTES).ilog2();
 
-    pub(super) fn new(avx2: Avx2, rounds: usize) -> Self {
-        Self { avx2, round_keys: vec![[0; H]; rounds].into(), word: PhantomData }
+    pub(super) fn new(simd: S, rounds: usize) -> Self {
+        Self { simd, round_keys: vec![[0; H]; rounds].into(), word: PhantomData }
     }
 
     #[inline(always)]
-    fn swap_bytes(&self, words: Vector) -> Vector {
+    fn swap_bytes(&self, words: S::Vector) -> S::Vector {
         let pattern = std::array::from_fn(|index| (index ^ (W::BYTES - 1)) as u8);
-        words.shuffle(self.avx2.table(&pattern))
+        words.shuffle(self.simd.table(&pattern))
     }
 
     #[inline(always)]
-    fn slice(&self, staging: &Staging) -> [[Slice<W>; H]; 2] {
-        let mut halves = [[Slice::new(self.avx2.zero()); H]; 2];
-        let part = |at: usize| staging[at..].first_chunk().expect("staging has room to spare");
-        for square in 0..Self::SQUARES {
-            let mut rows = [self.avx2.zero(); HALF_BYTES];
-            for (pair, row) in rows[..Self::SIDE].iter_mut().enumerate() {
-                let at = 2 * pair * N + square * HALF_BYTES;
-                *row = self.avx2.load_halves(part(at), part(at + N));
-            }
-            transpose::square(&mut rows, W::BYTES);
-            for (column, &row) in rows[..Self::SIDE].iter().enumerate() {
-                let index = square * Self::SIDE + column;
-                if index < 2 * H {
-                    halves[index / H][H - 1 - index % H] = Slice::new(self.swap_bytes(row));
-                }
+    fn slice(&self, batch: &[u8], group: usize, halves: &mut [[Groups<S::Vector, GROUPS>; H]; 2]) {
+        let mut rows = [[self.simd.zero(); H]; 2];
+        for (index, row) in rows.as_flattened_mut().iter_mut().enumerate() {
+            row.load_spans(&batch[group * Self::GROUP_BYTES..][..Self::GROUP_BYTES], index);
+        }
+        for _ in 0..Self::ZIPS {
+            let [lower, upper] = rows;
+            for (index, [first, second]) in rows.as_flattened_mut().as_chunks_mut().0.iter_mut().enumerate() {
+                (*first, *second) = lower[index].zip(upper[index], W::BYTES);
             }
         }
-        halves
+        for (index, &row) in rows.as_flattened().iter().enumerate() {
+            halves[index / H][H - 1 - index % H].0[group] = self.swap_bytes(row);
+        }
     }
 
-    /// The last square can run into the next block, so it goes first and blocks go in order: the excess is overwritten.
     #[inline(always)]
-    fn unslice(&self, halves: &[[Slice<W>; H]; 2], staging: &mut Staging) {
-        for square in (0..Self::SQUARES).rev() {
-            let mut rows = [self.avx2.zero(); HALF_BYTES];
-            for (column, row) in rows[..Self::SIDE].iter_mut().enumerate() {
-                let index = square * Self::SIDE + column;
-                if index < 2 * H {
-                    *row = self.swap_bytes(halves[index / H][H - 1 - index % H].0);
-                }
+    fn unslice(&self, batch: &mut [u8], group: usize, halves: &[[Groups<S::Vector, GROUPS>; H]; 2]) {
+        let mut rows = [[self.simd.zero(); H]; 2];
+        for (index, row) in rows.as_flattened_mut().iter_mut().enumerate() {
+            *row = self.swap_bytes(halves[index / H][H - 1 - index % H].0[group]);
+        }
+        for _ in 0..Self::ZIPS {
+            let zipped = rows;
+            for (index, &[first, second]) in zipped.as_flattened().as_chunks().0.iter().enumerate() {
+                (rows[0][index], rows[1][index]) = first.unzip(second, W::BYTES);
             }
-            transpose::square(&mut rows, W::BYTES);
-            for (pair, row) in rows[..Self::SIDE].iter().enumerate() {
-                let (at, bytes) = (2 * pair * N + square * HALF_BYTES, row.to_bytes());
-                staging[at..][..HALF_BYTES].copy_from_slice(&bytes[..HALF_BYTES]);
-                staging[at + N..][..HALF_BYTES].copy_from_slice(&bytes[HALF_BYTES..]);
-            }
+        }
+        for (index, row) in rows.as_flattened().iter().enumerate() {
+            row.store_spans(&mut batch[group * Self::GROUP_BYTES..][..Self::GROUP_BYTES], index);
         }
     }
 }
 
-impl<W: Word, const H: usize, const N: usize> SlicedKernel<Sea<W, H, N>> for SlicedSea<W, H, N> {
+impl<S: Simd, W: Word, const H: usize, const N: usize, const GROUPS: usize> SlicedKernel<Sea<W, H, N>>
+    for SlicedSea<S, W, H, N, GROUPS>
+{
     fn batch_blocks(&self) -> usize {
-        Self::BLOCKS
-    }
-
-    fn break_even_blocks(&self) -> usize {
-        2
+        GROUPS * Self::GROUP_BYTES / N
     }
 
     fn adopt_key(&mut self, scalar: &Sea<W, H, N>) {
@@ -99,85 +88,57 @@ impl<W: Word, const H: usize, const N: usize> SlicedKernel<Sea<W, H, N>> for Sli
     }
 
     fn process(&self, direction: Direction, batches: Buffers<'_>) {
-        self.avx2.run(
+        self.simd.run(
             #[inline(always)]
             || {
-                let length = Self::BLOCKS * N;
-                let mut staging = [0; size_of::<Staging>()];
-                for mut batch in pieces(batches, length) {
-                    staging[..length].copy_from_slice(batch.get_in());
-                    let halves = self.slice(&staging);
+                for mut batch in pieces(batches, GROUPS * Self::GROUP_BYTES) {
+                    let mut halves = [[Groups([self.simd.zero(); GROUPS]); H]; 2];
+                    unroll!(group in [0 1] {
+                        if group < GROUPS {
+                            self.slice(batch.get_in(), group, &mut halves);
+                        }
+                    });
                     let halves = match direction {
-                        Direction::Encrypt => feistel::<_, H, false>(halves, &self.round_keys),
-                        Direction::Decrypt => feistel::<_, H, true>(halves, &self.round_keys),
+                        Direction::Encrypt => feistel::<W, _, H, false>(halves, &self.round_keys),
+                        Direction::Decrypt => feistel::<W, _, H, true>(halves, &self.round_keys),
                     };
-                    self.unslice(&halves, &mut staging);
-                    batch.get_out().copy_from_slice(&staging[..length]);
+                    unroll!(group in [0 1] {
+                        if group < GROUPS {
+                            self.unslice(batch.get_out(), group, &halves);
+                        }
+                    });
                 }
             },
         );
     }
 }
 
-#[derive(Clone, Copy)]
-struct Slice<W>(Vector, PhantomData<W>);
-
-impl<W> Slice<W> {
-    #[inline(always)]
-    fn new(words: Vector) -> Self {
-        Self(words, PhantomData)
-    }
-}
-
-macro_rules! bitwise {
-    ($($operator:ident $method:ident),+) => {$(
-        impl<W> $operator for Slice<W> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self::new(self.0.$method(other.0))
-            }
-        }
-    )+};
-}
-
-bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-impl<W: Word> Operand for Slice<W> {
+impl<V: Vector, W: Word, const GROUPS: usize> Operand<W> for Groups<V, GROUPS> {
     type Key = u64;
 
     #[inline(always)]
     fn add_key(self, key: u64) -> Self {
-        let (x, key) = (self.0, self.0.avx2().splat64(key));
-        Self::new(match W::BYTES {
-            1 => x.add8(key),
-            2 => x.add16(key),
-            4 => x.add32(key),
-            _ => x.add64(key),
+        let key = self.0[0].simd().splat64(key);
+        each_group!(self, |group| match W::BYTES {
+            1 => self.0[group].add8(key),
+            2 => self.0[group].add16(key),
+            4 => self.0[group].add32(key),
+            _ => self.0[group].add64(key),
         })
+    }
+
+    #[inline(always)]
+    fn xor_and(self, a: Self, b: Self) -> Self {
+        each_group!(self, |group| self.0[group].xor_and(a.0[group], b.0[group]))
     }
 
     #[inline(always)]
     fn rotate_left_once(self) -> Self {
-        let x = self.0;
-        Self::new(match W::BYTES {
-            1 => x.add8(x).sub8(x.negative8().opaque()),
-            2 => x.left16::<1>() | x.right16::<15>(),
-            4 => x.left32::<1>() | x.right32::<31>(),
-            _ => x.left64::<1>() | x.right64::<63>(),
-        })
+        each_group!(self, |group| self.0[group].rotate_left_once(W::BYTES))
     }
 
     #[inline(always)]
     fn rotate_right_once(self) -> Self {
-        let (x, one) = (self.0, self.0.avx2().splat8(1));
-        Self::new(match W::BYTES {
-            // AVX2 cannot shift bytes, but (x + 255 + 1) / 2 rotates an odd byte and (x + 0 + 1) / 2 an even one.
-            1 => x.average8((x & one).opaque().equal8(one)),
-            2 => x.right16::<1>() | x.left16::<15>(),
-            4 => x.right32::<1>() | x.left32::<31>(),
-            _ => x.right64::<1>() | x.left64::<63>(),
-        })
+        each_group!(self, |group| self.0[group].rotate_right_once(W::BYTES))
     }
 }
