@@ -40,6 +40,7 @@ pub const DECIMAL: Setting = Setting("decimal");
 pub const DECRYPT: Setting = Setting("decrypt");
 pub const DURATION: Setting = Setting("duration");
 pub const FRESH_KEY: Setting = Setting("fresh-key");
+pub const FUNCTION: Setting = Setting("function");
 pub const IMPL: Setting = Setting("impl");
 pub const IN_PLACE: Setting = Setting("in-place");
 pub const INPUT: Setting = Setting("input");

@@ -37,6 +37,8 @@ pub enum Launch {
     Runtime,
     /// This binary, serving a shared library that the user named.
     Library(PathBuf),
+    /// This binary, serving one symbol of the user's shared library.
+    Function(PathBuf, String),
     /// The user's own worker: a command line, split into words as a shell would.
     Command(String),
 }
@@ -55,7 +57,7 @@ impl Implementation {
 
     /// Whether the user supplied it. Such code is checked against the others, and they never against it.
     pub fn is_users(&self) -> bool {
-        matches!(self.launch, Launch::Library(_) | Launch::Command(_))
+        matches!(self.launch, Launch::Library(_) | Launch::Function(..) | Launch::Command(_))
     }
 
     /// The command that starts its worker. `host` is the ciphergauge binary. Setting `cancel` stops a build.
@@ -75,6 +77,7 @@ impl Implementation {
                 });
             }
             Launch::Library(path) => command.args(["worker", "library"]).arg(path),
+            Launch::Function(path, symbol) => command.args(["worker", "symbol"]).arg(path).arg(symbol),
             Launch::Command(line) => {
                 let malformed = |how| Trouble::Absent(format!("its command {how}"));
                 let words = shlex::split(line).ok_or_else(|| malformed("has an unclosed quote"))?;

@@ -9,6 +9,7 @@ mod botan;
 mod builtin;
 mod common;
 mod dynamic;
+mod function;
 mod gcrypt;
 #[cfg(test)]
 mod headers;

@@ -7,7 +7,7 @@ use ciphergauge_worker::Opened;
 use crate::{
     botan,
     dynamic::{Native, SharedLibrary},
-    gcrypt,
+    function, gcrypt,
     mask::{MASKED_SUFFIX, OPENSSL_MASK, masked},
     mbedtls, nettle, openssl, plugin, sodium,
 };
@@ -68,12 +68,17 @@ pub fn environment(contestant: &str) -> Option<(&'static str, &'static str)> {
     }
 }
 
-/// Opens what a worker's `arguments` name: a contestant, or `library` and a path.
+/// Opens what a worker's `arguments` name: a contestant, `library` and a path, or `symbol`, a path and a symbol.
 pub fn open(arguments: &[OsString]) -> Opened {
     if let [kind, path] = arguments
         && kind == "library"
     {
         return open_library(Path::new(path));
+    }
+    if let [kind, path, symbol] = arguments
+        && kind == "symbol"
+    {
+        return function::open(Path::new(path), &symbol.to_string_lossy());
     }
     match CONTESTANTS.iter().find(|(name, _)| arguments == [*name]).map(|(_, source)| source) {
         Some(Source::Bundled(_, Some(open))) => open(),

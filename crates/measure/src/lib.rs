@@ -19,6 +19,7 @@ mod progress;
 mod rig;
 mod roster;
 mod schedule;
+mod stand;
 mod subject;
 mod sweep;
 mod trial;
@@ -36,9 +37,10 @@ pub use error::{PlanError, reason_lines};
 pub use load::{Load, load, parse_rate};
 pub use machine::this_machine;
 pub use plan::{
-    Arity, Given, Paths, Plan, RunOption, Selection, ShardChoice, Sources, parse_duration, without_folders,
+    Arity, Function, Given, Paths, Plan, RunOption, Selection, ShardChoice, Sources, parse_duration, without_folders,
 };
 pub use progress::{Progress, Stage};
+pub use stand::{Candidate, Stand};
 pub use subject::measure_subject;
 pub use sweep::run;
 pub use verify::{Tally, VectorFiles, verify_built_in};

@@ -50,8 +50,12 @@ impl Roster {
     pub fn new(host: &Host, sources: &Sources) -> Result<Self, PlanError> {
         let libraries = sources.libraries.iter().map(|(label, path)| (label, Launch::Library(path.clone())));
         let workers = sources.workers.iter().map(|(label, command)| (label, Launch::Command(command.clone())));
+        let functions = sources
+            .functions
+            .iter()
+            .map(|it| (&it.implementation, Launch::Function(it.path.clone(), it.symbol.clone())));
         let mut all = Implementation::known();
-        for (label, launch) in libraries.chain(workers) {
+        for (label, launch) in libraries.chain(workers).chain(functions) {
             if label.trim() != label || label.is_empty() || label.contains(|c: char| c == ',' || c.is_control()) {
                 return Err(PlanError::UnprintableLabel(label.clone()));
             }

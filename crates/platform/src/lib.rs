@@ -11,6 +11,7 @@ mod files;
 mod loader;
 mod scheduling;
 mod signals;
+mod stopwatch;
 mod system;
 mod terminal;
 mod unnamed_file;
@@ -22,6 +23,7 @@ pub use files::{cache_folder, create_private_folder, is_private, is_program};
 pub use loader::{file_holding, folders_in, is_library_name, library_paths};
 pub use scheduling::{ThreadUsage, allowed_cores, current_core, current_thread_id, pin_current_thread, thread_usage};
 pub use signals::{Signal, on_signal, raise_on};
+pub use stopwatch::Stopwatch;
 pub use system::{
     core_kind, cpu_quota, data_caches, fastest_core, free_memory, kernel, os_name, physical_core, throttled_periods,
     total_memory,

@@ -6,10 +6,12 @@ mod entry;
 mod frame;
 mod job;
 mod load;
+mod singles;
 
 pub use entry::Entry;
 pub use frame::{BadField, Text, read_frame, write_frame};
 pub use job::{Job, MISALIGNMENT, VERIFIED, decode_keys, encode_keys, vary};
 pub use load::{Account, Spell, ThreadAccount};
+pub use singles::{Single, SingleTimes, Singles, Varied};
 
 pub const VERSION: u32 = 1;

@@ -10,6 +10,7 @@ pub mod figures;
 mod file_format;
 mod html;
 mod latex;
+mod leaks;
 mod lists;
 mod load;
 mod markdown;
@@ -29,6 +30,7 @@ pub use comparison::{ComparisonView, comparison_csv, comparison_document, descri
 pub use descriptions::{describe_operation, describe_run};
 pub use document::{Align, Block, Cell, Document, Table, Tone, left, right};
 pub use file_format::{FileFormat, NeitherReportNorResults, UnknownExtension};
+pub use leaks::{leak_document, leaks_csv};
 pub use models::{
     advice_cautions, advice_caveats, advice_document, advice_reasons, call_cautions, call_document, fit_cautions,
     fit_document, prediction_cautions, prediction_document, series_names, spelling,

@@ -45,6 +45,7 @@ pub fn run_document(results: &Results) -> Document {
         document.list(notes.lines().chain(legend(results)));
     }
     crate::load::add_levels(&mut document, results, false);
+    crate::leaks::add_tests(&mut document, results, false);
     if !results.failures.is_empty() {
         document.heading(format!("Failed: {} with no figure", counted(results.failures.len() as u64, "case")));
         document.list(by_reason(results.failures.iter()));

@@ -129,7 +129,11 @@ impl Document {
 
 /// A failed case is a row too, with `failed` as its grade and the reason as its note.
 /// So is a level of load, whose columns follow the others where there are any, as does `options`.
+/// Results that hold only tests for leaks have columns of their own.
 pub fn results_csv(results: &Results) -> String {
+    if results.measurements.is_empty() && results.levels.is_empty() && !results.leaks.is_empty() {
+        return crate::leaks_csv(results);
+    }
     let level_columns = if results.levels.is_empty() { &[][..] } else { &LEVEL_COLUMNS };
     let cases = results.measurements.iter().map(|each| &each.case).chain(results.levels.iter().map(|each| &each.case));
     let mut cases = cases.chain(results.failures.iter().map(|each| &each.case));

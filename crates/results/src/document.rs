@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Case, Level, Machine, Measurement};
+use crate::{Case, LeakTest, Level, Machine, Measurement};
 
 /// Raised only when a reader of the previous format would misread a file. New fields do not raise it.
 pub const FORMAT: u32 = 1;
@@ -21,6 +21,9 @@ pub struct Results {
     /// What `load` measured. Left out when there are none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub levels: Vec<Level>,
+    /// What `leak` tested. Left out when there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leaks: Vec<LeakTest>,
     /// Cases whose implementation gave a wrong answer, crashed or hung.
     #[serde(default)]
     pub failures: Vec<Unmeasured>,
@@ -102,6 +105,7 @@ impl Default for Results {
             runs: vec![],
             measurements: vec![],
             levels: vec![],
+            leaks: vec![],
             failures: vec![],
             skipped: vec![],
         }
@@ -109,9 +113,9 @@ impl Default for Results {
 }
 
 impl Results {
-    /// Whether anything was measured, by `run` or by `load`.
+    /// Whether anything was measured, by `run`, `load` or `leak`.
     pub fn has_figures(&self) -> bool {
-        !self.measurements.is_empty() || !self.levels.is_empty()
+        !self.measurements.is_empty() || !self.levels.is_empty() || !self.leaks.is_empty()
     }
 
     /// One element to a line, so that the file is small, yet suits `diff` and `grep`.
@@ -121,7 +125,7 @@ impl Results {
             let end = if elements.is_empty() { "" } else { "\n  " };
             format!("  \"{name}\": [{}{end}]", elements.iter().map(line).collect::<Vec<_>>().join(","))
         }
-        let Self { format, machines, runs, measurements, levels, failures, skipped } = self;
+        let Self { format, machines, runs, measurements, levels, leaks, failures, skipped } = self;
         let mut arrays = vec![
             array("machines", machines),
             array("runs", runs),
@@ -130,6 +134,7 @@ impl Results {
             array("skipped", skipped),
         ];
         arrays.extend((!levels.is_empty()).then(|| array("levels", levels)));
+        arrays.extend((!leaks.is_empty()).then(|| array("leaks", leaks)));
         crate::wording::with_json_escapes(&format!("{{\n  \"format\": {format},\n{}\n}}\n", arrays.join(",\n")))
     }
 

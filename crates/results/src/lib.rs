@@ -5,6 +5,7 @@
 mod directory;
 mod document;
 mod json;
+mod leak;
 mod load;
 mod machine;
 mod measurement;
@@ -18,6 +19,7 @@ pub mod wording;
 pub use directory::Directory;
 pub use document::{FORMAT, Input, Library, Results, Run, Shard, Unmeasured};
 pub use json::{ResultsError, TooDeep};
+pub use leak::{Controls, KnownLeaks, LeakTest, LeakVerdict, Secret};
 pub use load::{Arrivals, Level, Percentile};
 pub use machine::{Cache, Machine};
 pub use measurement::{

@@ -16,7 +16,7 @@ pub fn merge(parts: impl IntoIterator<Item = Results>) -> Results {
     let mut known = Machines::default();
     let mut machine_of_run: HashMap<String, String> = HashMap::new();
     let (mut measurements, mut failures, mut skipped) = (HashSet::new(), HashSet::new(), HashSet::new());
-    let mut levels = HashSet::new();
+    let (mut levels, mut leaks) = (HashSet::new(), HashSet::new());
     for mut part in parts {
         adopt_machines(&mut known, &machine_of_run, &mut part);
         for run in part.runs {
@@ -27,6 +27,7 @@ pub fn merge(parts: impl IntoIterator<Item = Results>) -> Results {
         }
         append_new(&mut merged.measurements, part.measurements, &mut measurements);
         append_new(&mut merged.levels, part.levels, &mut levels);
+        append_new(&mut merged.leaks, part.leaks, &mut leaks);
         append_new(&mut merged.failures, part.failures, &mut failures);
         append_new(&mut merged.skipped, part.skipped, &mut skipped);
     }
@@ -77,6 +78,7 @@ fn adopt_machines(known: &mut Machines, machine_of_run: &HashMap<String, String>
     let unmeasured = part.failures.iter_mut().chain(&mut part.skipped).map(|unmeasured| &mut unmeasured.case);
     let cases = part.measurements.iter_mut().map(|measurement| &mut measurement.case).chain(unmeasured);
     let cases = cases.chain(part.levels.iter_mut().map(|level| &mut level.case));
+    let cases = cases.chain(part.leaks.iter_mut().map(|test| &mut test.case));
     for id in cases.map(|case| &mut case.machine).chain(part.runs.iter_mut().map(|run| &mut run.machine)) {
         if let Some(name) = names.get(id) {
             id.clone_from(name);

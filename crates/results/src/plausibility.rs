@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Arrivals, Estimate, Level, Measurement, Results};
+use crate::{Arrivals, Estimate, LeakTest, LeakVerdict, Level, Measurement, Results};
 
 /// No call is quicker than a femtosecond or slower than thirty years.
 pub const POSSIBLE_NS: Range<f64> = 1e-6..1e18;
@@ -28,7 +28,15 @@ pub(crate) fn impossibility(results: &Results) -> Option<String> {
             .zip(1..)
             .find_map(|(level, number)| Some(format!("level {number} has {}", in_level(level)?)))
     };
-    among(&results.measurements).map(|what| format!("measurement {what}")).or_else(in_runs).or_else(in_levels)
+    let in_leaks = || {
+        let mut tests = results.leaks.iter().zip(1..);
+        tests.find_map(|(test, number)| Some(format!("leak test {number} has {}", in_leak_test(test)?)))
+    };
+    among(&results.measurements)
+        .map(|what| format!("measurement {what}"))
+        .or_else(in_runs)
+        .or_else(in_levels)
+        .or_else(in_leaks)
 }
 
 fn is_possible(figure: f64) -> bool {
@@ -66,6 +74,22 @@ fn in_measurement(measurement: &Measurement) -> Option<&'static str> {
         Some("no threads")
     } else {
         ragged.then_some("sample columns of different lengths")
+    }
+}
+
+fn in_leak_test(test: &LeakTest) -> Option<&'static str> {
+    let of_controls = test.controls.iter().flat_map(|controls| [controls.like_cycles, controls.found_cycles]);
+    let differences =
+        of_controls.chain(test.difference_cycles).flat_map(|each| [Some(each.value), each.low, each.high]);
+    let sizes = test.percentile_cycles.iter().flatten().flatten().copied().chain(test.bound_cycles);
+    let sizes = sizes.chain(test.controls.map(|controls| controls.planted_cycles));
+    if !differences.flatten().map(f64::abs).chain(sizes).all(is_possible) {
+        Some("an impossible figure")
+    } else if test.verdict != LeakVerdict::Inconclusive && test.difference_cycles.and(test.bound_cycles).is_none() {
+        Some("a verdict without its figures")
+    } else {
+        let is_ragged = |percentiles: &Vec<f64>| percentiles.len() != 99 || !percentiles.is_sorted();
+        test.percentile_cycles.iter().flatten().any(is_ragged).then_some("percentiles that are missing or out of order")
     }
 }
 

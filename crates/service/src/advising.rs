@@ -111,6 +111,7 @@ impl Part {
 
 fn keep_cases(results: &mut Results, is_wanted: impl Fn(&Case) -> bool) {
     results.measurements.retain(|each| is_wanted(&each.case));
+    results.leaks.retain(|each| is_wanted(&each.case));
     results.failures.retain(|each| is_wanted(&each.case));
     results.skipped.retain(|each| is_wanted(&each.case));
 }

@@ -5,10 +5,10 @@ use ciphergauge_analysis::{
     load::{LevelSeries, series},
 };
 use ciphergauge_report::{
-    Block, ComparisonView, Document, FileFormat, Section, advice_document, comparison_csv, csv, results_csv,
-    run_document, survey_document,
+    Block, ComparisonView, Document, FileFormat, Section, advice_document, comparison_csv, csv, leak_document,
+    leaks_csv, results_csv, run_document, survey_document,
 };
-use ciphergauge_results::{Results, wording::with_json_escapes};
+use ciphergauge_results::{LeakVerdict, Results, wording::with_json_escapes};
 use ciphergauge_studies::Assessment;
 use serde_json::json;
 
@@ -27,6 +27,10 @@ pub enum Conclusion {
     Figures,
     /// So are those of a load.
     Levels,
+    /// And those of tests for leaks. If `strict`, only a conclusion passes.
+    Leaks {
+        strict: bool,
+    },
     Comparison(Box<Compared>),
     /// `rate` is in calls a second.
     Advice {
@@ -42,7 +46,7 @@ pub enum Conclusion {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Done,
-    /// A wrong answer, a regression, or an implementation that crashed.
+    /// A wrong answer, a regression, a timing leak, or an implementation that crashed.
     Failed,
     Interrupted,
 }
@@ -59,9 +63,16 @@ impl Ending {
 
 impl Answer {
     pub fn ending(&self) -> Ending {
+        let has = |verdict| self.results.leaks.iter().any(|test| test.verdict == verdict);
         match (if self.is_measured { Ending::of(&self.results) } else { Ending::Done }, &self.conclusion) {
             (Ending::Done, Conclusion::Comparison(compared))
                 if !compared.findings.failures.is_empty() || compared.gate.is_some_and(|gate| !gate.passed) =>
+            {
+                Ending::Failed
+            }
+            (_, Conclusion::Leaks { .. }) if has(LeakVerdict::Leaks) => Ending::Failed,
+            (Ending::Done, Conclusion::Leaks { strict: true })
+                if has(LeakVerdict::Inconclusive) || !has(LeakVerdict::NoneFound) =>
             {
                 Ending::Failed
             }
@@ -81,6 +92,7 @@ impl Answer {
     pub fn document(&self) -> Document {
         match &self.conclusion {
             Conclusion::Figures | Conclusion::Levels | Conclusion::NothingToRank => run_document(&self.results),
+            Conclusion::Leaks { .. } => leak_document(&self.results),
             Conclusion::Comparison(compared) => compared.document(ComparisonView::Tables),
             Conclusion::Advice { advice, rate, .. } => advice_document(advice, *rate),
             Conclusion::Study(assessment) => assessment.document.clone(),
@@ -97,7 +109,7 @@ impl Answer {
     /// In full and with charts, to stand alone.
     pub fn report(&self) -> Document {
         match &self.conclusion {
-            Conclusion::Figures | Conclusion::Levels | Conclusion::NothingToRank => {
+            Conclusion::Figures | Conclusion::Levels | Conclusion::Leaks { .. } | Conclusion::NothingToRank => {
                 survey_document(&self.results, &Section::ALL)
             }
             Conclusion::Comparison(compared) => compared.document(ComparisonView::Page),
@@ -126,6 +138,12 @@ impl Answer {
                 answer["saturation"] = json!(Vec::from_iter(series(levels).iter().map(LevelSeries::saturation)));
                 format!("{answer:#}\n")
             }
+            Conclusion::Leaks { .. } => {
+                let (mut answer, mut leaks) = (json!(self.results), self.results.leaks.clone());
+                leaks.iter_mut().for_each(|test| test.percentile_cycles = None);
+                answer["leaks"] = json!(leaks);
+                format!("{answer:#}\n")
+            }
             Conclusion::Comparison(it) => serde_json::to_string_pretty(it).expect("plain data serialises") + "\n",
             Conclusion::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).json(),
             Conclusion::Study(Assessment { claims, missing, is_scaled_down, .. }) => {
@@ -137,6 +155,7 @@ impl Answer {
     pub fn csv(&self) -> String {
         match &self.conclusion {
             Conclusion::Figures | Conclusion::Levels | Conclusion::NothingToRank => results_csv(&self.results),
+            Conclusion::Leaks { .. } => leaks_csv(&self.results),
             Conclusion::Comparison(compared) => comparison_csv(&compared.findings),
             Conclusion::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).csv(),
             Conclusion::Study(assessment) => claims_csv(assessment),

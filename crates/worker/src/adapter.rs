@@ -26,6 +26,11 @@ pub trait Adapter {
         Err(Fault::unsupported("ciphergauge calls no KDF there"))
     }
 
+    /// Whether the room for a digest must be at least as long as the message.
+    fn writes_as_much_as_it_reads(&self) -> bool {
+        false
+    }
+
     /// What a reader of this job's figure must be told, as a sentence.
     fn note(&self, _job: &Job) -> Option<String> {
         None

@@ -10,6 +10,7 @@ mod load;
 mod message_lane;
 mod prepared;
 mod server;
+mod singles;
 mod team;
 mod varying;
 mod work;
@@ -24,13 +25,13 @@ use std::{
 pub use adapter::{Adapter, Identity, Opened};
 use ciphergauge_catalog::{Fault, Outcome};
 use ciphergauge_platform::{REPLIES_VARIABLE, current_thread_id};
-use ciphergauge_protocol::{Entry, Job, Spell, Text, VERSION, read_frame, write_frame};
+use ciphergauge_protocol::{Entry, Job, Singles, Spell, Text, VERSION, read_frame, write_frame};
 use prepared::Prepared;
 pub use server::{Clock, Server};
 
 /// The parent sends an option only if it is named here, so name one only once the worker acts on it.
 const CAPABILITIES: &str =
-    "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate";
+    "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate,singles";
 
 /// Answers the parent's requests until they end.
 pub fn serve(adapter: Opened) -> io::Result<()> {
@@ -70,11 +71,15 @@ fn answer(
     let ok = Text::new("ok");
     let number = || request.required::<usize>("case");
     let unprepared = || Fault::failed("no such case is prepared");
+    let job = |payload: &[u8]| {
+        let least_bytes = if adapter.writes_as_much_as_it_reads() { payload.len() } else { 0 };
+        Job::from_request(request).map(|job| Job { tag_bytes: job.tag_bytes.max(least_bytes), ..job })
+    };
     match request.verb() {
         "hello" => Ok((hello(adapter), Vec::new())),
         "prepare" => {
             cases.remove(&number()?);
-            cases.insert(number()?, Prepared::new(adapter, Job::from_request(request)?, &payload)?);
+            cases.insert(number()?, Prepared::new(adapter, job(&payload)?, &payload)?);
             Ok((ok, Vec::new()))
         }
         "run" => {
@@ -84,7 +89,11 @@ fn answer(
             let reply = ok.with("ns", timing.ns).with_optional("cpu_ns", timing.usage.map(|usage| usage.cpu_ns));
             Ok((reply.with_optional("switches", timing.usage.map(|usage| usage.involuntary_switches)), Vec::new()))
         }
-        "evaluate" => evaluate(Prepared::new(adapter, Job::from_request(request)?, &payload)?, request),
+        "evaluate" => evaluate(Prepared::new(adapter, job(&payload)?, &payload)?, request),
+        Singles::VERB => {
+            let singles = Singles::from_request(request, &payload)?;
+            Ok(singles::time(adapter, &job(singles.payload)?, &singles)?.reply())
+        }
         "load" => Ok(cases.get_mut(&number()?).ok_or_else(unprepared)?.load(&Spell::from_request(request)?)?.reply()),
         "output" => {
             let case = cases.get_mut(&number()?).ok_or_else(unprepared)?;

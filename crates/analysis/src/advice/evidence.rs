@@ -37,6 +37,8 @@ impl fmt::Display for Contender {
 /// What weakens a figure.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Doubt {
+    /// Its time was seen to depend on these secrets.
+    Leaks(String),
     /// This other tool measured it.
     Imported(String),
     /// So many processes of the other tool ran at once.
@@ -80,7 +82,7 @@ impl Evidence {
         let preference = |case: &Case| {
             (sharing.get(&(&case.machine, case.threads)).map_or(0, BTreeSet::len), std::cmp::Reverse(case.threads))
         };
-        let directory = results.directory();
+        let (directory, known_leaks) = (results.directory(), results.known_leaks());
         for (_, own) in
             grouped(all.iter(), |&each| (&each.case.algorithm, &each.case.implementation, &each.case.machine))
         {
@@ -105,7 +107,10 @@ impl Evidence {
             let may_offload = contender.implementation.split('/').skip(1).any(|variant| !is_software(variant));
             let cpu_time = (may_offload && imported.iter().any(by_cpu_time)).then_some(Doubt::CpuTime);
             let processes = (threads > 1).then_some(Doubt::Processes(threads));
-            evidence.doubts.insert(contender, imported.iter().map(tool).chain(processes).chain(cpu_time).collect());
+            let doubts = imported.iter().map(tool).chain(processes).chain(cpu_time);
+            evidence
+                .doubts
+                .insert(contender, doubts.chain(known_leaks.of(&preferred.case).map(Doubt::Leaks)).collect());
             let repeats = grouped(imported.into_iter(), |&each| &each.case);
             evidence.usable.measurements.extend(repeats.iter().map(|(_, repeats)| pooled(repeats)));
             evidence.usable.measurements.extend(ours.into_iter().map(without_samples));

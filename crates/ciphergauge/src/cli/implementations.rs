@@ -1,12 +1,12 @@
 //! The flags that choose and add implementations, which every command that measures or checks shares.
 
 use std::{
-    collections::BTreeMap,
+    collections::BTreeSet,
     time::{Duration, Instant},
 };
 
 use anyhow::bail;
-use ciphergauge_measure::{Host, Plan, Sources, parse_duration};
+use ciphergauge_measure::{Function, Host, Plan, Sources, parse_duration};
 use ciphergauge_platform::{Signal, on_signal, raise_on};
 
 use super::Status;
@@ -25,6 +25,10 @@ pub struct Implementations {
     /// Add a program that speaks the worker protocol
     #[arg(long = "worker", value_name = "LABEL=COMMAND", value_parser = labelled)]
     workers: Vec<(String, String)>,
+
+    /// Add a C function, void f(uint8_t *out, const uint8_t *in, size_t size), as the algorithm NAME
+    #[arg(long = "function", value_name = "NAME/LABEL=PATH:SYMBOL")]
+    functions: Vec<Function>,
 
     /// How long a worker may be silent, beyond what its work could need, before it counts as hung [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
@@ -50,20 +54,24 @@ impl Implementations {
 
     /// The flags win over what a plan file says.
     pub fn added_to(&self, mut sources: Sources) -> anyhow::Result<Sources> {
-        let mut seen = BTreeMap::new();
-        for (label, value) in self.libraries.iter().chain(&self.workers) {
-            if seen.insert(label, value).is_some() {
+        let (mut seen, labels) = (BTreeSet::new(), self.libraries.iter().chain(&self.workers).map(|(label, _)| label));
+        for label in labels.chain(self.functions.iter().map(|function| &function.implementation)) {
+            if !seen.insert(label) {
                 bail!("the label '{label}' is given twice; give each library and worker its own");
             }
         }
         // The shell leaves a tilde alone after `label=`.
-        let path = |path: &String| {
+        let path = |path: &str| {
             path.strip_prefix("~/")
                 .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
                 .unwrap_or_else(|| path.into())
         };
         sources.libraries.extend(self.libraries.iter().map(|(label, file)| (label.clone(), path(file))));
         sources.workers.extend(self.workers.iter().cloned());
+        for function in &self.functions {
+            let function = Function { path: path(&function.path.to_string_lossy()), ..function.clone() };
+            sources.add_function(function).map_err(anyhow::Error::msg)?;
+        }
         Ok(Sources { timeout: self.timeout.or(sources.timeout), ..sources })
     }
 }

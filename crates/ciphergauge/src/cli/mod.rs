@@ -11,6 +11,7 @@ mod figures_file;
 mod fit;
 mod implementations;
 mod import;
+mod leak;
 mod list;
 mod load;
 mod manual;
@@ -52,6 +53,7 @@ enum Command {
     Advise(advise::Arguments),
     Compare(compare::Arguments),
     Load(load::Arguments),
+    Leak(leak::Arguments),
     Console(console::Arguments),
     Import(import::Arguments),
     Doctor(doctor::Arguments),
@@ -81,6 +83,7 @@ impl Cli {
             Command::Advise(arguments) => advise::run(arguments),
             Command::Compare(arguments) => compare::run(arguments),
             Command::Load(arguments) => load::run(arguments),
+            Command::Leak(arguments) => leak::run(arguments),
             Command::Console(arguments) => console::run(arguments),
             Command::Import(arguments) => import::run(arguments),
             Command::Doctor(arguments) => doctor::run(arguments),

@@ -11,7 +11,7 @@ use super::output;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Done = 0,
-    /// A wrong answer, a regression, or an implementation that crashed.
+    /// A wrong answer, a regression, a timing leak, or an implementation that crashed.
     CheckFailed = 1,
     BadUsage = 2,
     /// What a shell reports for a command that Ctrl-C stopped.

@@ -56,14 +56,15 @@ impl Checker {
             format!("wrong answer: {what} differs from {how}{}", expected.unwrap_or_default())
         };
         let Some(has_second_opinion) = self.poll(trial, &what, own_answer, answer, wrong)? else {
-            return if answer(self, own)? == own_answer {
+            // A function may keep a state, or draw random numbers.
+            return if trial.algorithm.is_function() || answer(self, own)? == own_answer {
                 Ok(false)
             } else {
                 Err(Trouble::Wrong(wrong(self, own, "")))
             };
         };
         self.outputs.entry(question(own)).or_insert(Ok(own_answer));
-        Ok(has_second_opinion)
+        Ok(has_second_opinion || trial.algorithm.is_function())
     }
 
     /// Holds `own` against the first reference that has an `answer`, and says whether that was a library. `None` if none has.

@@ -105,12 +105,13 @@ impl Checker {
         own_time
     }
 
-    /// A null has no battery: each of its outputs is held to its input.
+    /// A null has no battery: each of its outputs is held to its input. Nor has a function, which may take
+    /// only the sizes that were asked for.
     pub fn examine(&mut self, member: Member, algorithm: &Algorithm, occasion: Occasion) -> Result<Passed, Trouble> {
         self.admit(member, algorithm)?;
         // A KDF's battery has parameters of its own.
         let key = (member, algorithm.kdf().map_or_else(|| algorithm.clone(), |kdf| Algorithm::Kdf(kdf.usual())));
-        if *algorithm != Algorithm::NULL && !self.examined.contains_key(&key) {
+        if *algorithm != Algorithm::NULL && !algorithm.is_function() && !self.examined.contains_key(&key) {
             let verdict = self.examine_anew(member, algorithm, occasion);
             self.examined.insert(key.clone(), verdict);
         }

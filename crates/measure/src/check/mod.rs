@@ -30,6 +30,7 @@ use crate::{
 const SMALL_BYTES: usize = 64 << 10;
 /// Text, because some libraries take nothing else.
 const PASSWORD: &[u8; Kdf::PASSWORD_BYTES] = b"a password to go";
+const UNCHECKED: &str = "Its output is unchecked: there is no other function of this name to compare it with.";
 
 pub(crate) struct Checker {
     pub roster: Roster,
@@ -63,7 +64,8 @@ impl Checked {
     pub fn all_notes(&self) -> impl Iterator<Item = String> {
         const UNCONFIRMED: &str =
             "No second implementation here could confirm its output; it passed the other checks, which are weaker.";
-        self.notes.iter().cloned().chain((!self.has_second_opinion).then(|| UNCONFIRMED.into()))
+        let is_news = !self.has_second_opinion && !self.notes.iter().any(|note| note == UNCHECKED);
+        self.notes.iter().cloned().chain(is_news.then(|| UNCONFIRMED.into()))
     }
 }
 
@@ -118,7 +120,7 @@ impl Checker {
         }
         let trial = |operation| Trial::new(algorithm, member, operation, algorithm.block_bytes() as u64);
         let usual = trial(algorithm.default_operations()[0]);
-        if algorithm.class().has_messages() {
+        if algorithm.class().has_messages() && !algorithm.is_function() {
             return self.evaluate(&usual, member, &usual.job(), 1).map(drop);
         }
         match (self.prepare(&usual), algorithm.class()) {
@@ -171,7 +173,8 @@ impl Checker {
         if !trouble.is_failure() || self.roster.attendance(member).is_err() {
             return trouble;
         }
-        let is_worth_a_search = !matches!(trouble, Trouble::Hung(_)) && *algorithm != Algorithm::NULL;
+        let is_worth_a_search =
+            !matches!(trouble, Trouble::Hung(_)) && *algorithm != Algorithm::NULL && !algorithm.is_function();
         let smallest = is_worth_a_search.then(|| self.smallest_failure(member, algorithm, trial)).flatten();
         let case = trial.filter(|_| !matches!(smallest, Some((_, true))));
         let command = self.command(case, algorithm, &[member]);
@@ -201,7 +204,8 @@ impl Checker {
             Operation::Seek => self.check_seek_lands_in_the_stream(trial)?,
             _ => {}
         }
-        Ok(Checked { has_second_opinion, notes: output.notes })
+        let unchecked = (trial.algorithm.is_function() && !has_second_opinion).then(|| UNCHECKED.into());
+        Ok(Checked { has_second_opinion, notes: output.notes.into_iter().chain(unchecked).collect() })
     }
 
     /// The input of a trial that has been checked, beside the roster that it is sent through.

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, path::PathBuf};
 
 use ciphergauge_catalog::{
     Algorithm,
-    setting::{ALGORITHM, INPUT, LIBRARY, PLAN, SLOW, TRUST_PLAN, WORKER},
+    setting::{ALGORITHM, FUNCTION, INPUT, LIBRARY, PLAN, SLOW, TRUST_PLAN, WORKER},
 };
 
 use super::Checker;
@@ -20,11 +20,16 @@ impl Checker {
     pub(super) fn command(&mut self, case: Option<&Trial>, algorithm: &Algorithm, parties: &[Member]) -> String {
         // Only the user's code can be the reference for an algorithm that the user has defined.
         let is_defined = matches!(algorithm, Algorithm::Own(_));
-        let is_peer = |member: &&Member| is_defined && self.roster.implementation(**member).is_users();
+        let is_peer = |member: &&Member| {
+            is_defined
+                && self.roster.implementation(**member).is_users()
+                && self.roster.sole_algorithm(**member).is_none_or(|sole| sole == *algorithm)
+        };
         let members = BTreeSet::from_iter(parties.iter().chain(self.participants.iter().filter(is_peer)).copied());
         let names = Vec::from_iter(members.iter().map(|member| self.roster.name(*member).to_owned()));
         let (mut plan, name, mut paths) = (Plan::using(&names, <_>::default()), algorithm.to_string(), Vec::new());
         let start = match case {
+            None if algorithm.is_function() => vec!["run".into(), name],
             None => {
                 // How far a library's battery gets depends on the speed of the machine.
                 let is_slow = self.is_slow || !parties.iter().all(|member| self.is_own_code(*member));
@@ -50,11 +55,12 @@ impl Checker {
         for (member, name) in members.iter().zip(&names) {
             match &self.roster.implementation(*member).launch {
                 Launch::Library(path) => paths.push((LIBRARY, format!("{name}={}", path.display()))),
+                Launch::Function(path, symbol) => paths.push((FUNCTION, format!("{name}={}:{symbol}", path.display()))),
                 Launch::Command(line) => paths.push((WORKER, format!("{name}={line}"))),
                 _ => {}
             }
         }
-        let plan_file = self.roster.plan_file.as_ref().filter(|_| is_defined);
+        let plan_file = self.roster.plan_file.as_ref().filter(|_| is_defined && !algorithm.is_function());
         paths.extend(plan_file.map(|path| (PLAN, path.display().to_string())));
         let mut line =
             plan.command_line(&Vec::from_iter(start.iter().map(String::as_str)), Paths::Whole).unwrap_or_default();

@@ -130,6 +130,11 @@ impl Ledger {
         self.loaded.push((trial.clone(), Level { run: Some(self.run.id.clone()), ..level }));
     }
 
+    /// For a run whose figures are gathered elsewhere.
+    pub fn into_parts(self) -> (Results, Run) {
+        (self.results, self.run)
+    }
+
     pub(super) fn timed(&mut self, timed: Timed) {
         self.timed.push(timed);
     }
@@ -213,6 +218,7 @@ impl Ledger {
         };
         if trial.bytes as f64 > MOST_BYTES_PER_NS * f64::from(trial.threads) * measurement.ns.value
             && !is_idle(&measurement.case)
+            && !trial.algorithm.is_function()
         {
             return Err(Trouble::Wrong(
                 "impossible speed: no core moves a terabyte in a second, so the calls cannot all have been made".into(),

@@ -2,9 +2,13 @@
 
 use std::path::Path;
 
-use ciphergauge_catalog::setting::{INPUT, LIBRARY, Setting, WORKER};
+use ciphergauge_catalog::{
+    Algorithm,
+    setting::{FUNCTION, INPUT, LIBRARY, Setting, WORKER},
+};
 
 use super::{
+    function::Function,
     options::{Plan, RunOption},
     values::Arity,
 };
@@ -21,7 +25,8 @@ impl Plan {
     /// `command` is what follows `ciphergauge`. `None` for a plan that only a file can express: one of several
     /// selections, or with algorithms of its own.
     pub fn command_line(&self, command: &[&str], paths: Paths) -> Option<String> {
-        let ([selection], []) = (&self.selections[..], &self.sources.algorithms[..]) else { return None };
+        let defines_none = self.sources.algorithms.iter().all(Algorithm::is_function);
+        let ([selection], true) = (&self.selections[..], defines_none) else { return None };
         let path = |path: &Path| if paths == Paths::Whole { path.to_string_lossy().into() } else { file_name(path) };
         let worker = |line: &str| match paths {
             Paths::Whole => line.to_owned(),
@@ -35,10 +40,12 @@ impl Plan {
         let (switches, valued): (Vec<_>, Vec<_>) = options.partition(|option| option.arity() == Arity::Switch);
         let libraries = self.sources.libraries.iter().map(|(label, file)| (LIBRARY, format!("{label}={}", path(file))));
         let workers = self.sources.workers.iter().map(|(label, line)| (WORKER, format!("{label}={}", worker(line))));
+        let functions = self.sources.functions.iter().map(|it| Function { path: path(&it.path).into(), ..it.clone() });
+        let functions = functions.map(|function| (FUNCTION, function.to_string()));
 
         let start = command.iter().copied().chain(selection.algorithms.iter().map(String::as_str));
         let mut line = start.fold("ciphergauge".to_owned(), |line, word| line + " " + &quoted(word));
-        line += &flags(valued.into_iter().map(value).chain(libraries).chain(workers));
+        line += &flags(valued.into_iter().map(value).chain(libraries).chain(workers).chain(functions));
         line.extend(
             switches.iter().filter(|it| !it.words(self).is_empty()).map(|it| format!(" {}", it.setting.flag())),
         );

@@ -7,7 +7,10 @@ use std::{collections::BTreeMap, ffi::OsStr, path::PathBuf, sync::LazyLock, time
 
 use ciphergauge_catalog::{Algorithm, Operation, parse_size, select, select_among, setting::Setting};
 
-use super::values::{Arity, Field, ShardChoice};
+use super::{
+    function::Function,
+    values::{Arity, Field, ShardChoice},
+};
 use crate::error::PlanError;
 
 /// What most people must choose between today.
@@ -51,6 +54,7 @@ pub struct Selection {
 pub struct Sources {
     pub libraries: BTreeMap<String, PathBuf>,
     pub workers: BTreeMap<String, String>,
+    pub functions: Vec<Function>,
     /// Algorithms that the catalog lacks, which only those can offer.
     pub algorithms: Vec<Algorithm>,
     /// The plan that defines them.
@@ -223,7 +227,7 @@ impl Plan {
     }
 
     pub fn runs_code(&self) -> bool {
-        !self.sources.libraries.is_empty() || !self.sources.workers.is_empty()
+        !self.sources.libraries.is_empty() || !self.sources.workers.is_empty() || !self.sources.functions.is_empty()
     }
 }
 

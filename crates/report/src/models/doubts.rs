@@ -45,6 +45,9 @@ fn is_other_loop(operation: &str) -> bool {
 fn describe(doubt: &Doubt, whose: &str) -> String {
     const NO_SET_UP: &str = "That leaves out the cost of starting and ending each message, so short messages may be several times slower than shown.";
     match doubt {
+        Doubt::Leaks(secrets) => {
+            format!("Timing leak: the time of {whose} depends on the {secrets}. The ranking is by speed alone.")
+        }
         Doubt::CpuTime => format!(
             "The figures of {whose} are per second of CPU time, which leaves out the wait for an offload engine and can overstate one many times. Run that again with -elapsed."
         ),
@@ -109,5 +112,7 @@ pub(super) fn width(choices: &[Choice], choice: &Choice) -> (&'static str, Align
 pub(super) fn note(doubts: &BTreeSet<Doubt>) -> Cell {
     let notes = [(Doubt::CpuTime, "CPU time"), (Doubt::Noisy, "noisy"), (Doubt::Extrapolated, "extrapolated")];
     let notes = notes.into_iter().filter(|(doubt, _)| doubts.contains(doubt)).map(|(_, note)| note);
-    Cell::toned(Vec::from_iter(notes).join(", "), Tone::Doubtful)
+    let leak = doubts.iter().any(|doubt| matches!(doubt, Doubt::Leaks(_))).then_some("timing leak");
+    let tone = if leak.is_some() { Tone::Bad } else { Tone::Doubtful };
+    Cell::toned(Vec::from_iter(leak.into_iter().chain(notes)).join(", "), tone)
 }

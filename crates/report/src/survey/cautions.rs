@@ -39,6 +39,7 @@ pub fn lines(survey: &Survey) -> Vec<String> {
     });
     [
         at_most(MOST_OF_A_KIND, failed.collect(), "kinds of failure are in the full table"),
+        crate::leaks::cautions(results),
         noise.into_iter().chain(crate::load::caution(results)).chain(interruption).collect(),
         at_most(MOST_OF_A_KIND, distinct(warnings), "warnings are in the results file"),
     ]

@@ -24,9 +24,10 @@ pub fn write(survey: &Survey, document: &mut Document) {
         counted(HashSet::<&String>::from_iter(all.iter().map(|each| name(&each.case))).len() as u64, noun)
     };
     document.paragraph(match all.len() {
-        0 if survey.results.has_figures() => {
+        0 if !survey.results.levels.is_empty() => {
             format!("These results hold {} of load.", counted(survey.results.levels.len() as u64, "level"))
         }
+        0 if !survey.results.leaks.is_empty() => "These results hold only tests for timing leaks.".into(),
         0 => "These results hold no measurement.".into(),
         count => format!(
             "These results hold {} of {} in {}.",
@@ -35,6 +36,7 @@ pub fn write(survey: &Survey, document: &mut Document) {
             distinct(|case| &case.implementation, "implementation")
         ),
     });
+    let has_tests = !survey.results.leaks.is_empty();
     let sentences = [
         at_most(4, fastest_algorithms(survey, &all), "rankings are in the charts of throughput"),
         at_most(6, fastest_implementations(survey, &all), "comparisons of implementations are in the charts"),
@@ -42,6 +44,7 @@ pub fn write(survey: &Survey, document: &mut Document) {
         Vec::from_iter(threads::finding(survey)),
         at_most(6, crate::load::findings(survey.results), "series of load are in their own section"),
         Vec::from_iter(unsafe_algorithms(&all)),
+        Vec::from_iter(has_tests.then(|| format!("Timing leaks: {}.", crate::leaks::summary(survey.results)))),
     ];
     document.list(sentences.concat());
 }

@@ -14,7 +14,7 @@ mod threads;
 use ciphergauge_results::Results;
 use names::Survey;
 
-use crate::{Document, FileFormat, load, results_csv};
+use crate::{Document, FileFormat, leaks, load, results_csv};
 
 /// In the order of the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,13 +26,14 @@ pub enum Section {
     Coefficients,
     Threads,
     Load,
+    Leaks,
     Samples,
     Tables,
     Setup,
 }
 
 impl Section {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Findings,
         Self::Throughput,
         Self::Machines,
@@ -40,6 +41,7 @@ impl Section {
         Self::Coefficients,
         Self::Threads,
         Self::Load,
+        Self::Leaks,
         Self::Samples,
         Self::Tables,
         Self::Setup,
@@ -58,6 +60,9 @@ impl Section {
             Self::Coefficients => ("coefficients", "Coefficients", speed::write_coefficients),
             Self::Threads => ("threads", "Thread scaling", threads::write),
             Self::Load => ("load", "Under load", |survey, document| load::add_levels(document, survey.results, true)),
+            Self::Leaks => {
+                ("leaks", "Timing leaks", |survey, document| leaks::add_tests(document, survey.results, true))
+            }
             Self::Samples => ("samples", "Samples over time", samples::write),
             Self::Tables => ("tables", "All measurements", tables::write),
             Self::Setup => ("setup", "Machine and libraries", provenance::write),

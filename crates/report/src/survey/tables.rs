@@ -31,12 +31,16 @@ pub fn write(survey: &Survey, document: &mut Document) {
     let results = survey.results;
     if !results.measurements.is_empty() {
         let (rows, mut notes) = (Vec::from_iter(&results.measurements), Notes::default());
+        let known = results.known_leaks();
         let rows =
             rows.iter().zip(run_table::rows(&rows, survey.names_machines(), &mut notes)).map(|(each, mut cells)| {
                 let [algorithm, standing, operation, ..] = case_cells(&each.case);
                 let run = survey.run_number(each).filter(|_| survey.names_runs).map(|run| run.to_string());
                 // The grade is last in a run's table, which in one as wide as this would be out of sight.
                 cells[run_table::NAME_COLUMNS..].rotate_right(1);
+                let mut cells = Vec::from(cells);
+                let leak = known.of(&each.case).map(|secrets| Cell::toned(secrets, Tone::Bad));
+                cells.insert(run_table::NAME_COLUMNS, left("leaks", leak));
                 [algorithm, operation].into_iter().chain(cells).chain([standing, right("run", run)])
             });
         document.table(Table::of(rows));
