@@ -42,6 +42,10 @@ fn tacet_verdict(budget: Duration) -> &'static str {
     match oracle.test(InputPair::new(|| [0; 16], random_input), call) {
         Outcome::Fail { .. } => "leaks",
         Outcome::Pass { .. } => "none_found",
+        Outcome::Inconclusive { reason, .. } => {
+            eprintln!("{reason:?}");
+            "inconclusive"
+        }
         _ => "inconclusive",
     }
 }

@@ -6,8 +6,13 @@
 
 use std::{iter::Sum, ops::Add};
 
-/// In cycles squared. A batch in which a coarse counter gave one reading throughout must not outweigh all others.
-const LEAST_VARIANCE: f64 = 1.0;
+/// The variance by which a batch is weighted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Noise {
+    /// Its own, but no less than this, which is positive.
+    AtLeast(f64),
+    Given(f64),
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Moments {
@@ -39,10 +44,13 @@ pub(crate) struct Contrast {
 
 impl Contrast {
     /// The mean of `second` less that of `first`. Neither is empty.
-    pub fn between(first: Moments, second: Moments) -> Self {
+    pub fn between(first: Moments, second: Moments, noise: Noise) -> Self {
         let (both, scale) = (first + second, 1.0 / first.count + 1.0 / second.count);
         let variance = ((both.squares - both.sum * both.sum / both.count) / (both.count - 1.0)).max(0.0);
-        let weight = 1.0 / (variance.max(LEAST_VARIANCE) * scale);
+        let weight = match noise {
+            Noise::AtLeast(least) => 1.0 / (variance.max(least) * scale),
+            Noise::Given(given) => 1.0 / (given * scale),
+        };
         Self {
             weight,
             weighted_difference: weight * (second.sum / second.count - first.sum / first.count),
@@ -90,7 +98,7 @@ fn the_variance_is_that_over_all_deals() {
         moments
     };
     let values = [100.0, 104.0, 99.0, 131.0, 98.0, 120.0];
-    let contrast = Contrast::between(moments(&values[..2]), moments(&values[2..]));
+    let contrast = Contrast::between(moments(&values[..2]), moments(&values[2..]), Noise::AtLeast(1.0));
     let pairs = (0..6).flat_map(|one| (0..one).map(move |other| values[one] + values[other]));
     let squares: f64 = pairs.map(|pair| ((values.iter().sum::<f64>() - pair) / 4.0 - pair / 2.0).powi(2)).sum();
     assert!((contrast.value() - 10.0).abs() < 1e-9);

@@ -10,13 +10,16 @@ use ciphergauge_platform::Stopwatch;
 use fastrand::Rng;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use crate::tally::{Arm, Pooled, Statistic, Tally};
+use crate::{
+    contrast::Contrast,
+    tally::{Arm, Pooled, Statistic, Tally},
+};
 
 /// Fewer give no verdict.
 pub(crate) const LEAST_CALLS: u64 = 256;
 pub(crate) const LEAST_PROCESSES: usize = 2;
 /// Those of a confirmation, and those before a search may end early.
-const PROCESSES: usize = 5;
+const PROCESSES: usize = 10;
 /// The chance that a run, with all its tests and confirmations, accuses any code that is sound.
 const FALSE_ACCUSATION: f64 = 0.001;
 /// The chance that one look at all of a run's sound tests raises an alarm. Also that any of its bounds is too low.
@@ -29,8 +32,8 @@ const SPARE_Z: f64 = 3.0;
 const FINE_CYCLES: f64 = 0.2;
 /// A delay is this many standard errors of its control so far, so it shrinks as the test sharpens.
 const PLANTED_Z: f64 = 5.0;
-pub(crate) const SHORTEST_VISIT: Duration = Duration::from_millis(10);
-const LONGEST_VISIT: Duration = Duration::from_millis(250);
+pub(crate) const SHORTEST_VISIT: Duration = Duration::from_millis(5);
+const LONGEST_VISIT: Duration = Duration::from_millis(100);
 /// Of each class, for its percentiles.
 const MOST_KEPT: usize = 8192;
 const KEPT_PER_BATCH: usize = 128;
@@ -53,22 +56,24 @@ impl Rules {
     }
 
     pub fn alarm_z(&self) -> f64 {
-        self.z(FALSE_ALARM / (2 * Statistic::ALL.len()) as f64)
+        // Each statistic in each direction, and the scatter.
+        self.z(FALSE_ALARM / (2 * Statistic::ALL.len() + 1) as f64)
     }
 
     pub fn control_z(&self) -> f64 {
         self.z(FALSE_CONTROL / (2 * Statistic::ALL.len()) as f64)
     }
 
-    /// The shares 1/2, 1/6, 1/12 and so on add up to one, however many attempts there are.
+    /// The shares 1/2, 1/6, 1/12 and so on add up to one, however many attempts there are. Each has two ways to pass.
     fn confirmation_z(&self, attempt: u32) -> f64 {
-        self.z(FALSE_ACCUSATION / (f64::from(attempt) * f64::from(attempt + 1)))
+        self.z(FALSE_ACCUSATION / (2.0 * f64::from(attempt) * f64::from(attempt + 1)))
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Alarm {
     pub statistic: Statistic,
+    sign: f64,
     z: f64,
 }
 
@@ -92,8 +97,8 @@ pub(crate) struct Course {
     pub confirmed: Option<Confirmation>,
     /// What a call takes, with its preparation. `None` before the pilot.
     pub pace: Option<Duration>,
-    /// The standard error of the planted control in the pilot.
-    pub pilot_error: f64,
+    /// Its calls are not counted.
+    pub pilot: Tally,
     pub is_too_slow: bool,
     pub is_over: bool,
     pub trouble: Option<Trouble>,
@@ -112,7 +117,7 @@ impl Course {
             pending: None,
             confirmed: None,
             pace: None,
-            pilot_error: 0.0,
+            pilot: Tally::default(),
             is_too_slow: false,
             is_over: false,
             trouble: None,
@@ -128,20 +133,25 @@ impl Course {
     pub fn next_visit(&self, share: Duration) -> Duration {
         let (wanted, to_come) = match self.pending {
             Some(pending) => (pending.visit, pending.from + PROCESSES - self.tallies.len()),
-            None => ((self.timed / 2).min(LONGEST_VISIT), PROCESSES),
+            None => ((self.timed / 4).min(LONGEST_VISIT), PROCESSES),
         };
         wanted.min(share / to_come as u32).max(SHORTEST_VISIT)
     }
 
     /// For the next batch of the process that has come to `current`.
     pub fn delay_cycles(&self, current: &Tally) -> u32 {
-        let so_far = self.tallies.iter().fold(current.planted, |sum, tally| sum + tally.planted);
-        let error = if so_far.weight > 0.0 { so_far.standard_error() } else { self.pilot_error };
-        ((PLANTED_Z * error).ceil() as u32).clamp(Stopwatch::LEAST_DELAY_CYCLES, 1 << 30).next_power_of_two()
+        let is_first = self.tallies.is_empty() && current.calls == 0;
+        let so_far = || self.tallies.iter().chain([if is_first { &self.pilot } else { current }]);
+        let error = so_far().map(|tally| tally.planted).sum::<Contrast>().standard_error();
+        // Code with a large leak has branches, whose prediction moves by more than a small delay would add.
+        let difference = so_far().map(|tally| tally.classes[Statistic::Mean as usize]).sum::<Contrast>().value();
+        ((PLANTED_Z * error).max(difference.abs() / 2.0).ceil() as u32)
+            .clamp(Stopwatch::LEAST_DELAY_CYCLES, 1 << 30)
+            .next_power_of_two()
     }
 
     pub fn keep_some(&mut self, arms: &[Arm], cycles: &[f64], random: &mut Rng) {
-        for (arm, cycles) in arms.iter().zip(cycles).take(KEPT_PER_BATCH).filter(|it| *it.0 != Arm::Planted) {
+        for (arm, cycles) in arms.iter().zip(cycles).take(KEPT_PER_BATCH).filter(|it| !it.0.is_planted()) {
             let (kept, seen) = &mut self.kept[usize::from(*arm == Arm::Second)];
             *seen += 1;
             if kept.len() < MOST_KEPT {
@@ -186,7 +196,8 @@ impl Course {
     fn judge(&mut self) {
         let Some(pending @ Confirmation { alarm, from, .. }) = self.pending.take() else { return };
         let fresh = &self.tallies[from..];
-        let z = Pooled::classes(fresh, alarm.statistic).whole.z() * alarm.z.signum();
+        let z = Pooled::classes(fresh, alarm.statistic).whole.z() * alarm.sign;
+        let z = z.max(Pooled::classes(fresh, Statistic::Bulk).scatter_z());
         if is_enough(fresh) && z >= self.rules.confirmation_z(self.attempts) {
             (self.confirmed, self.is_over) = (Some(pending), true);
         }
@@ -194,11 +205,17 @@ impl Course {
 
     /// The strongest sign of a difference in all the calls so far, if it is strong enough.
     pub fn alarm(&self) -> Option<Alarm> {
-        let alarms = Statistic::ALL.map(|it| Alarm { statistic: it, z: Pooled::classes(&self.tallies, it).whole.z() });
-        alarms
+        let alarm = |statistic| {
+            let pooled = Pooled::classes(&self.tallies, statistic);
+            let (z, scatter_z) =
+                (pooled.whole.z(), if statistic == Statistic::Bulk { pooled.scatter_z() } else { 0.0 });
+            Alarm { statistic, sign: z.signum(), z: z.abs().max(scatter_z) }
+        };
+        Statistic::ALL
+            .map(alarm)
             .into_iter()
-            .max_by(|a, b| a.z.abs().total_cmp(&b.z.abs()))
-            .filter(|it| it.z.abs() >= self.rules.alarm_z())
+            .max_by(|a, b| a.z.total_cmp(&b.z))
+            .filter(|it| it.z >= self.rules.alarm_z())
     }
 }
 

@@ -69,6 +69,7 @@ impl Design {
             classes: classes.map(String::from),
             verdict: LeakVerdict::Inconclusive,
             difference_cycles: None,
+            one_process_cycles: None,
             bound_cycles: None,
             calls: 0,
             processes: 0,

@@ -199,15 +199,15 @@ impl Rig for RealRig<'_> {
         let (mut bytes, mut ends) = (Vec::new(), vec![0]);
         for arm in arms {
             let source = match arm {
-                Arm::First | Arm::Planted => first,
+                Arm::First | Arm::PlantedFirst => first,
                 Arm::Like => like,
-                Arm::Second => second,
+                Arm::Second | Arm::PlantedSecond => second,
             };
             source.append(&mut bytes, random);
             ends.push(bytes.len());
         }
         let single = |(arm, ends): (&Arm, &[usize])| Single {
-            delay_cycles: if *arm == Arm::Planted { delay_cycles } else { 0 },
+            delay_cycles: if arm.is_planted() { delay_cycles } else { 0 },
             input: &bytes[ends[0]..ends[1]],
         };
         let singles =

@@ -16,6 +16,8 @@ const LEAST_BATCH_CALLS: usize = 32;
 const MOST_BATCH_CALLS: usize = 4096;
 /// One call in this many is made first and not counted, since the hand-over leaves the caches cold.
 const WARM_EVERY: usize = 16;
+/// Alarms are few, so a confirmation may take one in this many parts of what is left, however many tests there are.
+const CONFIRMATION_SHARE: usize = 16;
 
 pub(crate) trait Rig {
     /// Since the run began.
@@ -43,9 +45,10 @@ pub(crate) fn run(
         let open = || courses.iter().enumerate().filter(|(_, course)| !course.is_over);
         let (began, left) = (rig.now(), budget.saturating_sub(rig.now()));
         let next = open().min_by_key(|(_, course)| (!course.is_confirming(), course.spent));
-        let Some((test, _)) = next.filter(|_| left > 2 * SHORTEST_VISIT) else { break };
+        let Some((test, course)) = next.filter(|_| left > 4 * SHORTEST_VISIT) else { break };
         progress(test, began.div_duration_f64(budget));
-        let (share, course) = (left / open().count() as u32, &mut courses[test]);
+        let sharing = open().count().min(if course.is_confirming() { CONFIRMATION_SHARE } else { usize::MAX });
+        let (share, course) = (left / sharing as u32, &mut courses[test]);
         let outcome = Visit { rig, course, random, budget }.make(test, share);
         course.spent += rig.now() - began;
         match outcome {
@@ -113,9 +116,8 @@ impl<R: Rig> Visit<'_, R> {
             self.course.is_too_slow = true;
             return Err(Trouble::CutOff);
         }
-        let ((arms, cycles), mut tally) = (self.batch(0)?, Tally::default());
-        tally.add(&arms, &cycles, 0);
-        self.course.pilot_error = tally.planted.standard_error();
+        let (arms, cycles) = self.batch(0)?;
+        self.course.pilot.add(&arms, &cycles, 0);
         Ok(())
     }
 

@@ -3,10 +3,12 @@
 use ciphergauge_analysis::statistics::Location;
 use ciphergauge_results::Estimate;
 
-use crate::contrast::{Contrast, Moments};
+use crate::contrast::{Contrast, Moments, Noise};
 
 /// Two steps of a counter that advances every 10 ns, so that a cap never falls on the commonest readings.
 const SLACK_CYCLES: f64 = 80.0;
+/// Two readings of one step differ by a tick where a step is not a whole number of ticks.
+const ROUNDING_CYCLES: f64 = 3.0;
 /// Mispredictions and cache misses stay below this, and interrupts do not.
 const INTERRUPT_CYCLES: f64 = 1000.0;
 
@@ -16,15 +18,22 @@ pub(crate) enum Arm {
     First,
     /// The first class again, to be held against it.
     Like,
-    /// The first class, with a delay.
-    Planted,
     Second,
+    /// Delays go into both classes alike. Otherwise the branch predictor would learn the class from the delay.
+    PlantedFirst,
+    PlantedSecond,
 }
 
 impl Arm {
     /// In the proportions of a batch.
-    pub const DEAL: [Self; 8] =
-        [Self::First, Self::First, Self::Like, Self::Planted, Self::Second, Self::Second, Self::Second, Self::Second];
+    pub const DEAL: [Self; 16] = {
+        use Arm::{First as A, Like as L, PlantedFirst, PlantedSecond, Second as B};
+        [A, A, A, A, L, L, L, B, B, B, B, B, B, B, PlantedFirst, PlantedSecond]
+    };
+
+    pub fn is_planted(self) -> bool {
+        matches!(self, Self::PlantedFirst | Self::PlantedSecond)
+    }
 }
 
 /// What is compared of two classes' times.
@@ -57,25 +66,33 @@ impl Tally {
     /// Every arm is among `arms`.
     pub fn add(&mut self, arms: &[Arm], cycles: &[f64], delay_cycles: u32) {
         // The caps are set without regard to class, so they favour neither.
-        let mut unplanted = Vec::from_iter(arms.iter().zip(cycles).filter(|it| *it.0 != Arm::Planted).map(|it| *it.1));
+        let mut unplanted = Vec::from_iter(arms.iter().zip(cycles).filter(|it| !it.0.is_planted()).map(|it| *it.1));
         let tenth = unplanted.len() / 10;
         let [low, median, high] = [tenth, unplanted.len() / 2, unplanted.len() - 1 - tenth]
             .map(|place| *unplanted.select_nth_unstable_by(place, f64::total_cmp).1);
         let bulk_cap = high + (high - low) + SLACK_CYCLES;
         let cap = bulk_cap + INTERRUPT_CYCLES.max(median);
-        let mut moments = [[Moments::default(); 4]; 3];
+        let mut moments = [[Moments::default(); 5]; 3];
         for (arm, cycles) in arms.iter().zip(cycles) {
             let bulk = cycles.min(bulk_cap) - median;
             for (moments, value) in moments.iter_mut().zip([cycles.min(cap) - median, bulk, bulk.abs()]) {
                 moments[*arm as usize].push(value);
             }
         }
-        for (statistic, [first, like, _, second]) in moments.into_iter().enumerate() {
-            self.classes[statistic] = self.classes[statistic] + Contrast::between(first + like, second);
-            self.like[statistic] = self.like[statistic] + Contrast::between(first, like);
+        // A batch whose readings happen to lie on one step of the counter must not outweigh the others.
+        let distances = unplanted.iter().map(|cycles| (cycles - median).abs());
+        let step = distances.filter(|distance| *distance > ROUNDING_CYCLES).fold(2.0 * SLACK_CYCLES, f64::min);
+        let own = Noise::AtLeast(step * step / 4.0);
+        // By its own variance, a batch would count for less the more often it took a rare path, and the mean would be low.
+        let noises = [Noise::Given((high - low + step).powi(2)), own, own];
+        for (statistic, [first, like, second, ..]) in moments.into_iter().enumerate() {
+            self.classes[statistic] =
+                self.classes[statistic] + Contrast::between(first + like, second, noises[statistic]);
+            self.like[statistic] = self.like[statistic] + Contrast::between(first, like, noises[statistic]);
         }
-        let [first, like, planted, _] = moments[Statistic::Mean as usize];
-        let planted = Contrast::between(first + like, planted);
+        let [first, like, second, planted_first, planted_second] = moments[Statistic::Mean as usize];
+        let planted =
+            Contrast::between(first + like, planted_first, own) + Contrast::between(second, planted_second, own);
         self.planted = self.planted + planted;
         self.weighted_delay += planted.weight * f64::from(delay_cycles);
         self.calls += arms.len() as u64;
@@ -96,6 +113,22 @@ impl Pooled {
 
     pub fn classes(tallies: &[Tally], statistic: Statistic) -> Self {
         Self::of(tallies, |tally| tally.classes[statistic as usize])
+    }
+
+    /// Whether the processes each show a difference, whatever its sign: their χ² as a z, by Wilson and Hilferty.
+    ///
+    /// Where a leak comes from the addresses that are read, memory layout can turn it round, and its mean may be zero.
+    pub fn scatter_z(&self) -> f64 {
+        let count = self.parts.len() as f64;
+        let (mean_square, variance) =
+            (self.parts.iter().map(|part| part.z().powi(2)).sum::<f64>() / count, 2.0 / (9.0 * count));
+        if count > 0.0 { (mean_square.cbrt() - 1.0 + variance) / variance.sqrt() } else { 0.0 }
+    }
+
+    /// Only the process in which the difference is plainest.
+    pub fn plainest(&self) -> Self {
+        let whole = self.parts.iter().copied().max_by(|a, b| a.z().abs().total_cmp(&b.z().abs())).unwrap_or_default();
+        Self { parts: vec![whole], whole }
     }
 
     /// `z` standard errors, or the 95% interval across processes if that is wider: memory layout can change a leak's size.

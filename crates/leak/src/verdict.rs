@@ -18,6 +18,10 @@ const UNLIKE: &str = "A control failed: two parts of one class took different ti
     counter cannot be trusted here. Repeat the test.";
 const UNSEEN: &str = "A control failed: a planted delay was missed, or seen at under half its size, so a leak could be \
     missed too. Repeat the test on a quieter machine.";
+const CAPPED: &str = "The difference is given with the slowest calls capped, since their noise hides it.";
+const SPREAD: &str = "The classes differ in spread more than in mean; the chart in a report shows how.";
+const UNSTEADY: &str = "The difference changes from process to process, as it does where a secret chooses addresses, so \
+    its mean says little. The process in which it was plainest is given too.";
 
 pub(crate) fn too_few_calls() -> String {
     format!("The run ended before it had enough calls; allow more with {BUDGET}, or test fewer cases.")
@@ -25,7 +29,7 @@ pub(crate) fn too_few_calls() -> String {
 
 pub(crate) fn too_slow(call: Duration) -> String {
     format!(
-        "A call takes about {call:.0?}, and a test needs {LEAST_CALLS} or more; allow that with {BUDGET}, \
+        "With its set-up, a call takes about {call:.0?}, and a test needs {LEAST_CALLS} or more; allow that with {BUDGET}, \
          or choose fewer cases or lighter parameters."
     )
 }
@@ -59,17 +63,19 @@ impl Course {
         }
         test.bound_cycles = Some(reach(&mean).max(reach(&bulk)));
         test.verdict = if self.confirmed.is_some() { LeakVerdict::Leaks } else { LeakVerdict::NoneFound };
-        match self.confirmed.map(|confirmed| confirmed.alarm.statistic) {
-            Some(statistic) if !shows(&mean) && (shows(&bulk) || statistic == Statistic::Bulk) => {
-                test.difference_cycles = Some(bulk.estimate());
-                test.notes.push("The difference is given with the slowest calls capped, since their noise hides it.".into());
-            }
-            Some(Statistic::Spread) if !shows(&mean) => test.notes.push(format!(
-                "The classes differ in spread more than in mean: their mean distances from the median are {:.2} cycles apart.",
-                spread.whole.value().abs()
-            )),
-            _ => {}
+        if self.confirmed.is_none() || shows(&mean) {
+            return test;
         }
+        let note = if shows(&bulk) {
+            test.difference_cycles = Some(bulk.estimate());
+            CAPPED
+        } else if shows(&spread) && bulk.scatter_z() < self.rules.alarm_z() {
+            SPREAD
+        } else {
+            test.one_process_cycles = Some(bulk.plainest().estimate());
+            UNSTEADY
+        };
+        test.notes.push(note.into());
         test
     }
 

@@ -11,7 +11,7 @@ use crate::{
     grouped, left,
     lists::at_most,
     names::Notes,
-    reasons::by_reason,
+    reasons::{by_reason, reason_line},
     right,
     spreadsheet::optional,
 };
@@ -34,11 +34,16 @@ pub fn leak_document(results: &Results) -> Document {
         document.heading(format!("Timing leaks: {}", summary(results)));
         add_tests(&mut document, results, false);
     }
-    for (heading, cases) in [("Failed, with no verdict", &results.failures), ("Not tested", &results.skipped)] {
-        if !cases.is_empty() {
-            document.heading(heading);
-            document.list(by_reason(cases.iter()));
-        }
+    if !results.failures.is_empty() {
+        document.heading("Failed, with no verdict");
+        document.list(by_reason(results.failures.iter()));
+    }
+    if !results.skipped.is_empty() {
+        document.heading("Not tested");
+        document.list(grouped(results.skipped.iter(), |&each| &each.reason).into_iter().map(|(reason, cases)| {
+            let implementations = distinct(cases.iter().map(|each| each.case.implementation.as_str())).join(", ");
+            reason_line(&implementations, &cases.iter().map(|each| each.case.algorithm.as_str()).collect(), reason)
+        }));
     }
     document
 }
@@ -80,6 +85,7 @@ pub(crate) fn add_tests(document: &mut Document, results: &Results, with_charts:
             left("implementation", &case.implementation),
             left("verdict", Cell::toned(verdict, tone)),
             right("difference", test.difference_cycles.map(difference)),
+            right("in one process", test.one_process_cycles.map(difference)),
             right("bound", test.bound_cycles.filter(|_| test.verdict == LeakVerdict::NoneFound).map(rounded_up)),
             right("calls", count(test.calls)),
         ]
@@ -131,7 +137,13 @@ fn subject(case: &Case, names_machines: bool) -> String {
 /// A line for each leak that was found.
 pub(crate) fn cautions(results: &Results) -> Vec<String> {
     let line = |test: &LeakTest| {
-        let size = test.difference_cycles.map(|it| format!(", by {} cycles", difference(it))).unwrap_or_default();
+        let size = match (test.one_process_cycles, test.difference_cycles) {
+            (Some(plainest), _) => format!(", by {} cycles in one process", difference(plainest)),
+            (_, Some(mean)) if mean.low > Some(0.0) || mean.high < Some(0.0) => {
+                format!(", by {} cycles", difference(mean))
+            }
+            _ => String::new(),
+        };
         let subject = subject(&test.case, results.machines.len() > 1);
         format!("Timing leak: the time of {subject} depends on the {}{size}.", test.secret.name())
     };
@@ -156,10 +168,11 @@ fn rounded_up(bound: f64) -> String {
 
 /// Such as `+4.31 ± 0.12`.
 fn difference(Estimate { value, low, high }: Estimate) -> String {
-    let sign = if value < 0.0 { '-' } else { '+' };
+    let sign = if value < 0.0 { "-" } else { "+" };
     let Some((low, high)) = low.zip(high) else { return format!("{sign}{}", number(value.abs())) };
     let (decimals, margin) = two_digits((high - value).max(value - low).max(0.0));
-    format!("{sign}{} ± {}", fixed(value.abs(), decimals), fixed(margin, decimals))
+    let size = fixed(value.abs(), decimals);
+    format!("{}{size} ± {}", if size.parse() == Ok(0.0) { "" } else { sign }, fixed(margin, decimals))
 }
 
 /// A row for each test, and one for each failed case with `failed` as its verdict.

@@ -64,6 +64,9 @@ pub struct LeakTest {
     pub verdict: LeakVerdict,
     /// The mean time of the second class less that of the first, with interrupted calls capped. Null without calls.
     pub difference_cycles: Option<Estimate>,
+    /// For a leak whose size or sign changes from process to process: the difference where it was plainest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub one_process_cycles: Option<Estimate>,
     /// The most by which those means could differ, either way. Null where the verdict is `inconclusive`.
     pub bound_cycles: Option<f64>,
     /// Those that were timed, the controls' included.

@@ -79,8 +79,10 @@ fn in_measurement(measurement: &Measurement) -> Option<&'static str> {
 
 fn in_leak_test(test: &LeakTest) -> Option<&'static str> {
     let of_controls = test.controls.iter().flat_map(|controls| [controls.like_cycles, controls.found_cycles]);
-    let differences =
-        of_controls.chain(test.difference_cycles).flat_map(|each| [Some(each.value), each.low, each.high]);
+    let differences = of_controls
+        .chain(test.difference_cycles)
+        .chain(test.one_process_cycles)
+        .flat_map(|each| [Some(each.value), each.low, each.high]);
     let sizes = test.percentile_cycles.iter().flatten().flatten().copied().chain(test.bound_cycles);
     let sizes = sizes.chain(test.controls.map(|controls| controls.planted_cycles));
     if !differences.flatten().map(f64::abs).chain(sizes).all(is_possible) {

@@ -12,6 +12,8 @@ mod files;
 #[cfg(target_os = "linux")]
 mod growth;
 mod kernels;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod leaks;
 #[cfg(target_os = "linux")]
 mod limits;
 mod models;
@@ -40,6 +42,16 @@ const SECTIONS: &[(&str, Section)] = &[
     #[cfg(target_os = "linux")]
     ("growth", growth::at_ten_times_the_input),
     ("kernels", kernels::against_libraries),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("leaks", leaks::that_are_known),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("leaks-long", leaks::with_a_long_budget),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("leaks-sound", leaks::in_sound_aes),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("leaks-sound-comparison", leaks::in_a_sound_comparison),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("leaks-tables", leaks::of_aes_by_tables),
     #[cfg(target_os = "linux")]
     ("limits", limits::refusals),
     ("models", models::predictions),

@@ -17,12 +17,14 @@ mod console;
 mod crowding;
 mod faults;
 mod formats;
+mod functions;
 mod import;
 mod installing;
 mod keys;
 #[cfg(target_os = "linux")]
 mod killing;
 mod labels;
+mod leak;
 mod libraries;
 #[cfg(target_os = "linux")]
 mod limits;
