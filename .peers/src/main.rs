@@ -1,7 +1,7 @@
 //! Puts a C function to another leak detector, on the classes that `ciphergauge leak` uses: zeros against random bytes.
 //!
 //! `leak-peers dudect-bencher PATH SYMBOL` prints a line after each batch until it is stopped.
-//! `leak-peers tacet PATH SYMBOL SECONDS` prints its verdict.
+//! `leak-peers tacet PATH SYMBOL SECONDS` prints its verdict, and `tacet-research` that of its mode with no threshold.
 
 use std::{error::Error, sync::OnceLock, time::Duration};
 
@@ -9,7 +9,7 @@ use dudect_bencher::{
     BenchRng, Class, CtRunner,
     ctbench::{BenchMetadata, BenchName, BenchOpts, run_benches_console},
 };
-use tacet::{AttackerModel, Outcome, TimingOracle, helpers::InputPair};
+use tacet::{AttackerModel, Outcome, TimingOracle, helpers::InputPair, result::ResearchStatus};
 
 type Function = unsafe extern "C" fn(*mut u8, *const u8, usize);
 type Input = [u8; 16];
@@ -33,19 +33,16 @@ fn dudect_batch(runner: &mut CtRunner, _: &mut BenchRng) {
     }
 }
 
-/// With its finest preset threshold, 0.4 ns.
-fn tacet_verdict(budget: Duration) -> &'static str {
+fn tacet_verdict(model: AttackerModel, budget: Duration) -> &'static str {
     let (function, mut output) = (*FUNCTION.wait(), [0_u8; 4096]);
-    let oracle = TimingOracle::for_attacker(AttackerModel::SharedHardware).time_budget(budget);
+    let oracle = TimingOracle::for_attacker(model).time_budget(budget);
     // SAFETY: the buffers are as long as the function expects.
     let call = |input: &Input| unsafe { function(output.as_mut_ptr(), input.as_ptr(), input.len()) };
     match oracle.test(InputPair::new(|| [0; 16], random_input), call) {
         Outcome::Fail { .. } => "leaks",
         Outcome::Pass { .. } => "none_found",
-        Outcome::Inconclusive { reason, .. } => {
-            eprintln!("{reason:?}");
-            "inconclusive"
-        }
+        Outcome::Research(found) if matches!(found.status, ResearchStatus::EffectDetected) => "leaks",
+        Outcome::Research(found) if matches!(found.status, ResearchStatus::NoEffectDetected) => "none_found",
         _ => "inconclusive",
     }
 }
@@ -61,12 +58,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     let function = *unsafe { library.get::<Function>(symbol.as_bytes()) }?;
     FUNCTION.get_or_init(|| function);
     match (peer.as_str(), rest) {
-        ("tacet", [seconds]) => println!("{}", tacet_verdict(Duration::from_secs_f64(seconds.parse()?))),
+        ("tacet" | "tacet-research", [seconds]) => {
+            // The finest of its preset thresholds, 0.4 ns.
+            let model = if peer == "tacet" { AttackerModel::SharedHardware } else { AttackerModel::Research };
+            println!("{}", tacet_verdict(model, Duration::from_secs_f64(seconds.parse()?)));
+        }
         ("dudect-bencher", _) => {
             let bench = BenchMetadata { name: BenchName("function"), seed: None, benchfn: dudect_batch };
             run_benches_console(BenchOpts { continuous: true, ..BenchOpts::default() }, vec![bench])?;
         }
-        _ => return Err("the peers are dudect-bencher, and tacet with a number of seconds".into()),
+        _ => return Err("the peers are dudect-bencher, and tacet or tacet-research with a number of seconds".into()),
     }
     Ok(())
 }

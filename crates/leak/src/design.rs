@@ -46,6 +46,13 @@ impl Design {
         }
     }
 
+    /// What differs between its classes besides the secret.
+    pub fn other_cause(self) -> Option<&'static str> {
+        (self == Self::PrivateKey).then_some(
+            "The public key and the output change with the private key, so work on those could also be the cause.",
+        )
+    }
+
     /// The secret, and the two classes in words.
     fn row(self) -> (Secret, [&'static str; 2]) {
         match self {

@@ -41,6 +41,8 @@ pub enum LeakError {
     Plan(#[from] PlanError),
     #[error("a message of {} is over the limit of 1 MiB for a leak test; choose smaller {SIZES}", format_size(*.0))]
     MessageTooLarge(u64),
+    #[error("an empty message has no bytes in which two classes could differ; choose {SIZES} of 1 or more")]
+    EmptyMessage,
 }
 
 /// Tests each case of `plan` for each secret that it has. The plan's input, if any, is the fixed message.
@@ -58,9 +60,12 @@ pub fn test(plan: &Plan, host: &Host, progress: &mut dyn FnMut(Progress<'_>)) ->
             Ok((designs, ready(&mut stand, &candidate, budget)?))
         });
         match admitted {
-            Ok((designs, Ok((payload, notes)))) => {
-                subjects.extend(designs.iter().map(|design| Subject::new(&candidate, *design, &payload, &notes)));
-            }
+            Ok((designs, Ok((payload, doubt)))) => subjects.extend(designs.iter().map(|&design| Subject {
+                candidate: candidate.clone(),
+                design,
+                payload: payload.clone(),
+                doubt: doubt.clone(),
+            })),
             Ok((designs, Err(why))) => {
                 untimed.extend(designs.iter().map(|it| it.untimed(&candidate.case, [why.clone()])))
             }
@@ -84,7 +89,10 @@ pub fn test(plan: &Plan, host: &Host, progress: &mut dyn FnMut(Progress<'_>)) ->
         // A wrong answer in one test also takes away the verdicts of the others.
         match course.trouble.clone().map_or_else(|| stand.admit(&subject.candidate), Err) {
             Ok(()) => {
-                tests.push(course.conclude(subject.design.untimed(&subject.candidate.case, subject.notes.clone())))
+                let mut test = course.conclude(subject.design.untimed(&subject.candidate.case, subject.doubt.clone()));
+                test.notes
+                    .extend(subject.design.other_cause().filter(|_| course.confirmed.is_some()).map(String::from));
+                tests.push(test);
             }
             Err(trouble) => stand.leave_out(&subject.candidate, &trouble),
         }
@@ -111,6 +119,9 @@ fn with_defaults(plan: &Plan) -> Result<Plan, LeakError> {
         if let Some(bytes) = selection.sizes.iter().find(|bytes| **bytes > MOST_BYTES) {
             return Err(LeakError::MessageTooLarge(*bytes));
         }
+        if selection.sizes.contains(&0) {
+            return Err(LeakError::EmptyMessage);
+        }
         selection.sizes.extend(selection.sizes.is_empty().then_some(DEFAULT_BYTES));
         if selection.operations.is_empty() {
             selection.operations.extend(Operation::ALL.into_iter().filter(|it| !matches!(it, Stream | Rekey | Seek)));
@@ -119,8 +130,8 @@ fn with_defaults(plan: &Plan) -> Result<Plan, LeakError> {
     Ok(plan)
 }
 
-/// The payload and notes of a case that has passed its checks, or why its calls cannot be timed.
-type Readiness = Result<(Vec<u8>, Vec<String>), String>;
+/// What [`Stand::check`] gives for a case, or why its calls cannot be timed.
+type Readiness = Result<(Vec<u8>, Option<String>), String>;
 
 fn ready(stand: &mut Stand, candidate: &Candidate, budget: Duration) -> Result<Readiness, Trouble> {
     if !stand.has_capability(candidate, Singles::VERB)? {

@@ -25,16 +25,9 @@ const POOL: usize = 32;
 pub(crate) struct Subject {
     pub candidate: Candidate,
     pub design: Design,
-    payload: Vec<u8>,
-    pub notes: Vec<String>,
-}
-
-impl Subject {
-    pub fn new(candidate: &Candidate, design: Design, payload: &[u8], notes: &[String]) -> Self {
-        // The other notes are about what a speed includes.
-        let notes = notes.iter().filter(|note| note.contains("unchecked") || note.contains("confirm its output"));
-        Self { candidate: candidate.clone(), design, payload: payload.into(), notes: notes.cloned().collect() }
-    }
+    pub payload: Vec<u8>,
+    /// About its output.
+    pub doubt: Option<String>,
 }
 
 struct Process<'a> {

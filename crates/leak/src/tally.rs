@@ -2,6 +2,7 @@
 
 use ciphergauge_analysis::statistics::Location;
 use ciphergauge_results::Estimate;
+use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::contrast::{Contrast, Moments, Noise};
 
@@ -125,10 +126,11 @@ impl Pooled {
         if count > 0.0 { (mean_square.cbrt() - 1.0 + variance) / variance.sqrt() } else { 0.0 }
     }
 
-    /// Only the process in which the difference is plainest.
-    pub fn plainest(&self) -> Self {
-        let whole = self.parts.iter().copied().max_by(|a, b| a.z().abs().total_cmp(&b.z().abs())).unwrap_or_default();
-        Self { parts: vec![whole], whole }
+    /// The difference in the process in which it is plainest. Its interval allows for that choice.
+    pub fn plainest(&self) -> Estimate {
+        let part = self.parts.iter().copied().max_by(|a, b| a.z().abs().total_cmp(&b.z().abs())).unwrap_or_default();
+        let z = -Normal::standard().inverse_cdf(0.025 / self.parts.len() as f64);
+        around(part.value(), z * part.standard_error())
     }
 
     /// `z` standard errors, or the 95% interval across processes if that is wider: memory layout can change a leak's size.
@@ -142,7 +144,10 @@ impl Pooled {
     }
 
     pub fn estimate(&self) -> Estimate {
-        let (value, margin) = (self.whole.value(), self.margin(1.96));
-        Estimate { value, low: Some(value - margin), high: Some(value + margin) }
+        around(self.whole.value(), self.margin(1.96))
     }
+}
+
+fn around(value: f64, margin: f64) -> Estimate {
+    Estimate { value, low: Some(value - margin), high: Some(value + margin) }
 }

@@ -173,6 +173,13 @@ fn classes_of_one_mean_and_another_spread_are_told_apart() {
 }
 
 #[test]
+fn a_spread_that_differs_in_only_some_processes_is_not_given_as_a_shift() {
+    let code: Code =
+        |call| if call.is_second && call.process % 5 == 1 { [-40.0, 40.0][call.random.usize(..2)] } else { 0.0 };
+    assert_says(&one(code, 2000, 1), Leaks, "in spread");
+}
+
+#[test]
 fn a_rare_slow_path_counts_in_full() {
     let test = one(|call| if call.is_second && call.random.u32(..20) == 0 { 600.0 } else { 0.0 }, 2000, 1);
     assert!(test.verdict == Leaks && (test.difference_cycles.unwrap().value - 30.0).abs() < 5.0, "{test:?}");

@@ -20,8 +20,8 @@ const UNSEEN: &str = "A control failed: a planted delay was missed, or seen at u
     missed too. Repeat the test on a quieter machine.";
 const CAPPED: &str = "The difference is given with the slowest calls capped, since their noise hides it.";
 const SPREAD: &str = "The classes differ in spread more than in mean; the chart in a report shows how.";
-const UNSTEADY: &str = "The difference changes from process to process, as it does where a secret chooses addresses, so \
-    its mean says little. The process in which it was plainest is given too.";
+const UNSTEADY: &str = "The difference changes from process to process, so its mean says little. The process in which \
+    it was plainest is given too.";
 
 pub(crate) fn too_few_calls() -> String {
     format!("The run ended before it had enough calls; allow more with {BUDGET}, or test fewer cases.")
@@ -66,13 +66,14 @@ impl Course {
         if self.confirmed.is_none() || shows(&mean) {
             return test;
         }
+        let strength = |pooled: &Pooled| pooled.whole.z().abs();
         let note = if shows(&bulk) {
             test.difference_cycles = Some(bulk.estimate());
             CAPPED
-        } else if shows(&spread) && bulk.scatter_z() < self.rules.alarm_z() {
+        } else if strength(&spread) > strength(&mean).max(strength(&bulk)) && bulk.scatter_z() < self.rules.alarm_z() {
             SPREAD
         } else {
-            test.one_process_cycles = Some(bulk.plainest().estimate());
+            test.one_process_cycles = Some(bulk.plainest());
             UNSTEADY
         };
         test.notes.push(note.into());

@@ -25,10 +25,17 @@ pub(crate) struct Expansion {
 
 /// `input_bytes` is the size of the plan's input file.
 pub(crate) fn expand(plan: &Plan, roster: &mut Roster, input_bytes: Option<u64>) -> Result<Expansion, PlanError> {
-    let all = trials(plan, input_bytes, |names| {
+    let mut all = trials(plan, input_bytes, |names| {
         let members = roster.choose(names)?;
         Ok((members.clone(), roster.own_algorithms(&members)))
     })?;
+    // That everyone else lacks a user's function is no news, unless that is why nothing is measured.
+    let is_news = |Trial { algorithm, implementation, .. }: &Trial| {
+        !algorithm.is_function() || roster.sole_algorithm(*implementation).as_ref() == Some(algorithm)
+    };
+    if all.iter().any(is_news) {
+        all.retain(is_news);
+    }
     let mut expansion = Expansion::default();
     for trial in in_shard(all, plan) {
         let serial = trial.algorithm.serial_reason(trial.operation).filter(|_| trial.split);

@@ -70,11 +70,11 @@ impl Stand {
         self.checker.overrun(&candidate.trial, allowed)
     }
 
-    /// Gives its payload, and what a reader of its figures must be told.
-    pub fn check(&mut self, Candidate { trial, .. }: &Candidate) -> Result<(Vec<u8>, Vec<String>), Trouble> {
-        let notes = self.checker.check(trial)?.all_notes().collect();
+    /// Gives its payload, and any doubt about its output.
+    pub fn check(&mut self, Candidate { trial, .. }: &Candidate) -> Result<(Vec<u8>, Option<String>), Trouble> {
+        let doubt = self.checker.check(trial)?.doubt();
         self.checked.insert(trial.implementation);
-        Ok((self.checker.payload(trial).0.into(), notes))
+        Ok((self.checker.payload(trial).0.into(), doubt))
     }
 
     /// A fresh process, on the core of this thread and its witnesses.

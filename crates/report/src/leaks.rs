@@ -17,11 +17,20 @@ use crate::{
 };
 
 const MOST_CHARTS: usize = 12;
-const LEGEND: [&str; 2] = [
-    "The difference is the mean time of the second class less that of the first, in cycles, with its 95% interval. \
-     The bound is the most that it could be, either way.",
-    "“None found” holds only for these classes, this build and this CPU. Such a test cannot see look-ups that warm \
-     caches hide, a leak on rare inputs, or one through power, speculation or a cache that an attacker shares.",
+const FIGURES: &str = "The difference is the mean time of the second class less that of the first, in cycles, with its \
+    95% interval.";
+const MEANINGS: [(LeakVerdict, &str); 2] = [
+    (
+        LeakVerdict::Leaks,
+        "“Leaks” says that the time differs in this build on this CPU. It does not say why, nor that an attacker could \
+         use it. A few cycles may be the CPU's own doing.",
+    ),
+    (
+        LeakVerdict::NoneFound,
+        "“None found” holds only for these classes, this build and this CPU, and the bound is the most that the \
+         difference could be, either way. Such a test cannot see look-ups that warm caches hide, a leak on rare inputs, \
+         or one through power, speculation or a cache that an attacker shares.",
+    ),
 ];
 
 /// The answer of `leak`.
@@ -30,10 +39,8 @@ pub fn leak_document(results: &Results) -> Document {
     distinct(results.runs.iter().map(|run| describe_run(&directory, run)))
         .into_iter()
         .for_each(|it| document.paragraph(it));
-    if !results.leaks.is_empty() {
-        document.heading(format!("Timing leaks: {}", summary(results)));
-        add_tests(&mut document, results, false);
-    }
+    document.heading(format!("Timing leaks: {}", summary(results)));
+    add_tests(&mut document, results, false);
     if !results.failures.is_empty() {
         document.heading("Failed, with no verdict");
         document.list(by_reason(results.failures.iter()));
@@ -53,6 +60,7 @@ pub(crate) fn summary(results: &Results) -> String {
     let with = |verdict| results.leaks.iter().filter(|test| test.verdict == verdict).count() as u64;
     let tests = counted(results.leaks.len() as u64, "test");
     match (with(LeakVerdict::Leaks), with(LeakVerdict::NoneFound), with(LeakVerdict::Inconclusive)) {
+        (0, 0, 0) => "nothing was tested".into(),
         (0, 0, _) => format!("{tests}, with no conclusion"),
         (found, _, unsure) => {
             let rest = if unsure > 0 { format!(", and {} inconclusive", count(unsure)) } else { String::new() };
@@ -94,9 +102,10 @@ pub(crate) fn add_tests(document: &mut Document, results: &Results, with_charts:
         let set_up = if test.case.fresh_key { " Each call sets up its key." } else { "" };
         format!("{}: {} against {}.{set_up}", test.secret.name(), test.classes[0], test.classes[1])
     };
-    document.list(
-        distinct(results.leaks.iter().map(classes)).into_iter().chain(notes.lines()).chain(LEGEND.map(String::from)),
-    );
+    let figures = results.leaks.iter().any(|test| test.difference_cycles.is_some()).then_some(FIGURES);
+    let meanings = MEANINGS.iter().filter(|(verdict, _)| results.leaks.iter().any(|test| test.verdict == *verdict));
+    let legend = figures.into_iter().chain(meanings.map(|(_, meaning)| *meaning)).map(String::from);
+    document.list(distinct(results.leaks.iter().map(classes)).into_iter().chain(notes.lines()).chain(legend));
     if with_charts {
         add_charts(document, results, names_machines);
     }

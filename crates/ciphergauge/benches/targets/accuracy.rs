@@ -65,3 +65,18 @@ pub fn of_known_work(findings: &mut Findings) -> anyhow::Result<()> {
     findings.target(&figure, format!("{:.2} ns", ours - bare), "≤ 2 ns", ours - bare <= 2.0);
     Ok(())
 }
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+pub fn of_a_function(findings: &mut Findings) -> anyhow::Result<()> {
+    let line =
+        format!("--function 'chain/c={}:chain' --sizes 3200", crate::support::compiled("chain", "-shared -fPIC")?);
+    let error = |_| {
+        let cycles = find(&run(&line)?, "chain", "chain/c")?.cycles.context("there are no cycles here")?;
+        Ok(100.0 * (cycles.value / 9600.0 - 1.0))
+    };
+    let errors = ciphergauge_analysis::statistics::sorted((0..5).map(error).collect::<anyhow::Result<Vec<_>>>()?);
+    let (range, is_met) =
+        (format!("{:+.2}% to {:+.2}%", errors[0], errors[4]), errors.iter().all(|it| it.abs() <= 1.0));
+    findings.target("A C function of 9600 cycles, in 5 runs", range, "within 1%", is_met);
+    Ok(())
+}

@@ -1,5 +1,7 @@
 /* Functions for `leak --function`, with and without a timing leak. Each takes at least 16 bytes.
  * The secret of the comparisons is all zeros, as the fixed input is. */
+#include <mbedtls/aes.h>
+#include <openssl/evp.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -67,10 +69,6 @@ void sound_comparison(uint8_t *out, const uint8_t *in, size_t size) {
     out[0] = (uint8_t)((difference - 1) >> 8 & 1);
 }
 
-#ifdef WITH_LIBRARIES
-#include <mbedtls/aes.h>
-#include <openssl/evp.h>
-
 static const uint8_t key[16] = {0x2b, 0x7e, 0x15, 0x16, 0x28, 0xae, 0xd2, 0xa6, 0xab, 0xf7, 0x15, 0x88, 9, 0xcf, 0x4f, 0x3c};
 static mbedtls_aes_context tables;
 static EVP_CIPHER_CTX *instructions;
@@ -93,4 +91,3 @@ void openssl_aes(uint8_t *out, const uint8_t *in, size_t size) {
     (void)size;
     EVP_EncryptUpdate(instructions, out, &written, in, 16);
 }
-#endif

@@ -13,6 +13,8 @@ mod files;
 mod growth;
 mod kernels;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod leak_rivals;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod leaks;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -39,6 +41,8 @@ const SECTIONS: &[(&str, Section)] = &[
     #[cfg(unix)]
     ("console", console::beside_run),
     ("crowding", crowding::against_a_run_alone),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("function", accuracy::of_a_function),
     #[cfg(target_os = "linux")]
     ("growth", growth::at_ten_times_the_input),
     ("kernels", kernels::against_libraries),
@@ -47,9 +51,9 @@ const SECTIONS: &[(&str, Section)] = &[
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     ("leaks-long", leaks::with_a_long_budget),
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-    ("leaks-sound", leaks::in_sound_aes),
+    ("leaks-sound-aes", |findings| leaks::in_sound_code(findings, "openssl_aes")),
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-    ("leaks-sound-comparison", leaks::in_a_sound_comparison),
+    ("leaks-sound-comparison", |findings| leaks::in_sound_code(findings, "sound_comparison")),
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     ("leaks-tables", leaks::of_aes_by_tables),
     #[cfg(target_os = "linux")]

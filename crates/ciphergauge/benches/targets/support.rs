@@ -29,6 +29,18 @@ pub fn output_of(program: &str, arguments: &str) -> anyhow::Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
+/// The path of what a C file of the benchmark compiles to. It is compiled again only after a change.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+pub fn compiled(name: &str, flags: &str) -> anyhow::Result<String> {
+    let source = format!("{}/benches/targets/{name}.c", env!("CARGO_MANIFEST_DIR"));
+    let made = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
+    let changed = |path| std::fs::metadata(path).and_then(|file| file.modified()).ok();
+    if changed(&made) <= changed(&source) {
+        output_of("cc", &format!("-O2 '{source}' -o '{made}' {flags}"))?;
+    }
+    Ok(made)
+}
+
 pub fn run(arguments: &str) -> anyhow::Result<Results> {
     Results::from_json(&output_of(CIPHERGAUGE, &format!("run {arguments} -o -"))?).map_err(anyhow::Error::msg)
 }

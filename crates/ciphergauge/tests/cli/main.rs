@@ -24,6 +24,7 @@ mod keys;
 #[cfg(target_os = "linux")]
 mod killing;
 mod labels;
+#[cfg(unix)]
 mod leak;
 mod libraries;
 #[cfg(target_os = "linux")]

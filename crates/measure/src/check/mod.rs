@@ -30,7 +30,9 @@ use crate::{
 const SMALL_BYTES: usize = 64 << 10;
 /// Text, because some libraries take nothing else.
 const PASSWORD: &[u8; Kdf::PASSWORD_BYTES] = b"a password to go";
-const UNCHECKED: &str = "Its output is unchecked: there is no other function of this name to compare it with.";
+const UNCONFIRMED: &str =
+    "No second implementation here could confirm its output; it passed the other checks, which are weaker.";
+const UNCHECKED: &str = "Its output is unchecked: no other function of this name gave one to compare it with.";
 
 pub(crate) struct Checker {
     pub roster: Roster,
@@ -62,10 +64,13 @@ pub(crate) struct Checked {
 impl Checked {
     /// What a reader of the trial's figure must be told.
     pub fn all_notes(&self) -> impl Iterator<Item = String> {
-        const UNCONFIRMED: &str =
-            "No second implementation here could confirm its output; it passed the other checks, which are weaker.";
         let is_news = !self.has_second_opinion && !self.notes.iter().any(|note| note == UNCHECKED);
         self.notes.iter().cloned().chain(is_news.then(|| UNCONFIRMED.into()))
+    }
+
+    /// The note that is about its output, if any. The others are about what a speed includes.
+    pub fn doubt(&self) -> Option<String> {
+        self.all_notes().find(|note| [UNCHECKED, UNCONFIRMED].contains(&note.as_str()))
     }
 }
 

@@ -46,7 +46,7 @@ fn describe(doubt: &Doubt, whose: &str) -> String {
     const NO_SET_UP: &str = "That leaves out the cost of starting and ending each message, so short messages may be several times slower than shown.";
     match doubt {
         Doubt::Leaks(secrets) => {
-            format!("Timing leak: the time of {whose} depends on the {secrets}. The ranking is by speed alone.")
+            format!("A timing leak of the {secrets} was found in {whose}. The ranking is by speed alone.")
         }
         Doubt::CpuTime => format!(
             "The figures of {whose} are per second of CPU time, which leaves out the wait for an offload engine and can overstate one many times. Run that again with -elapsed."
