@@ -20,6 +20,7 @@ use crate::{Reader, assert_presentable, examples, in_file};
 const MERGED: &str = include_str!("../../ciphergauge/tests/cli/fixtures/format-1-merged.json");
 const KEYS: &str = include_str!("../../ciphergauge/tests/cli/fixtures/format-1-keys.json");
 const LOAD: &str = include_str!("../../ciphergauge/tests/cli/fixtures/format-1-load.json");
+const LEAKS: &str = include_str!("../../ciphergauge/tests/cli/fixtures/format-1-leaks.json");
 const TABLE_EXAMPLES: [&str; 5] = [
     "Size (KB),DES (ms),AES (ms)\n1,0.5,\"1,250.5\"\n2,1.5,3\n4,2.5,7\n8,4.5,13\nAverage,1,2\n",
     "algorithm;threads;size;time\nA;1;1024;1,5 ms\nA;1;2 KiB;3 s\nA;2;16;2 ms\nA;2;32;3 ms\nA;2;64;5 ms\n",
@@ -32,7 +33,7 @@ const HISTOGRAM_EXAMPLES: [&str; 3] =
 
 pub const TABLES: Reader = Reader { name: "tables", examples: || examples(&TABLE_EXAMPLES), read };
 pub const TOOLS: Reader = Reader { name: "tools", examples: tool_samples, read };
-pub const RESULTS: Reader = Reader { name: "results", examples: || examples(&[MERGED, KEYS, LOAD]), read };
+pub const RESULTS: Reader = Reader { name: "results", examples: || examples(&[MERGED, KEYS, LOAD, LEAKS]), read };
 pub const HISTOGRAMS: Reader =
     Reader { name: "histograms", examples: || examples(&HISTOGRAM_EXAMPLES), read: read_mix };
 

@@ -2,7 +2,6 @@
 
 use std::{
     io::{BufRead, BufReader},
-    path::{Path, PathBuf},
     process::{Command, Stdio},
     time::Instant,
 };
@@ -10,7 +9,7 @@ use std::{
 use anyhow::{Context, ensure};
 use ciphergauge_results::{LeakTest, LeakVerdict, Results};
 
-use crate::support::{CIPHERGAUGE, compiled, output_of};
+use crate::support::{CIPHERGAUGE, compiled, is_stale, output_of};
 
 /// The t above which its README calls code leaky.
 pub const DUDECT_T: f64 = 5.0;
@@ -18,19 +17,21 @@ pub const DUDECT_T: f64 = 5.0;
 pub struct Rivals {
     library: String,
     plain_harness: String,
-    peers: PathBuf,
+    peers: String,
 }
 
 impl Rivals {
     pub fn build() -> anyhow::Result<Self> {
-        let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../.peers/Cargo.toml");
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
-        let places = format!("--manifest-path '{}' --target-dir '{}'", manifest.display(), target.display());
-        output_of(env!("CARGO"), &format!("build --release --locked {places}"))?;
+        let (package, target) = (concat!(env!("CARGO_MANIFEST_DIR"), "/../../.peers"), env!("CARGO_TARGET_TMPDIR"));
+        let peers = format!("{target}/peers/release/leak-peers");
+        if ["Cargo.lock", "src/main.rs"].iter().any(|source| is_stale(&peers, &format!("{package}/{source}"))) {
+            let places = format!("--manifest-path '{package}/Cargo.toml' --target-dir '{target}/peers'");
+            output_of(env!("CARGO"), &format!("build --release --locked {places}"))?;
+        }
         Ok(Self {
             library: compiled("leaky", "-shared -fPIC -lmbedcrypto -lcrypto")?,
             plain_harness: compiled("plain_harness", "-lm -ldl")?,
-            peers: target.join("release/leak-peers"),
+            peers,
         })
     }
 
@@ -60,7 +61,7 @@ impl Rivals {
 
     /// `mode` is `tacet` or `tacet-research`.
     pub fn tacet(&self, mode: &str, symbol: &str, seconds: f64) -> anyhow::Result<LeakVerdict> {
-        let said = output_of(&self.peers.to_string_lossy(), &format!("{mode} '{}' {symbol} {seconds}", self.library))?;
+        let said = output_of(&self.peers, &format!("{mode} '{}' {symbol} {seconds}", self.library))?;
         Ok(serde_json::from_value(said.lines().last().unwrap_or_default().into())?)
     }
 

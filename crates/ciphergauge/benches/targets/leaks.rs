@@ -97,7 +97,7 @@ pub fn that_are_known(findings: &mut Findings) -> anyhow::Result<()> {
 
 pub fn of_aes_by_tables(findings: &mut Findings) -> anyhow::Result<()> {
     let (rivals, symbol) = (Rivals::build()?, "mbedtls_tables");
-    let ours = race(&rivals, findings, symbol, 20, Some(SECONDS))?;
+    let ours = race(&rivals, findings, symbol, 20, Some(3.0))?;
     show_found(findings, symbol, &ours);
     let plain = rivals.plainly(symbol, 40)?;
     let shown = plain.iter().filter(|(_, t)| t.abs() > DUDECT_T).count();
@@ -107,10 +107,11 @@ pub fn of_aes_by_tables(findings: &mut Findings) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// The target is for 100 runs, of which each of the two functions has half.
 pub fn in_sound_code(findings: &mut Findings, symbol: &str) -> anyhow::Result<()> {
-    let ours = race(&Rivals::build()?, findings, symbol, 100, None)?;
-    let is_met = ours.count(Leaks) <= 1 && ours.count(Inconclusive) <= 10;
-    findings.target(&format!("{symbol}: called a leak by us"), ours.describe(), "≤ 1, and ≤ 10 inconclusive", is_met);
+    let ours = race(&Rivals::build()?, findings, symbol, 50, None)?;
+    let is_met = ours.count(Leaks) == 0 && ours.count(Inconclusive) <= 5;
+    findings.target(&format!("{symbol}: called a leak by us"), ours.describe(), "0, and ≤ 5 inconclusive", is_met);
     ours.show_widest_bound(findings);
     let differences = ours.tests.iter().filter_map(|test| test.difference_cycles);
     let covering = differences.filter(|it| it.low <= Some(0.0) && it.high >= Some(0.0)).count();

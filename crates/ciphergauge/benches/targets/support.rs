@@ -34,11 +34,16 @@ pub fn output_of(program: &str, arguments: &str) -> anyhow::Result<String> {
 pub fn compiled(name: &str, flags: &str) -> anyhow::Result<String> {
     let source = format!("{}/benches/targets/{name}.c", env!("CARGO_MANIFEST_DIR"));
     let made = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
-    let changed = |path| std::fs::metadata(path).and_then(|file| file.modified()).ok();
-    if changed(&made) <= changed(&source) {
+    if is_stale(&made, &source) {
         output_of("cc", &format!("-O2 '{source}' -o '{made}' {flags}"))?;
     }
     Ok(made)
+}
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+pub fn is_stale(made: &str, source: &str) -> bool {
+    let changed = |path| std::fs::metadata(path).and_then(|file| file.modified()).ok();
+    changed(made) <= changed(source)
 }
 
 pub fn run(arguments: &str) -> anyhow::Result<Results> {
