@@ -26,6 +26,8 @@ const FALSE_ACCUSATION: f64 = 0.001;
 const FALSE_ALARM: f64 = 0.01;
 /// The chance that a run's like controls fail by bad luck.
 const FALSE_CONTROL: f64 = 0.001;
+/// The ways in which a difference can show: each statistic in each direction, and the scatter.
+const SIGNS: f64 = (2 * Statistic::ALL.len() + 1) as f64;
 /// A confirmation is long enough to pass its threshold by this many standard errors, if the alarm was exact.
 const SPARE_Z: f64 = 3.0;
 /// A search that may end early does so once its bound has a margin as fine as this.
@@ -56,12 +58,11 @@ impl Rules {
     }
 
     pub fn alarm_z(&self) -> f64 {
-        // Each statistic in each direction, and the scatter.
-        self.z(FALSE_ALARM / (2 * Statistic::ALL.len() + 1) as f64)
+        self.z(FALSE_ALARM / SIGNS)
     }
 
     pub fn control_z(&self) -> f64 {
-        self.z(FALSE_CONTROL / (2 * Statistic::ALL.len()) as f64)
+        self.z(FALSE_CONTROL / SIGNS)
     }
 
     /// The shares 1/2, 1/6, 1/12 and so on add up to one, however many attempts there are. Each has two ways to pass.

@@ -193,6 +193,15 @@ fn a_harness_that_tells_like_from_like_gives_no_verdict_even_on_a_leak() {
 }
 
 #[test]
+fn like_and_like_must_not_differ_from_process_to_process_either() {
+    let code: Code = |call| match call.arm {
+        Arm::Like | Arm::Second => [6.0, -6.0][call.process as usize % 2],
+        _ => 0.0,
+    };
+    assert_says(&one(code, 2000, 1), Inconclusive, "two parts of one class");
+}
+
+#[test]
 fn a_counter_that_misses_a_delay_or_most_of_it_gives_no_verdict() {
     for delay_share in [0.0, 0.25] {
         let tests = Machine { delay_share, ..Machine::running(&[SOUND]) }.tests(3000, 1);

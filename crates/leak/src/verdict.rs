@@ -85,7 +85,8 @@ impl Course {
         let like = Statistic::ALL.map(|statistic| Pooled::of(&self.tallies, |tally| tally.like[statistic as usize]));
         let found = Pooled::of(&self.tallies, |tally| tally.planted);
         let planted_cycles = self.tallies.iter().map(|tally| tally.weighted_delay).sum::<f64>() / found.whole.weight;
-        let is_unlike = like.iter().any(|like| like.whole.z().abs() >= self.rules.control_z());
+        let signs = like.iter().map(|like| like.whole.z().abs()).chain([like[Statistic::Bulk as usize].scatter_z()]);
+        let is_unlike = signs.fold(0.0, f64::max) >= self.rules.control_z();
         let at_most = found.whole.value() + FOUND_Z * found.whole.standard_error();
         let is_unseen = found.whole.z() < FOUND_Z || at_most < planted_cycles / 2.0;
         let failures = [is_unlike.then_some(UNLIKE), is_unseen.then_some(UNSEEN)];

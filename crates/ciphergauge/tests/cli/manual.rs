@@ -22,6 +22,9 @@ const SHORTENED: &[(&str, &str)] = &[
     ("--target 250ms --memory 64M", "--target 5ms --memory 1M --impl ring"),
     ("argon2id --users 1,8 --duration 10s", "argon2id:m=64K --users 1,8"),
     ("ciphergauge load ", "ciphergauge load --duration 300ms "),
+    // Too short for a verdict, on which the exit status would depend.
+    ("ciphergauge leak ", "ciphergauge leak --budget 1ms "),
+    ("--sizes 16 --strict", "--sizes 16"),
     ("study all --from", "study sea --from"),
     ("study all --quick", "study sea --quick"),
     ("study all -o", "study sea --quick -o"),
