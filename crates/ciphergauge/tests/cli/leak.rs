@@ -25,16 +25,24 @@ fn by_invented_clock(scratch: &Scratch, rule: &str, line: &str) -> Option<(Optio
     Some((ran.status, ran.json()))
 }
 
+/// A test that finds nothing spends its budget, so that grows until even a slow machine has made enough calls.
+fn with_enough_calls(rule: &str, line: &str) -> Option<(Option<i32>, Value)> {
+    let run = |seconds| by_invented_clock(&Scratch::new(), rule, &format!("{line} --budget {seconds}s"));
+    let is_short = |(_, answer): &(_, Value)| answer["leaks"][0]["notes"].to_string().contains("--budget");
+    [3, 10, 30, 100].into_iter().map(run).find(|ran| !ran.as_ref().is_some_and(is_short)).unwrap_or_else(|| run(300))
+}
+
 #[test]
 fn a_time_that_depends_on_a_key_a_message_or_a_password_is_a_leak() {
-    let line = format!("aes-128-ctr x25519 pbkdf2-sha256:iterations=2 --op encrypt,agree,derive {AMPLE}");
+    let line =
+        format!("aes-128-ctr x25519 ed25519 pbkdf2-sha256:iterations=2 --op encrypt,rekey,agree,sign,derive {AMPLE}");
     let Some((status, answer)) = by_invented_clock(&Scratch::new(), "slow-on-fixed", &line) else { return };
     let tests = &answer["leaks"];
-    assert_eq!(column(tests, "secret"), ["key", "message", "key", "key"]);
-    assert_eq!((status, column(tests, "verdict")), (Some(1), vec!["leaks".into(); 4]), "{answer}");
+    assert_eq!(column(tests, "secret"), ["key", "message", "key", "key", "key", "key"]);
+    assert_eq!((status, column(tests, "verdict")), (Some(1), vec!["leaks".into(); 6]), "{answer}");
     for test in tests.as_array().unwrap() {
         assert!(test["difference_cycles"]["value"].as_f64().unwrap() < 0.0 && test["processes"].as_u64() > Some(10));
-        assert_eq!(test["notes"].to_string().contains("public key"), test["algorithm"] == "x25519");
+        assert_eq!(test["notes"].to_string().contains("public key"), test["algorithm"].to_string().contains("25519"));
     }
 }
 
@@ -53,16 +61,8 @@ fn a_forgery_that_is_refused_later_is_a_leak_and_is_stored_and_drawn() {
 
 #[test]
 fn a_steady_time_gives_a_bound_and_passes_even_when_strict() {
-    for (line, secret) in [
-        ("sha256", "message"),
-        ("aes-128-ecb --op rekey", "key"),
-        ("ed25519", "key"),
-        ("ml-kem-512", "ciphertext"),
-        ("rsa-2048-oaep", "ciphertext"),
-    ] {
-        let Some((status, answer)) = by_invented_clock(&Scratch::new(), "steady", &format!("{line} --strict")) else {
-            return;
-        };
+    for (line, secret) in [("sha256 --strict", "message"), ("ml-kem-512 --strict", "ciphertext")] {
+        let Some((status, answer)) = with_enough_calls("steady", line) else { return };
         assert_eq!(column(&answer["leaks"], "secret"), [secret]);
         let test = &answer["leaks"][0];
         assert_eq!((status, &test["verdict"]), (Some(0), &json!("none_found")), "{answer}");
@@ -74,7 +74,7 @@ fn a_steady_time_gives_a_bound_and_passes_even_when_strict() {
 fn a_failed_control_gives_no_verdict_and_fails_only_when_strict() {
     for (flag, expected) in [("", 0), ("--strict", 1)] {
         let line = format!("sha256 {flag}");
-        let Some((status, answer)) = by_invented_clock(&Scratch::new(), "misses-delays", &line) else { return };
+        let Some((status, answer)) = with_enough_calls("misses-delays", &line) else { return };
         let test = &answer["leaks"][0];
         assert_eq!((status, &test["verdict"]), (Some(expected), &json!("inconclusive")), "{answer}");
         assert!(test["bound_cycles"].is_null() && test["controls"]["passed"] == false, "{test}");
@@ -83,8 +83,12 @@ fn a_failed_control_gives_no_verdict_and_fails_only_when_strict() {
 
 #[test]
 fn a_wrong_answer_among_the_timed_calls_takes_away_every_verdict() {
-    for (rule, said) in [("accepts-forgeries", "accepted a forgery"), ("changes-its-output", "two outputs")] {
-        let line = format!("aes-128-gcm {AMPLE}");
+    for (algorithm, rule, said) in [
+        ("aes-128-gcm", "accepts-forgeries", "accepted a forgery"),
+        ("rsa-2048-oaep", "accepts-forgeries", "accepted a forgery"),
+        ("aes-128-gcm", "changes-its-output", "two outputs"),
+    ] {
+        let line = format!("{algorithm} {AMPLE}");
         let Some((status, answer)) = by_invented_clock(&Scratch::new(), rule, &line) else { return };
         assert_eq!((status, &answer["leaks"]), (Some(1), &json!([])), "{answer}");
         assert!(answer["failures"][0]["reason"].to_string().contains(said), "{answer}");
