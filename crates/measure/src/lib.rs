@@ -18,6 +18,7 @@ mod plan;
 mod progress;
 mod rig;
 mod roster;
+mod stand;
 mod subject;
 mod sweep;
 mod ticks;
@@ -35,9 +36,10 @@ pub use error::{PlanError, reason_lines};
 pub use load::{Load, load, parse_rate};
 pub use machine::this_machine;
 pub use plan::{
-    Arity, Comparison, Given, Paths, Plan, RunOption, Selection, ShardChoice, Sources, parse_duration, without_folders,
+    Arity, Comparison, Function, Given, Paths, Plan, RunOption, Selection, ShardChoice, Sources, parse_duration, without_folders,
 };
 pub use progress::{Progress, Stage};
+pub use stand::{Candidate, Stand};
 pub use subject::measure_subject;
 pub use sweep::run;
 pub use verify::{Tally, VectorFiles, verify_built_in};

@@ -6,12 +6,14 @@ mod entry;
 mod frame;
 mod job;
 mod load;
+mod singles;
 mod timing;
 
 pub use entry::Entry;
 pub use frame::{BadField, Text, read_frame, write_frame};
 pub use job::{Job, MISALIGNMENT, VERIFIED, decode_keys, encode_keys, vary};
 pub use load::{Account, Spell, ThreadAccount};
+pub use singles::{Single, SingleTimes, Singles, Varied};
 pub use timing::{Piece, Timed};
 
 pub const VERSION: u32 = 1;

@@ -8,6 +8,7 @@ mod directory;
 mod document;
 pub mod figures;
 mod json;
+mod leak;
 mod load;
 mod machine;
 mod measurement;
@@ -23,6 +24,7 @@ pub use behaviour::{Background, Behaviour, Cost, Inputs, SlowProcesses, Soaked, 
 pub use directory::Directory;
 pub use document::{FORMAT, Input, Library, Results, Run, Shard, Unmeasured};
 pub use json::{ResultsError, TooDeep};
+pub use leak::{Controls, KnownLeaks, LeakTest, LeakVerdict, Secret};
 pub use load::{Arrivals, Level, Percentile};
 pub use machine::{Cache, Machine};
 pub use measurement::{

@@ -23,6 +23,8 @@ pub use rig::{Batch, Failed, Hints, Rig, Variability};
 const MOST_PASSES: u32 = 400;
 /// The most that a case is given to decide a comparison.
 const MOST_PROCESSES_FOR_A_VERDICT: usize = 160;
+/// Fewer samples cannot give a quiet figure, and whoever asks for so few wants an answer at once.
+const LEAST_RUNS_TO_SOAK: u64 = 15;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -93,7 +95,7 @@ impl<'a, R: Rig> Scheduler<'a, R> {
         }
         // Soaks wait until the figures have their fewest processes, unless those take half the time.
         let is_time_to_soak = !has_sampled || self.pass as usize + 1 >= LEAST_PROCESSES || self.time_used() > 0.5;
-        let has_soaked = is_time_to_soak && self.soak_all();
+        let has_soaked = is_time_to_soak && self.limits.runs.is_none_or(|runs| runs >= LEAST_RUNS_TO_SOAK) && self.soak_all();
         has_sampled || has_soaked
     }
 

@@ -12,6 +12,7 @@ mod message_lane;
 mod pool;
 mod prepared;
 mod server;
+mod singles;
 mod soak;
 mod team;
 mod varying;
@@ -27,14 +28,14 @@ use std::{
 pub use adapter::{Adapter, Identity, Opened};
 use ciphergauge_catalog::{Fault, Outcome};
 use ciphergauge_platform::{REPLIES_VARIABLE, current_thread_id};
-use ciphergauge_protocol::{Entry, Job, Piece, Spell, Text, VERSION, read_frame, write_frame};
+use ciphergauge_protocol::{Entry, Job, Piece, Singles, Spell, Text, VERSION, read_frame, write_frame};
 use prepared::Prepared;
 pub use server::{Clock, Server};
 use soak::Soak;
 
 /// The parent sends an option only if it is named here, so name one only once the worker acts on it.
 const CAPABILITIES: &str =
-    "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate,soak";
+    "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate,soak,singles";
 
 /// Answers the parent's requests until they end.
 pub fn serve(adapter: Opened) -> io::Result<()> {
@@ -74,11 +75,15 @@ fn answer(
     let ok = Text::new("ok");
     let number = || request.required::<usize>("case");
     let unprepared = || Fault::failed("no such case is prepared");
+    let job = |payload: &[u8]| {
+        let least_bytes = if adapter.writes_as_much_as_it_reads() { payload.len() } else { 0 };
+        Job::from_request(request).map(|job| Job { tag_bytes: job.tag_bytes.max(least_bytes), ..job })
+    };
     match request.verb() {
         "hello" => Ok((hello(adapter), Vec::new())),
         "prepare" => {
             cases.remove(&number()?);
-            cases.insert(number()?, Prepared::new(adapter, Job::from_request(request)?, &payload)?);
+            cases.insert(number()?, Prepared::new(adapter, job(&payload)?, &payload)?);
             Ok((ok, Vec::new()))
         }
         verb @ ("run" | "soak") => {
@@ -90,7 +95,11 @@ fn answer(
                 _ => Ok((ok, Piece::encode(&case.soak(&Soak::from_request(request)?)?))),
             }
         }
-        "evaluate" => evaluate(Prepared::new(adapter, Job::from_request(request)?, &payload)?, request),
+        "evaluate" => evaluate(Prepared::new(adapter, job(&payload)?, &payload)?, request),
+        Singles::VERB => {
+            let singles = Singles::from_request(request, &payload)?;
+            Ok(singles::time(adapter, &job(singles.payload)?, &singles)?.reply())
+        }
         "load" => Ok(cases.get_mut(&number()?).ok_or_else(unprepared)?.load(&Spell::from_request(request)?)?.reply()),
         "output" => {
             let case = cases.get_mut(&number()?).ok_or_else(unprepared)?;

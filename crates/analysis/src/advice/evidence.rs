@@ -37,6 +37,8 @@ impl fmt::Display for Contender {
 /// What weakens a figure.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Doubt {
+    /// Its time was seen to depend on these secrets.
+    Leaks(String),
     /// This other tool measured it.
     Imported(String),
     /// So many processes of the other tool ran at once.
@@ -91,7 +93,7 @@ impl Evidence {
         let preference = |case: &Case| {
             (sharing.get(&(&case.machine, case.threads)).map_or(0, BTreeSet::len), std::cmp::Reverse(case.threads))
         };
-        let directory = results.directory();
+        let (directory, known_leaks) = (results.directory(), results.known_leaks());
         for (_, own) in
             grouped(all.iter(), |&each| (&each.case.algorithm, &each.case.implementation, &each.case.machine))
         {
@@ -119,7 +121,8 @@ impl Evidence {
             let unsteady = ours.iter().filter_map(|each| each.behaviour.cause()).map(Doubt::Unsteady);
             let erratic = ours.iter().any(|each| each.behaviour.is_erratic).then_some(Doubt::Erratic);
             let doubts = imported.iter().map(tool).chain(processes).chain(cpu_time).chain(unsteady).chain(erratic);
-            evidence.doubts.insert(contender, doubts.collect());
+            let leaks = known_leaks.of(&preferred.case).map(Doubt::Leaks);
+            evidence.doubts.insert(contender, doubts.chain(leaks).collect());
             let repeats = grouped(imported.into_iter(), |&each| &each.case);
             evidence.usable.measurements.extend(repeats.iter().map(|(_, repeats)| pooled(repeats)));
             evidence.usable.measurements.extend(ours.into_iter().map(without_samples));

@@ -15,6 +15,10 @@ mod growth;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod instructions;
 mod kernels;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod leak_rivals;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod leaks;
 #[cfg(target_os = "linux")]
 mod limits;
 mod long_calls;
@@ -51,10 +55,22 @@ const SECTIONS: &[(&str, Section)] = &[
     ("console", console::beside_run),
     ("crowding", crowding::against_a_run_alone),
     ("false-verdicts", gate::false_verdicts),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("function", accuracy::of_a_function),
     ("gate", gate::live),
     #[cfg(target_os = "linux")]
     ("growth", growth::at_ten_times_the_input),
     ("kernels", kernels::against_libraries),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("leaks", leaks::that_are_known),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("leaks-long", leaks::with_a_long_budget),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("leaks-sound-aes", |findings| leaks::in_sound_code(findings, "openssl_aes")),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("leaks-sound-comparison", |findings| leaks::in_sound_code(findings, "sound_comparison")),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("leaks-tables", leaks::of_aes_by_tables),
     #[cfg(target_os = "linux")]
     ("limits", limits::refusals),
     ("long-calls", long_calls::within_two_seconds),

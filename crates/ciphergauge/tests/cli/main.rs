@@ -17,12 +17,15 @@ mod console;
 mod crowding;
 mod faults;
 mod formats;
+mod functions;
 mod import;
 mod installing;
 mod keys;
 #[cfg(target_os = "linux")]
 mod killing;
 mod labels;
+#[cfg(unix)]
+mod leak;
 mod libraries;
 #[cfg(target_os = "linux")]
 mod limits;
