@@ -36,7 +36,8 @@ pub use error::{PlanError, reason_lines};
 pub use load::{Load, load, parse_rate};
 pub use machine::this_machine;
 pub use plan::{
-    Arity, Comparison, Function, Given, Paths, Plan, RunOption, Selection, ShardChoice, Sources, parse_duration, without_folders,
+    Arity, Comparison, Function, Given, Paths, Plan, RunOption, Selection, ShardChoice, Sources, parse_duration,
+    without_folders,
 };
 pub use progress::{Progress, Stage};
 pub use stand::{Candidate, Stand};

@@ -95,7 +95,8 @@ impl<'a, R: Rig> Scheduler<'a, R> {
         }
         // Soaks wait until the figures have their fewest processes, unless those take half the time.
         let is_time_to_soak = !has_sampled || self.pass as usize + 1 >= LEAST_PROCESSES || self.time_used() > 0.5;
-        let has_soaked = is_time_to_soak && self.limits.runs.is_none_or(|runs| runs >= LEAST_RUNS_TO_SOAK) && self.soak_all();
+        let has_soaked =
+            is_time_to_soak && self.limits.runs.is_none_or(|runs| runs >= LEAST_RUNS_TO_SOAK) && self.soak_all();
         has_sampled || has_soaked
     }
 

@@ -34,8 +34,7 @@ pub use server::{Clock, Server};
 use soak::Soak;
 
 /// The parent sends an option only if it is named here, so name one only once the worker acts on it.
-const CAPABILITIES: &str =
-    "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate,soak,singles";
+const CAPABILITIES: &str = "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate,soak,singles";
 
 /// Answers the parent's requests until they end.
 pub fn serve(adapter: Opened) -> io::Result<()> {

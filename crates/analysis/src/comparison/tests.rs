@@ -1,4 +1,6 @@
-use ciphergauge_results::{Case, Cost, Errors, Unmeasured, Estimate, Grade, Library, Machine, Measurement, ProcessSummary, Results, Run};
+use ciphergauge_results::{
+    Case, Cost, Errors, Estimate, Grade, Library, Machine, Measurement, ProcessSummary, Results, Run, Unmeasured,
+};
 
 use super::*;
 use crate::statistics::trimmed_mean;
@@ -331,6 +333,8 @@ fn a_file_of_medians_is_held_against_medians() {
     let stalling = changed(with_errors(4700.0, 0.01), |each| each.behaviour.median = median);
     let findings = between(one(1000.0), stalling.clone());
     assert_eq!(findings.comparisons[0].verdict, Verdict::Same);
-    assert!(findings.warnings[0].contains("median is held against median") && findings.warnings[0].contains("aes-128-gcm"));
+    assert!(
+        findings.warnings[0].contains("median is held against median") && findings.warnings[0].contains("aes-128-gcm")
+    );
     assert_eq!(between(with_errors(1000.0, 0.01), stalling).comparisons[0].ratio.value, 4.7);
 }
