@@ -55,9 +55,9 @@ pub struct Estimate {
 pub enum Grade {
     /// Enough samples, from enough processes, were taken on a core that nothing else was using.
     Quiet,
-    /// Too few were, and the interval is wider for it.
+    /// Too few were, or the code's own cost varies too much for its mean to be pinned down. The interval is wider for it.
     Noisy,
-    /// Nothing can vouch for the samples, usually because one call is too long.
+    /// Nothing can vouch for the samples, usually because this platform has no witnesses.
     Unwitnessed,
 }
 

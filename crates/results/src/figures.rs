@@ -45,10 +45,13 @@ fn time_unit(ns: f64) -> (f64, &'static str) {
         .unwrap_or((1.0, "ns"))
 }
 
+/// Stands for an interval that is too wide for its ends to mean anything.
+pub const IN_WORDS: &str = "very rough";
+
 /// How far an estimate's interval reaches, such as `±1.2%`. A time and its rate get the same text.
 pub fn width(estimate: Estimate) -> Option<String> {
     let share = estimate.factor().map(|factor| factor - 1.0).or(estimate.relative_width().map(f64::abs))?;
-    Some(if share < VERY_ROUGH - 1.0 { plus_or_minus(share) } else { "very rough".into() })
+    Some(if share < VERY_ROUGH - 1.0 { plus_or_minus(share) } else { IN_WORDS.into() })
 }
 
 /// Half an interval, rounded up so that it never looks narrower than it is.

@@ -47,6 +47,8 @@ pub struct Scheduler<'a, R> {
     random: fastrand::Rng,
     began_ns: f64,
     last_quiet_ns: f64,
+    /// Waits for a quiet spell that have failed since one came.
+    fruitless_waits: u32,
     soaked_ns: f64,
     /// The last to have been sampled on this core.
     warm_case: Option<usize>,
@@ -73,6 +75,7 @@ impl<'a, R: Rig> Scheduler<'a, R> {
             random,
             began_ns,
             last_quiet_ns: began_ns,
+            fruitless_waits: 0,
             soaked_ns: 0.0,
             warm_case: None,
             pass: 0,
@@ -90,14 +93,24 @@ impl<'a, R: Rig> Scheduler<'a, R> {
         self.end_processes();
         let sampled = self.unfinished_cases();
         let has_sampled = !sampled.is_empty();
+        // Soaks wait until the figures have their fewest processes, unless those take half the time.
+        let is_time_to_soak = |this: &Self| {
+            this.limits.runs.is_none_or(|runs| runs >= LEAST_RUNS_TO_SOAK)
+                && (!has_sampled || this.pass as usize + 1 >= LEAST_PROCESSES || this.time_used() > 0.5)
+        };
+        // On a busy core ageing shows only side by side, so there the samples follow the soaks.
+        let soaks_first = is_time_to_soak(self) && self.compares_on_a_busy_core();
+        let mut has_soaked = soaks_first && self.soak_all();
         if has_sampled {
             self.sample(sampled);
         }
-        // Soaks wait until the figures have their fewest processes, unless those take half the time.
-        let is_time_to_soak = !has_sampled || self.pass as usize + 1 >= LEAST_PROCESSES || self.time_used() > 0.5;
-        let has_soaked =
-            is_time_to_soak && self.limits.runs.is_none_or(|runs| runs >= LEAST_RUNS_TO_SOAK) && self.soak_all();
+        has_soaked |= !soaks_first && is_time_to_soak(self) && self.soak_all();
         has_sampled || has_soaked
+    }
+
+    fn compares_on_a_busy_core(&self) -> bool {
+        let mut compared = self.records.iter().filter(|record| record.brief.rival.is_some() && record.can_be_soaked());
+        compared.any(|record| 2 * record.quiet_processes(self.level) < record.processes())
     }
 
     fn end_processes(&mut self) {

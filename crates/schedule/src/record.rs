@@ -14,7 +14,7 @@ use crate::{Hints, Variability, calibration::Calibration};
 /// The processes whose spread decides, once, how many a case gets in all.
 pub const PILOT_PROCESSES: usize = 10;
 /// Twenty hold one that is slow in itself 96 times in 100, if 15% of all are.
-const THOROUGH_PILOT_PROCESSES: usize = 20;
+pub(crate) const THOROUGH_PILOT_PROCESSES: usize = 20;
 const LONG_PILOT_PROCESSES: usize = 6;
 const MOST_PROCESSES: usize = 40;
 /// The half-widths for which the number of processes is chosen.
@@ -73,7 +73,8 @@ impl Record {
         let conditions = Conditions { reaches_shared_memory: self.brief.reaches_shared_memory, ..*conditions };
         (!self.timings.samples.is_empty()).then(|| match self.has_random_cost() {
             true => random_cost::summarise(case, &self.timings.samples, &conditions),
-            false => summarise(case, &self.timings, &conditions),
+            false if self.brief.is_thorough => summarise(case, &self.timings, &conditions),
+            false => Measurement { as_run_processes: Vec::new(), ..summarise(case, &self.timings, &conditions) },
         })
     }
 
@@ -99,6 +100,14 @@ impl Record {
     pub(crate) fn conditions(&self, level: QuietLevel) -> Conditions {
         let reaches_shared_memory = self.brief.reaches_shared_memory;
         Conditions { level, clock_drift: ASSUMED_DRIFT, reaches_shared_memory, most_traced_samples: 1 }
+    }
+
+    pub(crate) fn processes(&self) -> usize {
+        self.timings.samples.chunk_by(|a, b| a.process == b.process).count()
+    }
+
+    pub(crate) fn quiet_processes(&self, level: QuietLevel) -> usize {
+        Processes::sufficient(&self.timings.samples, &self.conditions(level)).count()
     }
 
     pub(crate) fn has_random_cost(&self) -> bool {

@@ -6,7 +6,10 @@ use ciphergauge_analysis::{
 };
 use ciphergauge_protocol::Timed;
 
-use crate::{Batch, Failed, PILOT_PROCESSES, Rig, Scheduler, Variability, calibration::Calibration};
+use crate::{
+    Batch, Failed, PILOT_PROCESSES, Rig, Scheduler, Variability, calibration::Calibration,
+    record::THOROUGH_PILOT_PROCESSES,
+};
 
 const QUIET_SAMPLES_PER_PROCESS: usize = 16;
 const LONG_SAMPLES_PER_PROCESS: usize = 3;
@@ -26,6 +29,8 @@ const FEELS_COLD_NS: f64 = 5e6;
 const OPENING_READINGS: usize = 100;
 /// So many quiet readings in a row announce a quiet spell.
 const QUIET_READINGS_IN_A_ROW: usize = 8;
+/// After so many the core counts as busy for good, and the time is better spent on samples.
+const MOST_FRUITLESS_WAITS: u32 = 8;
 
 impl<R: Rig> Scheduler<'_, R> {
     /// Gives each of `active` its samples from the current process.
@@ -36,7 +41,8 @@ impl<R: Rig> Scheduler<'_, R> {
         }
         // The first round prepares each case as it comes, so that a budget which runs out still leaves figures.
         let mut visited = Vec::new();
-        let slice_ns = self.budget_ns() / PILOT_PROCESSES as f64;
+        let is_comparison = self.records.iter().any(|record| record.brief.rival.is_some());
+        let slice_ns = self.budget_ns() / if is_comparison { THOROUGH_PILOT_PROCESSES } else { PILOT_PROCESSES } as f64;
         self.look_for_quiet(active[0], slice_ns / 2.0);
         for &case in &active {
             if !self.must_stop() && self.attempt(case, |this| this.begin_process(case, slice_ns / active.len() as f64))
@@ -94,13 +100,15 @@ impl<R: Rig> Scheduler<'_, R> {
 
     /// Spells last for many milliseconds, so what starts in a quiet one often ends in it. Says whether one came.
     pub(crate) fn await_quiet_spell(&mut self, case: usize, longest_ns: f64) -> bool {
+        let longest_ns = if self.fruitless_waits < MOST_FRUITLESS_WAITS { longest_ns } else { longest_ns / 10.0 };
         let (ends_ns, mut in_a_row) = (self.rig.now_ns() + longest_ns, 0);
         while in_a_row < QUIET_READINGS_IN_A_ROW && self.rig.now_ns() < ends_ns {
             // These are made only while the core is busy, and would swamp the run's other readings.
             let Some(reading) = self.rig.witness(case) else { return true };
             in_a_row = if self.level.admits(reading) { in_a_row + 1 } else { 0 };
         }
-        in_a_row == QUIET_READINGS_IN_A_ROW
+        self.fruitless_waits = if in_a_row == QUIET_READINGS_IN_A_ROW { 0 } else { self.fruitless_waits + 1 };
+        self.fruitless_waits == 0
     }
 
     fn change_core(&mut self) {

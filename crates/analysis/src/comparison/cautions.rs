@@ -3,13 +3,13 @@
 use ciphergauge_catalog::setting::{BUDGET, INPUT};
 use ciphergauge_results::{Directory, Grade, Inputs, Machine, Measurement, Run};
 
-use super::{Unit, matching::Match, verdict::unit};
+use super::{Comparison, Unit, matching::Match, verdict::unit};
 use crate::{distinct, imported::BETWEEN_RUNS};
 
 /// Each warning once, in the order met.
-pub(super) fn cautions(old: &Directory, new: &Directory, matches: &[Match]) -> Vec<String> {
+pub(super) fn cautions(old: &Directory, new: &Directory, matches: &[Match], judged: &[Comparison]) -> Vec<String> {
     let other_data = format!("The two sides were given different data with {INPUT}.");
-    let of_pair = |pair: &Match| {
+    let of_pair = |(pair, judged): (&Match, &Comparison)| {
         let (old_run, new_run) = (old.run_of(pair.old).map(|(_, run)| run), new.run_of(pair.new).map(|(_, run)| run));
         let input = |run: Option<&Run>| run.and_then(|run| run.input.clone());
         let is_interrupted = [old_run, new_run].into_iter().flatten().any(|run| run.interrupted);
@@ -22,10 +22,10 @@ pub(super) fn cautions(old: &Directory, new: &Directory, matches: &[Match]) -> V
             ),
         ];
         let general = general.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned());
-        let particular = [machines(old, new, pair), operations(pair), grades(pair), inputs(pair)];
+        let particular = [machines(old, new, pair), operations(pair), grades(pair, judged.paired), inputs(pair)];
         particular.into_iter().flatten().chain(unsteady(pair.old)).chain(unsteady(pair.new)).chain(general)
     };
-    distinct(matches.iter().flat_map(of_pair))
+    distinct(matches.iter().zip(judged).flat_map(of_pair))
 }
 
 fn machines(old: &Directory, new: &Directory, pair: &Match) -> Option<String> {
@@ -86,7 +86,7 @@ fn inputs(pair: &Match) -> Option<String> {
     })
 }
 
-fn grades(pair: &Match) -> Option<String> {
+fn grades(pair: &Match, is_paired: bool) -> Option<String> {
     let (old, new) = (pair.old.grade, pair.new.grade);
     let doubtful = [Grade::Imported, Grade::Noisy, Grade::Unwitnessed];
     let from_errors = format!(
@@ -102,6 +102,10 @@ fn grades(pair: &Match) -> Option<String> {
         }
         Grade::Noisy if pair.old.behaviour.is_erratic || pair.new.behaviour.is_erratic => {
             "The code's own cost varies too much for its mean to be pinned down, so only a large difference can show."
+        }
+        Grade::Noisy if is_paired => {
+            "Their ratios are of calls made side by side on a busy core. On a quiet one a change can count for more, which \
+             the intervals allow for, or for less. Small stalls could have been missed."
         }
         Grade::Noisy => {
             &format!("Only a large difference can show. Measure again with a longer {BUDGET}, or on a quieter machine.")

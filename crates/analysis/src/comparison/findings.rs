@@ -85,7 +85,7 @@ pub fn compare(old: &Results, new: &Results, rivals: &Rivals, reference_bytes: O
     let site = |case: &Case| Case { implementation: String::new(), machine: String::new(), ..case.clone() };
     let unreached = skipped.iter().filter(|each| each.was_not_reached() && is_asked_for(&each.case));
     let unreached = HashSet::<_>::from_iter(unreached.map(|each| site(&each.case))).len();
-    let cautions = cautions::cautions(&old_directory, &new_directory, &matches);
+    let cautions = cautions::cautions(&old_directory, &new_directory, &matches, &comparisons);
     let lone: HashSet<&String> = only_old.iter().chain(&only_new).map(|case| &case.algorithm).collect();
     skipped.retain(|each| matches.is_empty() || lone.contains(&each.case.algorithm));
     Findings {

@@ -92,6 +92,8 @@ fn pooled(mut repeats: Vec<&Measurement>, between_runs: f64) -> Pooled {
         in_flight: repeats[0].in_flight,
         cycles: repeats.iter().map(|each| each.cycles).collect::<Option<_>>().map(spanning),
         processes: only.map(|only| only.processes.clone()).unwrap_or_default(),
+        as_run_processes: only.map(|only| only.as_run_processes.clone()).unwrap_or_default(),
+        trace: only.filter(|only| !only.as_run_processes.is_empty()).and_then(|only| only.trace.clone()),
         ..Measurement::new(repeats[0].case.clone(), ns, repeats[0].grade)
     };
     Pooled { measurement, is_repeated, between_runs }

@@ -1,6 +1,7 @@
 //! Whether one set of measurements is slower than another. `docs/comparing.md` gives the reasons.
 
 mod attribution;
+mod busy;
 mod cautions;
 mod findings;
 mod gate;

@@ -6,7 +6,7 @@
 use ciphergauge_results::{Estimate, Grade, Measurement, ProcessSummary};
 
 use super::{
-    Unit,
+    Unit, busy,
     matching::{Match, Pooled},
     verdict::cost,
 };
@@ -21,6 +21,8 @@ const RISK: f64 = 0.05;
 /// The share of a figure's error floor that remains when both sides are timed in the same moments. The clock's error
 /// cancels, but two pieces of code may feel the same neighbour differently.
 const UNSHARED_FLOOR: f64 = 0.5;
+/// The same for a ratio of busy samples.
+const BUSY_FLOOR: f64 = 0.003;
 const LONGEST_ARM: f64 = 80.0;
 /// Each look at a ratio is another chance of a false verdict, so timing stops only when the limit is clear by this factor.
 const INTERIM_MARGIN: f64 = 1.3;
@@ -51,17 +53,36 @@ pub(super) fn of(pair: &Match, unit: Unit, tests: usize) -> (Estimate, bool) {
         let unshared = |side: &Pooled, errors: &Errors| match side.errors {
             // What moves a whole run moves both sides, unless it stands for a neighbour that could not be watched.
             Some(parts) => parts.method.hypot(if parts.between_runs < DOUBTFUL { 0.0 } else { parts.between_runs }),
-            None => errors.random.hypot(errors.bounds[0].max(errors.bounds[1])),
+            None => errors.random.into_iter().chain(errors.bounds).fold(0.0, f64::max),
         };
         let floor = UNSHARED_FLOOR * unshared(pair.old, &old).max(unshared(pair.new, &new));
         let errors = match pair.old.grade == Grade::Quiet && pair.new.grade == Grade::Quiet {
-            true => Errors { spread: Some(ratio), random: floor, bounds: [0.0; 2] },
-            false => Errors { spread: Some(ratio), random: 0.0, bounds: [floor; 2] },
+            true => Errors { spread: Some(ratio), random: [floor; 2], bounds: [0.0; 2] },
+            false => Errors { spread: Some(ratio), random: [0.0; 2], bounds: [floor; 2] },
         };
         return (with_arms(ratio.value.exp(), errors.arms(tests)), true);
     }
     let ([old_down, old_up], [new_down, new_up]) = (old.arms(tests), new.arms(tests));
-    (with_arms(value, [new_down.hypot(old_up), new_up.hypot(old_down)]), false)
+    let apart = with_arms(value, [new_down.hypot(old_up), new_up.hypot(old_down)]);
+    match on_a_busy_core(pair, unit, tests) {
+        Some(together) if together.factor() < apart.factor() => (together, true),
+        _ => (apart, false),
+    }
+}
+
+fn on_a_busy_core(pair: &Match, unit: Unit, tests: usize) -> Option<Estimate> {
+    let sides = [pair.old, pair.new];
+    let applies = pair.is_one_run()
+        && sides.iter().any(|side| side.grade == Grade::Noisy)
+        && sides.iter().all(|side| is_steady(side));
+    let ratio = applies.then(|| busy::log_ratio(pair, unit))??;
+    let arms = Errors { spread: Some(ratio), random: [0.0; 2], bounds: [BUSY_FLOOR; 2] }.arms(tests);
+    Some(with_arms(ratio.value.exp(), busy::with_the_quiet_core(ratio.value, arms)))
+}
+
+/// Each side of a random cost draws its own inputs, and the samples of uneven code do not show its mean.
+fn is_steady(side: &Measurement) -> bool {
+    side.quartiles_ns.is_none() && side.behaviour.median.is_none()
 }
 
 fn with_arms(value: f64, [down, up]: [f64; 2]) -> Estimate {
@@ -70,19 +91,20 @@ fn with_arms(value: f64, [down, up]: [f64; 2]) -> Estimate {
     Estimate { value, low: Some(value / down), high: Some(value * up) }
 }
 
-/// The logarithm of the ratio, from the processes of one run that were timed side by side.
-/// A noisy figure is left out: a busy neighbour slows some code by half and other code not at all.
+/// The logarithm of the ratio, from the quiet samples of processes that were timed side by side.
 fn paired(pair @ Match { old, new }: &Match, unit: Unit) -> Option<Location> {
+    let logs = log_ratios(&old.processes, &new.processes, unit);
+    let is_sound = |side: &Pooled| is_steady(side) && side.grade != Grade::Noisy;
+    (pair.is_one_run() && is_sound(old) && is_sound(new) && logs.len() >= LEAST_PROCESSES).then(|| trimmed_mean(&logs))
+}
+
+/// For each process that both sides have.
+pub(super) fn log_ratios(old: &[ProcessSummary], new: &[ProcessSummary], unit: Unit) -> Vec<f64> {
     let log_ratio = |process: &ProcessSummary| {
-        let partner = new.processes.iter().find(|other| other.process == process.process)?;
+        let partner = new.iter().find(|other| other.process == process.process)?;
         Some(log_cost(partner, unit)? - log_cost(process, unit)?)
     };
-    let logs: Vec<f64> = old.processes.iter().filter_map(log_ratio).collect();
-    // Each side of a random cost draws its own inputs, and trimming would drop the processes that are slow in themselves.
-    let is_steady =
-        |side: &Pooled| side.quartiles_ns.is_none() && side.behaviour.median.is_none() && side.grade != Grade::Noisy;
-    (pair.is_one_run() && is_steady(old) && is_steady(new) && logs.len() >= LEAST_PROCESSES)
-        .then(|| trimmed_mean(&logs))
+    old.iter().filter_map(log_ratio).collect()
 }
 
 fn log_cost(process: &ProcessSummary, unit: Unit) -> Option<f64> {
@@ -94,9 +116,9 @@ fn log_cost(process: &ProcessSummary, unit: Unit) -> Option<f64> {
 struct Errors {
     /// What the spread between processes shows.
     spread: Option<Location>,
-    /// Other errors that each case draws anew.
-    random: f64,
-    /// For the lower and the upper arm, limits on what a whole run shares. More comparisons do not make those worse.
+    /// For the lower and the upper arm, other errors that each case draws anew.
+    random: [f64; 2],
+    /// For each arm, limits on what a whole run shares. More comparisons do not make those worse.
     bounds: [f64; 2],
 }
 
@@ -104,7 +126,7 @@ impl Errors {
     fn of(measurement: &Pooled, unit: Unit, is_one_run: bool) -> Option<Self> {
         if measurement.grade == Grade::Imported {
             let bounds = [measurement.between_runs.ln_1p(); 2];
-            return Some(Self { spread: Some(log_time(measurement)?), random: 0.0, bounds });
+            return Some(Self { spread: Some(log_time(measurement)?), random: [0.0; 2], bounds });
         }
         let estimate =
             if is_one_run && unit == Unit::Ns { measurement.ns_without_drift() } else { cost(measurement, unit) };
@@ -114,7 +136,7 @@ impl Errors {
         let logs: Vec<f64> = measurement.processes.iter().filter_map(|each| log_cost(each, unit)).collect();
         // The interval of a random cost comes from its single calls, which say far more than its few processes.
         let is_random = measurement.quartiles_ns.is_some();
-        let spread = (logs.len() > 1 && !is_random).then(|| trimmed_mean(&logs));
+        let spread = (logs.len() > 1 && !(is_random && measurement.errors.is_some())).then(|| trimmed_mean(&logs));
         let shown = spread.and_then(|spread| spread.half_width()).unwrap_or(0.0);
         let least = if measurement.grade == Grade::Noisy { DOUBTFUL.ln_1p() } else { 0.0 };
         Some(match measurement.errors {
@@ -123,20 +145,20 @@ impl Errors {
                 let random = rest(parts.within_run.ln_1p(), shown, 0.0).hypot(between_runs);
                 let counted = parts.within_run.hypot(between_runs).hypot(parts.method).ln_1p();
                 let bounds = arms.map(|arm| rest(arm, counted, 0.0).hypot(UNSHARED_FLOOR * parts.method));
-                Self { spread, random, bounds }
+                Self { spread, random: [random; 2], bounds }
             }
             // Where its parts are not known, a quiet figure's whole interval is taken as random error.
-            _ if measurement.grade == Grade::Quiet && (unit == Unit::Cycles || spread.is_none()) => {
-                Self { spread, random: rest(arms[0].max(arms[1]), shown, 0.0), bounds: [0.0; 2] }
+            _ if is_random || measurement.grade == Grade::Quiet && (unit == Unit::Cycles || spread.is_none()) => {
+                Self { spread, random: arms.map(|arm| rest(arm, shown, least)), bounds: [0.0; 2] }
             }
-            _ => Self { spread, random: 0.0, bounds: arms.map(|arm| rest(arm, shown, least)) },
+            _ => Self { spread, random: [0.0; 2], bounds: arms.map(|arm| rest(arm, shown, least)) },
         })
     }
 
     fn arms(&self, tests: usize) -> [f64; 2] {
         let quantile = |tests: usize, freedom: f64| student_t(1.0 - RISK / 2.0 / tests as f64, freedom);
         let spread = self.spread.map_or(0.0, |each| quantile(tests, each.degrees_of_freedom) * each.standard_error);
-        let random = self.random * quantile(tests, f64::INFINITY) / quantile(1, f64::INFINITY);
-        self.bounds.map(|bound| spread.hypot(random).hypot(bound))
+        let growth = quantile(tests, f64::INFINITY) / quantile(1, f64::INFINITY);
+        [0, 1].map(|arm| spread.hypot(growth * self.random[arm]).hypot(self.bounds[arm]))
     }
 }

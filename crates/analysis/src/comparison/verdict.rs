@@ -94,7 +94,7 @@ pub struct Comparison {
     pub new_cost: f64,
     pub old_grade: Grade,
     pub new_grade: Grade,
-    /// Whether the ratio was taken process by process, from one run.
+    /// Whether the ratio was taken process by process, from one run. With a noisy side, it is that on a busy core.
     pub paired: bool,
     /// If not, the two sides timed different calls, and there is no interval.
     pub same_operation: bool,

@@ -1,5 +1,6 @@
 //! Summarises what was timed of a case as estimates, intervals and a grade. `docs/method.md` gives the reasons.
 
+mod as_run;
 mod notes;
 mod processes;
 pub mod random_cost;
@@ -7,8 +8,9 @@ mod sample;
 mod soak;
 mod steady_use;
 
+use as_run::{as_run_ns, as_run_processes, mean_as_run, rounded, trace};
 use ciphergauge_results::{
-    Behaviour, Case, Cost, Errors, Estimate, Grade, Inputs, Measurement, ProcessSummary, Soaked, Trace,
+    Behaviour, Case, Cost, Errors, Estimate, Grade, Inputs, Measurement, ProcessSummary, Soaked,
 };
 use processes::Process;
 pub use processes::Processes;
@@ -19,7 +21,7 @@ pub use steady_use::{LEAST_BACKGROUND, LEAST_EXCESS, Signs, SteadyUse};
 
 use crate::{
     quiet::QuietLevel,
-    statistics::{mean, median, quantile, robust_deviation, sorted, student_t, trimmed_mean},
+    statistics::{mean, median, quantile, robust_deviation, sorted, trimmed_mean},
 };
 
 /// The fewest processes, each with quiet samples of its own, that make a figure `quiet`.
@@ -34,12 +36,14 @@ const INTERRUPT_ERROR: f64 = 0.015;
 const TICK_ERROR: f64 = 0.5;
 /// A soak's pieces follow the witnesses without warm calls.
 const SOAK_ERROR: f64 = 0.01;
+/// The witnesses miss no more in a short batch. Greater scatter comes from the inputs, and averages out.
+const MOST_MISSED: f64 = 0.05;
 /// Allowed where too little was quiet for an error to be measured. No `quiet` figure's spread gives a wider interval.
 pub(crate) const DOUBTFUL: f64 = 0.1;
 /// Allowed until runs on this machine have shown their own. One virtual machine ranged from 2.95 to 3.4 GHz in an hour.
 pub const ASSUMED_DRIFT: f64 = 0.1;
 /// How much a busy sibling thread can slow a call.
-const BUSY_SLOWDOWN: f64 = 2.2;
+pub(crate) const BUSY_SLOWDOWN: f64 = 2.2;
 /// A call that is asleep for less than this share of its time has only met a page fault or a lock.
 const LEAST_WAITING: f64 = 0.05;
 /// A repeated input counts as different if it moves the cost by more than this in nearly every process.
@@ -154,6 +158,7 @@ pub fn summarise(case: Case, timings: &Timings, conditions: &Conditions) -> Meas
         quiet_samples: Some(samples.iter().filter(|sample| sample.is_quiet(conditions.level)).count() as u64),
         notes: notes::of_behaviour(&behaviour, ns).chain(figure.note).collect(),
         processes: figure.processes.iter().map(summary).collect(),
+        as_run_processes: as_run_processes(samples, *calls),
         trace: Some(trace(samples, *calls, conditions, Sample::is_quiet)),
         behaviour,
         ..Measurement::new(case, ns, figure.grade)
@@ -178,7 +183,10 @@ fn of_samples(timings: &Timings, quiet: &Processes, conditions: &Conditions) -> 
     let scatters = Vec::from_iter(quiet.each.iter().filter_map(|process| process.scatter));
     let within_processes = if scatters.is_empty() { 0.0 } else { median(scatters) };
     let is_large = has_ticks || conditions.reaches_shared_memory;
-    let between_processes = if is_large { robust_deviation(&quiet.costs()) / value } else { 0.0 };
+    let missed = match is_large {
+        true => 1.96 * within_processes.max(robust_deviation(&quiet.costs()) / value),
+        false => (1.96 * within_processes).min(MOST_MISSED),
+    };
     let sleep_drift = conditions.clock_drift * waiting_share(timings) * f64::from(samples[0].brackets.is_some());
     let is_watched = has_ticks || batch_ns <= WITNESSED_NS || samples[0].brackets.is_none();
     let allowance = if grade == Grade::Noisy || !is_watched { DOUBTFUL } else { 0.0 };
@@ -190,7 +198,7 @@ fn of_samples(timings: &Timings, quiet: &Processes, conditions: &Conditions) -> 
     let errors = Errors {
         // One process says nothing of the spread between processes, so it gets the widest error that they are known to have.
         within_run: quiet.width().unwrap_or(BUSY_SLOWDOWN - 1.0),
-        between_runs: (1.96 * within_processes.max(between_processes)).hypot(sleep_drift).max(allowance),
+        between_runs: missed.hypot(sleep_drift).max(allowance),
         method: CLOCK_ERROR.hypot(interrupts).hypot(quiet.correction_error),
         clock_drift: conditions.clock_drift,
     };
@@ -323,45 +331,10 @@ fn longest_soak(timings: &Timings) -> Option<Soaked> {
     soaks.max_by_key(|soak| soak.calls)
 }
 
-/// The mean of all samples. Those of one process share its memory layout and are close in time, so they count as one cluster.
-fn mean_as_run(samples: &[Sample]) -> Estimate {
-    let value = samples.iter().map(as_run_ns).sum::<f64>() / samples.len() as f64;
-    let clusters = samples.chunk_by(|a, b| a.process == b.process);
-    let excesses: Vec<f64> = clusters.map(|cluster| cluster.iter().map(|each| as_run_ns(each) - value).sum()).collect();
-    let count = excesses.len() as f64;
-    let standard_error = mean(&excesses).standard_error * count / samples.len() as f64;
-    Estimate::with_relative_width(value, (count > 1.0).then(|| student_t(0.975, count - 1.0) * standard_error / value))
-}
-
-/// The readings inside a sample are no part of the machine as it runs.
-fn as_run_ns(sample: &Sample) -> f64 {
-    sample.inside.as_ref().and(sample.cycle_ns()).map_or(sample.ns, |cycle_ns| sample.running_cost() * cycle_ns)
-}
-
 pub(crate) fn widened(estimate: Estimate, share: f64) -> Estimate {
     Estimate {
         low: estimate.low.map(|low| low / (1.0 + share)),
         high: estimate.high.map(|high| high * (1.0 + share)),
         ..estimate
     }
-}
-
-fn trace(samples: &[Sample], calls: u64, conditions: &Conditions, is_quiet: fn(&Sample, QuietLevel) -> bool) -> Trace {
-    let kept = || samples.iter().step_by(samples.len().div_ceil(conditions.most_traced_samples.max(1)));
-    Trace {
-        calls,
-        process: kept().map(|sample| sample.process).collect(),
-        at_us: kept().map(|sample| sample.at_us).collect(),
-        ns: kept().map(|sample| rounded(as_run_ns(sample) / calls as f64)).collect(),
-        cycles: kept()
-            .filter(|sample| sample.brackets.is_some())
-            .map(|sample| rounded(sample.cost() / calls as f64))
-            .collect(),
-        quiet: kept().map(|sample| is_quiet(sample, conditions.level)).collect(),
-    }
-}
-
-/// Six digits: more than any sample is good for, and a third of the file's size.
-fn rounded(value: f64) -> f64 {
-    format!("{value:.5e}").parse().unwrap_or(value)
 }

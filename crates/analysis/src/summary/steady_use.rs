@@ -5,7 +5,7 @@
 use ciphergauge_results::{Background, Stalls};
 
 use super::{
-    Conditions, LEAST_PROCESSES, Sample, Soak, Timings, WITNESSED_NS,
+    BUSY_SLOWDOWN, Conditions, LEAST_PROCESSES, Sample, Soak, Timings, WITNESSED_NS,
     processes::{MOST_SENSITIVITY, Process, Processes},
     soak::Profile,
 };
@@ -236,10 +236,13 @@ impl<'a> SteadyUse<'a> {
         ];
         let unwatched = |each: &Reduced<'_>| {
             let (pieces, Profile { in_long_stalls, mean, .. }) = (&each.soak.pieces, profile(each));
-            let busy = pieces.iter().filter(|piece| !piece.has_quiet_brackets(self.conditions.level)).count();
+            let longest_plain_ns = BUSY_SLOWDOWN * median(pieces.iter().map(|piece| piece.ns));
+            let plain = pieces.iter().filter(|piece| piece.ns <= longest_plain_ns);
+            let busy = plain.clone().filter(|piece| !piece.has_quiet_brackets(self.conditions.level));
+            let busy_share = busy.map(|piece| piece.ns).sum::<f64>() / plain.map(|piece| piece.ns).sum::<f64>();
             let awake_ns = in_long_stalls * unit_ns(each)
                 - pieces.iter().map(|it| it.asleep_ns).sum::<f64>() / pieces.len() as f64;
-            MOST_SENSITIVITY * busy as f64 / pieces.len() as f64 * awake_ns.max(0.0) / unit_ns(each) / mean
+            MOST_SENSITIVITY * busy_share * awake_ns.max(0.0) / unit_ns(each) / mean
         };
         let aged = average(&|each| profile(each).median / each.soak.calls as f64);
         (ages || has_background || stalls).then(|| Finding {

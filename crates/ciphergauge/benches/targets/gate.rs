@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::{
     plug_in::{Planted, PlugIns, STEADY},
-    support::{CIPHERGAUGE, Findings, compare, output_of, run},
+    support::{CIPHERGAUGE, Findings, compare, output_of, parsed, run},
 };
 
 const RUNS: usize = 20;
@@ -54,7 +54,8 @@ pub fn live(findings: &mut Findings) -> anyhow::Result<()> {
             let answers = (0..RUNS).map(|_| compare(&line)).collect::<anyhow::Result<Vec<_>>>()?;
             let (right, longest) =
                 (count(&answers, outcome), answers.iter().map(|(_, seconds)| *seconds).fold(0.0, f64::max));
-            let measured = format!("{right} of {RUNS}, in at most {longest:.1} s");
+            let undecided = count(&answers, "inconclusive");
+            let measured = format!("{right} of {RUNS}, {undecided} inconclusive; at most {longest:.1} s");
             let target = format!("≥ {least}, within 5 s");
             findings.target(
                 &format!("{title} at {size}: `{outcome}`"),
@@ -69,7 +70,7 @@ pub fn live(findings: &mut Findings) -> anyhow::Result<()> {
 
 fn store(arguments: &str, file: &Path) -> anyhow::Result<Results> {
     output_of(CIPHERGAUGE, &format!("run {arguments} -o '{}'", file.display()))?;
-    Results::from_json(&std::fs::read_to_string(file)?).map_err(anyhow::Error::msg)
+    parsed(&std::fs::read_to_string(file)?)
 }
 
 fn compare_files(old: &Path, new: &Path) -> anyhow::Result<(Value, f64)> {
@@ -99,7 +100,7 @@ pub fn stored(findings: &mut Findings) -> anyhow::Result<()> {
         let right = count(&answers, outcome);
         findings.target(
             &format!("{title}, stored runs of {cases} cases: `{outcome}`"),
-            format!("{right} of {RUNS}"),
+            format!("{right} of {RUNS}, {} inconclusive", count(&answers, "inconclusive")),
             "≥ 18",
             right >= 18,
         );

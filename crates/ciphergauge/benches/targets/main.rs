@@ -105,6 +105,7 @@ fn main() -> anyhow::Result<()> {
         if let Err(error) = section(&mut Findings) {
             println!("\nStopped: {error:#}");
         }
+        support::show_quietness(&mut Findings);
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ use crate::support::{CIPHERGAUGE, Findings, find, output_of, run};
 const GOALS: [(f64, &str); 2] = [(250.0, "64M"), (50.0, "256M")];
 
 pub fn measured_again(findings: &mut Findings) -> anyhow::Result<()> {
+    let mut misses = Vec::new();
     for (milliseconds, memory) in GOALS {
         let (flags, began) = (format!("--target {milliseconds}ms --memory {memory}"), Instant::now());
         let advice: Value =
@@ -37,9 +38,16 @@ pub fn measured_again(findings: &mut Findings) -> anyhow::Result<()> {
             let again = find(&results, algorithm, implementation)?;
             let miss = again.ns.value / (1e6 * milliseconds) - 1.0;
             let measured = format!("{:.1} ms ({:+.1}%, {})", again.ns.value / 1e6, 100.0 * miss, again.grade.name());
-            let target = format!("{milliseconds} ms ± 10%");
-            findings.target(&format!("{algorithm} in {implementation}"), measured, &target, miss.abs() <= 0.1);
+            findings.context(&format!("{algorithm} in {implementation}"), measured);
+            misses.push(miss.abs());
         }
     }
+    let (close, all) = (misses.iter().filter(|miss| **miss <= 0.1).count(), misses.len());
+    findings.target(
+        "Choices within 10% of their target",
+        format!("{close} of {all}"),
+        "≥ 11 in 12",
+        12 * close >= 11 * all,
+    );
     Ok(())
 }

@@ -2,11 +2,15 @@
 
 use std::{
     process::Command,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Instant,
 };
 
 use anyhow::{Context, ensure};
+use ciphergauge_analysis::statistics::median;
 use ciphergauge_platform::{allowed_cores, pin_current_thread, witness::independent_additions};
 use ciphergauge_results::{Estimate, Measurement, Results};
 use serde_json::Value;
@@ -53,7 +57,26 @@ pub fn is_stale(made: &str, source: &str) -> bool {
 }
 
 pub fn run(arguments: &str) -> anyhow::Result<Results> {
-    Results::from_json(&output_of(CIPHERGAUGE, &format!("run {arguments} -o -"))?).map_err(anyhow::Error::msg)
+    parsed(&output_of(CIPHERGAUGE, &format!("run {arguments} -o -"))?)
+}
+
+static QUIET_SHARES: Mutex<Vec<f64>> = Mutex::new(Vec::new());
+
+pub fn parsed(json: &str) -> anyhow::Result<Results> {
+    let results = Results::from_json(json).map_err(anyhow::Error::msg)?;
+    let audits = results.runs.iter().filter_map(|run| run.witnesses.as_ref());
+    QUIET_SHARES.lock().expect("no holder panics").extend(audits.map(|audit| audit.contention.quiet_share));
+    Ok(results)
+}
+
+/// What the neighbours left to the runs since this was last called.
+pub fn show_quietness(findings: &mut Findings) {
+    let shares = std::mem::take(&mut *QUIET_SHARES.lock().expect("no holder panics"));
+    if !shares.is_empty() {
+        let (runs, crowded) = (shares.len(), shares.iter().filter(|share| **share < 0.05).count());
+        let measured = format!("{:.0}%; under 5% in {crowded} of {runs} runs", 100.0 * median(shares));
+        findings.context("Readings that found the core quiet, at the median", measured);
+    }
 }
 
 pub fn find<'a>(results: &'a Results, algorithm: &str, implementation: &str) -> anyhow::Result<&'a Measurement> {

@@ -41,7 +41,7 @@ fn a_stored_regression_is_named_attributed_and_gated() {
 #[test]
 fn doubt_warns_and_fails_only_when_strict() {
     let scratch = against_old(&results("openssl", 188.0, 0.2));
-    assert!(scratch.run("compare old.json new.json --fail-if-slower 3%").expect_status(0).stderr.contains("unsure"));
+    assert!(scratch.run("compare old.json new.json --fail-if-slower 3%").expect_status(0).stderr.contains("undecided"));
     scratch.run("compare old.json new.json --fail-if-slower 3% --strict").expect_status(1);
 }
 

@@ -41,6 +41,8 @@ mod report;
 mod run;
 #[cfg(unix)]
 mod runtimes;
+#[cfg(unix)]
+mod steady_use;
 mod study;
 mod vector_files;
 mod verify;

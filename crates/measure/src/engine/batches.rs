@@ -63,7 +63,7 @@ mod tests {
     #[test]
     fn rivals_stay_together_unless_they_cannot_fit() {
         let trials = trials(&[1, 1, 2, 2, 9, 9]);
-        assert_eq!(split(&trials, 10 << 20).iter().map(|batch| batch.len()).collect::<Vec<_>>(), [2, 2, 1, 1]);
+        assert_eq!(split(&trials, 15 << 20).iter().map(|batch| batch.len()).collect::<Vec<_>>(), [2, 2, 1, 1]);
         assert_eq!(split(&trials, 1 << 30).len(), 1);
     }
 

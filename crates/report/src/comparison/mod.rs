@@ -17,7 +17,7 @@ use crate::{
     Axis, Bars, Cell, Datum, Document, Table, Tone, describe_operation,
     descriptions::describe_standing,
     distinct,
-    figures::{counted, number, time},
+    figures::{IN_WORDS, VERY_ROUGH, counted, number, time},
     grouped, left,
     reasons::by_reason,
     right,
@@ -147,7 +147,7 @@ fn table(rows: &[&Comparison], naming: Naming) -> Table {
         let grades = (!is_quiet).then(|| old_to_new(row.old_grade.name(), row.new_grade.name()));
         // Rounded outwards, so that it never looks narrower than it is.
         let interval = |(low, high): (f64, f64)| match ((low * 1e3).floor() / 1e3, (high * 1e3).ceil() / 1e3) {
-            (low, 1e4..) => format!("{low:.3} or more"),
+            (low, high) if high >= low * VERY_ROUGH.powi(2) => IN_WORDS.into(),
             (low, high) => format!("{low:.3} to {high:.3}"),
         };
         [

@@ -67,7 +67,12 @@ fn describe_model(kind: Kind) -> String {
 
 /// Such as `1.20 to 1.35`; empty if there is no interval.
 fn span(estimate: Estimate, format: impl Fn(f64) -> String) -> String {
-    optional(estimate.low.zip(estimate.high).map(|(low, high)| format!("{} to {}", format(low), format(high))))
+    match estimate.factor() {
+        Some(crate::figures::VERY_ROUGH..) => crate::figures::IN_WORDS.into(),
+        _ => {
+            optional(estimate.low.zip(estimate.high).map(|(low, high)| format!("{} to {}", format(low), format(high))))
+        }
+    }
 }
 
 /// The cells of the cores that a rate needs: quiet ones, and as run.

@@ -65,6 +65,12 @@ pub struct Invented {
     pub busy: Vec<Vec<Range<f64>>>,
     /// The relative spread of the contention witness in those spells.
     pub busy_spread: f64,
+    /// The relative spread of what those spells add.
+    pub busy_swing: f64,
+    /// The share of that which the last case feels.
+    pub last_sensitivity: f64,
+    /// The same for the case that is running.
+    pub sensitivity: f64,
     /// The seconds in which a sibling thread only waits, which costs 14% and shows in the window witness alone.
     pub spinning: Range<f64>,
     pub gigahertz: fn(f64) -> f64,
@@ -104,6 +110,9 @@ impl Invented {
             variability: Variability::Steady,
             busy: vec![vec![]],
             busy_spread: 0.1,
+            busy_swing: 0.0,
+            last_sensitivity: 1.0,
+            sensitivity: 1.0,
             spinning: 0.0..0.0,
             gigahertz: |_| 3.0,
             layout_spread: 0.002,
@@ -185,7 +194,8 @@ impl Invented {
     fn spend(&mut self, (mut cycles, asleep_ns): (f64, f64), mut readings: Option<&mut Vec<Reading>>) -> Timed {
         let (began, mut cpu_ns, mut switches) = (self.now, 0.0, 0.0);
         while cycles > 0.0 {
-            let slowdown = [(self.is_busy(), 1.8), (self.is_spinning(), 1.14)].into_iter().find(|(is, _)| *is);
+            let busy = 1.0 + 0.8 * self.sensitivity * self.jitter(self.busy_swing);
+            let slowdown = [(self.is_busy(), busy), (self.is_spinning(), 1.14)].into_iter().find(|(is, _)| *is);
             let cycle_ns = slowdown.map_or(1.0, |(_, factor)| factor) / (self.gigahertz)(self.now / SECOND);
             let step = cycles.min(1e6 / cycle_ns);
             cycles -= step;
@@ -206,6 +216,7 @@ impl Invented {
 
     fn batch(&mut self, case: usize, batch: Batch, readings: Option<&mut Vec<Reading>>) -> Timed {
         let is_varied = batch.is_varied && self.can_vary;
+        self.sensitivity = if case + 1 == self.costs.len() { self.last_sensitivity } else { 1.0 };
         let warming = self.call(case, batch.warm, is_varied);
         self.spend(warming, None);
         let work = self.call(case, batch.calls, is_varied);
@@ -231,7 +242,7 @@ impl Invented {
             level: histograms.level(),
             clock_drift: ASSUMED_DRIFT,
             reaches_shared_memory: false,
-            most_traced_samples: 1,
+            most_traced_samples: 1000,
         };
         let summary = |(case, record): (usize, Record)| {
             let has_failed = self.bad_output == Some(case) || !self.rejections.is_empty();
