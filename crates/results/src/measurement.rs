@@ -195,7 +195,7 @@ pub struct Measurement {
     /// The figures from which `ns` and `cycles` were estimated, one for each worker process.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub processes: Vec<ProcessSummary>,
-    /// Each process's median over all its samples, quiet or not. Kept in comparisons and for the user's own code.
+    /// Each process's average over all its samples, quiet or not. Kept in comparisons and for the user's own code.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub as_run_processes: Vec<ProcessSummary>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

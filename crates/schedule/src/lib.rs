@@ -108,6 +108,10 @@ impl<'a, R: Rig> Scheduler<'a, R> {
         has_sampled || has_soaked
     }
 
+    fn is_comparison(&self) -> bool {
+        self.records.iter().any(|record| record.brief.rival.is_some())
+    }
+
     fn compares_on_a_busy_core(&self) -> bool {
         let mut compared = self.records.iter().filter(|record| record.brief.rival.is_some() && record.can_be_soaked());
         compared.any(|record| 2 * record.quiet_processes(self.level) < record.processes())
@@ -143,9 +147,12 @@ impl<'a, R: Rig> Scheduler<'a, R> {
 
     fn unfinished_cases(&mut self) -> Vec<usize> {
         let (is_overdue, pass) = (self.time_used() >= 1.0, self.pass as usize);
+        let is_comparison = self.is_comparison();
         let share = |record: &mut Record| match self.limits.runs {
             _ if record.has_failed => 1.0,
             Some(runs) => pass as f64 / Self::fixed_processes(runs) as f64,
+            // Its ratio is not what a comparison was asked for.
+            None if is_comparison && record.brief.is_baseline => pass as f64 / record.fewest_processes() as f64,
             None if is_overdue => pass as f64 / LEAST_PROCESSES as f64,
             None => record.share_of_wanted_processes(self.level),
         };

@@ -3,8 +3,8 @@
 use ciphergauge_analysis::{
     quiet::QuietLevel,
     summary::{
-        ASSUMED_DRIFT, Conditions, LEAST_PROCESSES, Processes, Sample, Signs, Soak, SteadyUse, Timings, random_cost,
-        summarise,
+        ASSUMED_DRIFT, Conditions, LEAST_PROCESSES, LEAST_PROCESSES_OF_LONG_CALL, Processes, Sample, Signs, Soak,
+        SteadyUse, Timings, random_cost, summarise,
     },
 };
 use ciphergauge_results::{Case, Inputs, Measurement};
@@ -104,6 +104,10 @@ impl Record {
 
     pub(crate) fn processes(&self) -> usize {
         self.timings.samples.chunk_by(|a, b| a.process == b.process).count()
+    }
+
+    pub(crate) fn fewest_processes(&self) -> usize {
+        if self.calibration.is_some_and(|it| it.is_long()) { LEAST_PROCESSES_OF_LONG_CALL } else { LEAST_PROCESSES }
     }
 
     pub(crate) fn quiet_processes(&self, level: QuietLevel) -> usize {

@@ -41,8 +41,8 @@ impl<R: Rig> Scheduler<'_, R> {
         }
         // The first round prepares each case as it comes, so that a budget which runs out still leaves figures.
         let mut visited = Vec::new();
-        let is_comparison = self.records.iter().any(|record| record.brief.rival.is_some());
-        let slice_ns = self.budget_ns() / if is_comparison { THOROUGH_PILOT_PROCESSES } else { PILOT_PROCESSES } as f64;
+        let slice_ns =
+            self.budget_ns() / if self.is_comparison() { THOROUGH_PILOT_PROCESSES } else { PILOT_PROCESSES } as f64;
         self.look_for_quiet(active[0], slice_ns / 2.0);
         for &case in &active {
             if !self.must_stop() && self.attempt(case, |this| this.begin_process(case, slice_ns / active.len() as f64))
@@ -139,6 +139,7 @@ impl<R: Rig> Scheduler<'_, R> {
         let taken = &record.timings.samples[record.first_of_process..];
         let most = match record.calibration {
             _ if self.limits.runs.is_some() => return !record.has_failed && taken.len() < record.quota,
+            _ if record.brief.is_baseline && self.is_comparison() => record.quota,
             Some(calibration) if calibration.variability == Variability::SlowAndRandom => record.quota,
             Some(calibration) if calibration.is_long() => LONG_SAMPLES_PER_PROCESS * record.quota,
             _ => MOST_SAMPLES_PER_PROCESS,

@@ -2,7 +2,7 @@
 //!
 //! Their samples were interleaved, so both met the same neighbours.
 
-use ciphergauge_results::Measurement;
+use ciphergauge_results::{Measurement, ProcessSummary};
 
 use super::{Unit, matching::Match, ratio::log_ratios};
 use crate::{
@@ -18,8 +18,17 @@ const LEAST_SPREAD: f64 = 0.05;
 pub(super) fn log_ratio(Match { old, new }: &Match, unit: Unit) -> Option<Location> {
     let (old_spread, new_spread) = spread(old).zip(spread(new))?;
     let feel_alike = (old_spread - new_spread).abs() <= LEAST_SPREAD.max(ALIKE * old_spread.max(new_spread));
-    let logs = log_ratios(&old.as_run_processes, &new.as_run_processes, unit);
+    let logs = log_ratios(&whole_processes(old), &whole_processes(new), unit);
     (feel_alike && logs.len() >= LEAST_PROCESSES).then(|| mean(&logs))
+}
+
+/// Without one that the end of the budget cut short.
+fn whole_processes(side: &Measurement) -> Vec<ProcessSummary> {
+    let mut processes = side.as_run_processes.clone();
+    if matches!(processes[..], [.., before, last] if 2 * last.samples < before.samples) {
+        processes.pop();
+    }
+    processes
 }
 
 /// The logarithm of the samples' third quartile over their first.

@@ -5,13 +5,16 @@ use ciphergauge_results::{Estimate, ProcessSummary, Trace};
 use super::{Conditions, Sample};
 use crate::{
     quiet::QuietLevel,
-    statistics::{mean, median, student_t},
+    statistics::{mean, student_t, trimmed_mean},
 };
 
-/// The median of each process, for one of `calls` calls.
+/// The mean of each process, for one of `calls` calls. It is trimmed unless the samples are in CPU time.
 pub(super) fn as_run_processes(samples: &[Sample], calls: u64) -> Vec<ProcessSummary> {
     let summary = |all: &[Sample]| {
-        let of_call = |of_batch: fn(&Sample) -> f64| rounded(median(all.iter().map(of_batch)) / calls as f64);
+        let average = if all.iter().all(|sample| sample.inside.is_some()) { mean } else { trimmed_mean };
+        let of_call = |of_batch: fn(&Sample) -> f64| {
+            rounded(average(&Vec::from_iter(all.iter().map(of_batch))).value / calls as f64)
+        };
         let cycles = all[0].brackets.map(|_| of_call(Sample::cost));
         ProcessSummary { process: all[0].process, ns: of_call(as_run_ns), cycles, samples: all.len() as u64 }
     };

@@ -26,7 +26,7 @@ use crate::{
 
 /// The fewest processes, each with quiet samples of its own, that make a figure `quiet`.
 pub const LEAST_PROCESSES: usize = 5;
-const LEAST_PROCESSES_OF_LONG_CALL: usize = 3;
+pub const LEAST_PROCESSES_OF_LONG_CALL: usize = 3;
 const LEAST_QUIET_SAMPLES: usize = 15;
 /// The clock witness's own error and the cost of reading the clock, as found on work of known cycles.
 const CLOCK_ERROR: f64 = 0.004;
@@ -199,7 +199,7 @@ fn of_samples(timings: &Timings, quiet: &Processes, conditions: &Conditions) -> 
         // One process says nothing of the spread between processes, so it gets the widest error that they are known to have.
         within_run: quiet.width().unwrap_or(BUSY_SLOWDOWN - 1.0),
         between_runs: missed.hypot(sleep_drift).max(allowance),
-        method: CLOCK_ERROR.hypot(interrupts).hypot(quiet.correction_error),
+        method: CLOCK_ERROR.hypot(interrupts).hypot(quiet.correction_error).hypot(quiet.skew),
         clock_drift: conditions.clock_drift,
     };
     let mut cost = Estimate::with_relative_width(value, Some(errors.without_drift()));
@@ -301,13 +301,23 @@ fn repeat_ratio(timings: &Timings, level: QuietLevel) -> Option<f64> {
         let quiet = |samples: &mut dyn Iterator<Item = &Sample>| {
             let costs =
                 Vec::from_iter(samples.filter(|each| each.is_quiet(level) && !each.is_long()).map(Sample::cost));
-            (!costs.is_empty()).then(|| median(costs))
+            (!costs.is_empty()).then(|| sorted(costs))
         };
         let least = |samples: &mut dyn Iterator<Item = &Sample>| samples.map(Sample::running_cost).reduce(f64::min);
         // A saving that no busy sibling could explain needs no quiet samples.
         let gross =
             Some(least(&mut repeated.iter())? / least(&mut varied.clone())?).filter(|it| it * BUSY_SLOWDOWN < 1.0);
-        quiet(&mut repeated.iter()).zip(quiet(&mut varied.clone())).map(|(same, varied)| same / varied).or(gross)
+        // A cost that varied samples have too may only have held one stall more or less.
+        let ratio = |(same, varied): (Vec<f64>, Vec<f64>)| match median(same) {
+            same if (varied[0] * (1.0 - LEAST_REPEAT_EFFECT)
+                ..=quantile(&varied, 0.9) * (1.0 + LEAST_REPEAT_EFFECT))
+                .contains(&same) =>
+            {
+                1.0
+            }
+            same => same / median(varied),
+        };
+        quiet(&mut repeated.iter()).zip(quiet(&mut varied.clone())).map(ratio).or(gross)
     };
     let ratios = Vec::from_iter(timings.repeated.chunk_by(|a, b| a.process == b.process).filter_map(of_process));
     let shown = |direction: f64| ratios.iter().filter(|it| (*it - 1.0) * direction > LEAST_REPEAT_EFFECT).count();

@@ -54,6 +54,8 @@ pub struct Processes {
     pub(super) each: Vec<Process>,
     /// The relative error of taking the busy parts off long samples.
     pub(super) correction_error: f64,
+    /// How far the mean of a process's samples may lie from their median, as a share.
+    pub(super) skew: f64,
     alike: f64,
 }
 
@@ -84,23 +86,27 @@ impl Processes {
     }
 
     fn chosen(samples: &[Sample], conditions: &Conditions, is_used: impl Fn(&Sample) -> bool) -> Self {
-        let (level, mut busy_shares) = (conditions.level, Vec::new());
+        let (level, mut busy_shares, mut over_median) = (conditions.level, Vec::new(), Vec::new());
         let (sensitivity, its_error) = sensitivity(samples, level);
         let of_process = |all: &[Sample]| {
             let used = Vec::from_iter(all.iter().filter(|sample| is_used(sample)));
             let is_long = used.first()?.is_long() || used[0].inside.is_some();
             (is_long || used.len() >= LEAST_QUIET_PER_PROCESS.min(all.len().div_ceil(2))).then_some(())?;
             busy_shares.extend(used.iter().map(|sample| sample.busy_share(level)));
-            Some(Process::of(&used, |sample| sample.cost() * (1.0 - sensitivity * sample.busy_share(level))))
+            let cost = |sample: &Sample| sample.cost() * (1.0 - sensitivity * sample.busy_share(level));
+            let process = Process::of(&used, cost);
+            over_median.extend(used.iter().filter(|_| !is_long).map(|sample| cost(sample) / process.cost));
+            Some(process)
         };
         let each = samples.chunk_by(|a, b| a.process == b.process).filter_map(of_process).collect();
         let busy = if busy_shares.is_empty() { 0.0 } else { mean(&busy_shares).value };
-        Self { correction_error: its_error * busy / (1.0 - sensitivity * busy), ..Self::new(each, conditions) }
+        let correction_error = its_error * busy / (1.0 - sensitivity * busy);
+        Self { correction_error, skew: skew(sorted(over_median)), ..Self::new(each, conditions) }
     }
 
     pub(super) fn new(each: Vec<Process>, conditions: &Conditions) -> Self {
         let alike = if conditions.reaches_shared_memory { ALIKE_IN_SHARED_MEMORY } else { ALIKE };
-        Self { each, correction_error: 0.0, alike }
+        Self { each, correction_error: 0.0, skew: 0.0, alike }
     }
 
     pub fn count(&self) -> usize {
@@ -183,4 +189,15 @@ fn sensitivity(samples: &[Sample], level: QuietLevel) -> (f64, f64) {
     let value = median(values.iter().copied()).clamp(0.0, MOST_SENSITIVITY);
     let error = (2.0 * robust_deviation(&values) / (partners.len() as f64 / 2.0).sqrt()).hypot(value / 3.0);
     (value, error.min(MOST_SENSITIVITY / 2.0))
+}
+
+/// A batch holds a whole number of the code's frequent stalls, so a median is off by up to half of one. Each of `shares`
+/// is a sample over its process's median, and they are sorted. Trimming drops the interrupts, and a third of the effect.
+fn skew(shares: Vec<f64>) -> f64 {
+    let tenth = shares.len() / 10;
+    if tenth < LEAST_QUIET_PER_PROCESS {
+        0.0
+    } else {
+        1.5 * (mean(&shares[tenth..shares.len() - tenth]).value - 1.0).abs()
+    }
 }

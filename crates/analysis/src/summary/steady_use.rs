@@ -9,7 +9,7 @@ use super::{
     processes::{MOST_SENSITIVITY, Process, Processes},
     soak::Profile,
 };
-use crate::statistics::{mean, median};
+use crate::statistics::{mean, median, quantile, sorted};
 
 /// Interrupts add 1 to 4% to any work on a virtual machine, so a smaller excess over the control's is left alone.
 pub const LEAST_EXCESS: f64 = 0.025;
@@ -92,6 +92,8 @@ impl<'a> SteadyUse<'a> {
         let (Timings { samples, soaks, calls, .. }, level) = (timings, conditions.level);
         let sampled = Processes::usable(samples, conditions);
         let young = (sampled.count() > 0).then(|| sampled.lower_quartile() / *calls as f64);
+        let quiet_costs = sorted(samples.iter().filter(|sample| sample.is_quiet(level)).map(Sample::cost));
+        let least_young = if quiet_costs.is_empty() { 0.0 } else { quantile(&quiet_costs, 0.1) / *calls as f64 };
         // No witness is read inside a piece, however long it is.
         let is_shared = conditions.reaches_shared_memory || samples.iter().all(Sample::is_long);
         let least_ageing = if is_shared { LEAST_AGEING_IN_SHARED_MEMORY } else { LEAST_AGEING };
@@ -110,7 +112,10 @@ impl<'a> SteadyUse<'a> {
                 excess if excess > 0.0 => (excess - machine_excess).max(0.0),
                 excess => excess,
             };
-            let aged = young.filter(|_| late.is_quiet).map(|young| late.median / soak.calls as f64 / young - 1.0);
+            let change = |late: f64, young: f64| late / soak.calls as f64 / young - 1.0;
+            let aged = young.filter(|_| late.is_quiet).map(|young| change(late.median, young));
+            // Where about half of the batches hold a stall, either median may have one. The fastest have none.
+            let aged = aged.filter(|aged| stalls.abs() <= STRONG || change(late.least, least_young) / aged > 0.5);
             Reduced {
                 stalls: over(LEAST_EXCESS, stalls),
                 ageing: over(least_ageing, aged.unwrap_or(0.0)),

@@ -50,7 +50,7 @@ pub fn live(findings: &mut Findings) -> anyhow::Result<()> {
             [("5% more work", slower(&plug_ins, size, 0.05)?, "failed", 19), ("Unchanged code", STEADY, "passed", 18)]
         {
             let sides = format!("{} {}", plug_ins.flag("old", STEADY)?, plug_ins.flag("new", planted)?);
-            let line = format!("sha256 --sizes {size} {sides} --impl sha256/old,sha256/new {GATE} --budget 4s");
+            let line = format!("sha256 --sizes {size} {sides} --impl sha256/old,sha256/new {GATE} --budget 3600ms");
             let answers = (0..RUNS).map(|_| compare(&line)).collect::<anyhow::Result<Vec<_>>>()?;
             let (right, longest) =
                 (count(&answers, outcome), answers.iter().map(|(_, seconds)| *seconds).fold(0.0, f64::max));

@@ -1,7 +1,8 @@
 /* SHA-256 as a plug-in, with one uneven cost planted in it. KIND chooses which, and EVERY and WORK say how often and how
  * much. Work is a chain of dependent multiplications, so its cycles are known.
  *
- * With PLAIN_LOOP it is a program that prints the mean nanoseconds of a call on 64 varied bytes. */
+ * With PLAIN_LOOP it is a program that prints the mean nanoseconds of a call on 64 varied bytes, over the
+ * whole periods of the 5 ms that the neighbours disturbed least. */
 #define _POSIX_C_SOURCE 200809L
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/sha.h>
@@ -103,16 +104,22 @@ int crypto_hash(unsigned char *digest, const unsigned char *message, unsigned lo
 
 #ifdef PLAIN_LOOP
 int main(void) {
-    unsigned char message[64] = {0};
-    const uint64_t began = now_ns();
-    while (now_ns() - began < 300000000U) {
-        for (int call = 0; call < EVERY; call++) {
-            static unsigned char digest[SHA256_DIGEST_LENGTH];
-            memcpy(message, &calls, sizeof calls);
-            crypto_hash(digest, message, sizeof message);
-        }
+    static unsigned char messages[16][64], digest[SHA256_DIGEST_LENGTH];
+    double least = 1e18;
+    for (size_t at = 0; at < sizeof messages; at++) {
+        messages[at / 64][at % 64] = (unsigned char)now_ns();
     }
-    printf("%f\n", (double)(now_ns() - began) / (double)calls);
+    for (const uint64_t began = now_ns(); now_ns() - began < 500000000U;) {
+        const uint64_t spell_began = now_ns(), calls_before = calls;
+        while (now_ns() - spell_began < 5000000U) {
+            for (int call = 0; call < EVERY; call++) {
+                crypto_hash(digest, messages[calls % 16], 64);
+            }
+        }
+        const double ns = (double)(now_ns() - spell_began) / (double)(calls - calls_before);
+        least = ns < least ? ns : least;
+    }
+    printf("%f\n", least);
     return 0;
 }
 #endif

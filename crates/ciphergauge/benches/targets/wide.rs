@@ -44,7 +44,7 @@ pub fn against_the_release(findings: &mut Findings) -> anyhow::Result<()> {
 }
 
 /// Powers of two, and between them lengths that leave a tail, or at which a wider kernel has only just taken over.
-const SIZES: &str = "8,16,40,64,192,256,528,1K,2128,4224,16K,1M";
+const SIZES: &str = "8,16,40,64,192,232,528,1K,2128,4224,16K,1M";
 
 pub fn at_every_size(findings: &mut Findings) -> anyhow::Result<()> {
     let results = run(&format!("{} null 'additive-*' --impl builtin --sizes {SIZES} --budget 60s", ciphers()))?;

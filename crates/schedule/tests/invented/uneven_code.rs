@@ -103,3 +103,14 @@ fn a_neighbour_is_never_blamed_on_steady_code() {
         }
     }
 }
+
+#[test]
+fn a_stall_in_every_batch_or_every_other_is_covered_and_blamed_on_nothing_else() {
+    let is_missed = |every: &u64| {
+        let measurement = users_code(Quirk::Stalls { every: *every, ns: 300.0 * *every as f64 }).measure(16.0);
+        assert_eq!((measurement.behaviour.ageing, measurement.behaviour.repeated_input), (None, None), "{every}");
+        !covers(measurement.cycles.unwrap(), 2400.0)
+    };
+    let missed = Vec::from_iter((30..500).step_by(17).filter(is_missed));
+    assert!(missed.len() <= 1, "{missed:?}");
+}

@@ -16,6 +16,7 @@ pub(crate) fn cipher(request: Request) -> Outcome<Box<dyn Cipher>> {
     }
     request.build(Blowfish { words: [0; _] }, |proofs| {
         [
+            proofs.avx512.map(|avx512| Tier::new(SlicedBlowfish::<3>::new(avx512), 152)),
             proofs.avx512.map(|avx512| Tier::new(SlicedBlowfish::<2>::new(avx512), 80)),
             proofs.avx512.map(|avx512| Tier::new(SlicedBlowfish::<1>::new(avx512), 24)),
         ]

@@ -21,8 +21,9 @@ pub(crate) fn cipher(construction: Construction, request: Request) -> Outcome<Bo
     let scalar = Des { construction, passes: vec![RoundKeys::default(); passes].into(), whitening: [[0; 2]; 2] };
     request.build(scalar, |proofs| {
         [
-            proofs.avx512.map(|avx512| Tier::new(SlicedDes::new(avx512, passes), 266)),
-            proofs.avx2.map(|avx2| Tier::new(SlicedDes::new(avx2, passes), 24)),
+            proofs.avx512.map(|avx512| Tier::new(SlicedDes::<_, 2>::new(avx512, passes), 778)),
+            proofs.avx512.map(|avx512| Tier::new(SlicedDes::<_, 1>::new(avx512, passes), 266)),
+            proofs.avx2.map(|avx2| Tier::new(SlicedDes::<_, 1>::new(avx2, passes), 29)),
         ]
     })
 }

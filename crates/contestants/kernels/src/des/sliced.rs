@@ -1,4 +1,4 @@
-//! DES bit-sliced: each vector holds the same bit of 256 or 512 blocks, so permutations cost nothing.
+//! DES bit-sliced: each vector holds the same bit of a group of 256 or 512 blocks, so permutations cost nothing.
 //!
 //! As in the scalar code, each half carries the key of the next round that reads it. With ternary logic, one
 //! instruction then XORs in both an S-box's output and the change of key.
@@ -13,10 +13,11 @@ use crate::block::interleaved::{Interleaved, join};
 use crate::bytes::pieces;
 use crate::codegen::unroll;
 use crate::simd::Simd;
+use crate::simd::groups::Groups;
 use crate::simd::transpose::{self, Slicing};
 
 /// The bits of a half, the most significant first.
-type Half<V> = [V; 32];
+type Half<V, const GROUPS: usize> = [Groups<V, GROUPS>; 32];
 
 /// For each bit of a half, ones if it is to be flipped. A plain load can broadcast 32 bits.
 type Flips = [u32; 32];
@@ -42,7 +43,7 @@ const fn destinations<const N: usize>(sources: [u8; N]) -> [usize; N] {
 const AFTER_IP: [usize; 64] = destinations(IP);
 const AFTER_P: [usize; 32] = destinations(P);
 
-pub(super) struct SlicedDes<S> {
+pub(super) struct SlicedDes<S, const GROUPS: usize> {
     simd: S,
     passes: Box<[[RoundKey; 16]]>,
     /// One half is read both by the last round of a pass and by the first of the next. These change its key.
@@ -51,8 +52,10 @@ pub(super) struct SlicedDes<S> {
     ends: [u64; 2],
 }
 
-impl<S: Simd<Vector: Circuits>> SlicedDes<S> {
-    const GROUP_BYTES: usize = 8 * S::BYTES;
+impl<S: Simd<Vector: Circuits>, const GROUPS: usize> SlicedDes<S, GROUPS> {
+    /// The blocks whose bytes are sliced together.
+    const ROW_BYTES: usize = 8 * S::BYTES;
+    const GROUP_BYTES: usize = 8 * Self::ROW_BYTES;
 
     pub(super) fn new(simd: S, passes: usize) -> Self {
         let passes = vec![[RoundKey::default(); 16]; passes].into();
@@ -60,31 +63,51 @@ impl<S: Simd<Vector: Circuits>> SlicedDes<S> {
     }
 
     #[inline(always)]
-    fn slice(&self, batch: &[u8], end: u64, bytes: &mut [[S::Vector; 8]; 8], state: &mut [Half<S::Vector>; 2]) {
-        for (slices, group) in bytes.iter_mut().zip(batch.chunks_exact(Self::GROUP_BYTES)) {
-            *slices = Slicing::slice_bytes(self.xor_each(transpose::load_group(self.simd, group), end));
+    fn slice(
+        &self,
+        batch: &[u8],
+        group: usize,
+        end: u64,
+        bytes: &mut [[S::Vector; 8]; 8],
+        state: &mut [Half<S::Vector, GROUPS>; 2],
+    ) {
+        for (slices, row) in bytes.iter_mut().zip(batch.chunks_exact(Self::ROW_BYTES)) {
+            *slices = Slicing::slice_bytes(self.xor_each(transpose::load_group(self.simd, row), end));
         }
         for (byte, places) in AFTER_IP.as_chunks::<8>().0.iter().enumerate() {
-            let bits = Slicing::slice_bits(std::array::from_fn(|group| bytes[group][byte]));
+            let bits = Slicing::slice_bits(std::array::from_fn(|row| bytes[row][byte]));
             for (&place, &bit) in places.iter().zip(&bits) {
-                state.as_flattened_mut()[place % 64] = bit;
+                state.as_flattened_mut()[place % 64].0[group] = bit;
             }
         }
     }
 
     #[inline(always)]
-    fn unslice(&self, batch: &mut [u8], end: u64, bytes: &mut [[S::Vector; 8]; 8], state: &[Half<S::Vector>; 2]) {
+    fn unslice(
+        &self,
+        batch: &mut [u8],
+        group: usize,
+        end: u64,
+        bytes: &mut [[S::Vector; 8]; 8],
+        state: &[Half<S::Vector, GROUPS>; 2],
+    ) {
         // After an odd number of passes, the halves have changed places.
         for (byte, places) in AFTER_IP.as_chunks::<8>().0.iter().enumerate() {
-            let slices =
-                Slicing::unslice_bits(std::array::from_fn(|bit| state.as_flattened()[(places[bit] ^ 32) % 64]));
-            for (group, slice) in bytes.iter_mut().zip(slices) {
-                group[byte] = slice;
+            let slices = Slicing::unslice_bits(std::array::from_fn(|bit| {
+                state.as_flattened()[(places[bit] ^ 32) % 64].0[group]
+            }));
+            for (row, slice) in bytes.iter_mut().zip(slices) {
+                row[byte] = slice;
             }
         }
-        for (&slices, group) in bytes.iter().zip(batch.chunks_exact_mut(Self::GROUP_BYTES)) {
-            transpose::store_group(self.xor_each(Slicing::unslice_bytes(slices), end), group);
+        for (&slices, row) in bytes.iter().zip(batch.chunks_exact_mut(Self::ROW_BYTES)) {
+            transpose::store_group(self.xor_each(Slicing::unslice_bytes(slices), end), row);
         }
+    }
+
+    #[inline(always)]
+    fn splat(&self, flip: u32) -> Groups<S::Vector, GROUPS> {
+        Groups([self.simd.splat32(flip); GROUPS])
     }
 
     #[inline(always)]
@@ -96,13 +119,13 @@ impl<S: Simd<Vector: Circuits>> SlicedDes<S> {
     }
 
     #[inline(always)]
-    fn rounds(&self, decrypt: bool, [left, right]: &mut [Half<S::Vector>; 2]) {
+    fn rounds(&self, decrypt: bool, [left, right]: &mut [Half<S::Vector, GROUPS>; 2]) {
         let (mut target, mut source) = (left, right);
         let in_order = |step: usize, count: usize| if decrypt { count - 1 - step } else { step };
         for pass in 0..self.passes.len() {
             if pass > 0 {
                 for (bit, &flip) in source.iter_mut().zip(&self.between_passes[in_order(pass - 1, 2)]) {
-                    *bit = *bit ^ self.simd.splat32(flip);
+                    *bit = *bit ^ self.splat(flip);
                 }
             }
             let keys = &self.passes[in_order(pass, self.passes.len())];
@@ -117,18 +140,18 @@ impl<S: Simd<Vector: Circuits>> SlicedDes<S> {
     }
 
     #[inline(always)]
-    fn round(&self, target: &mut Half<S::Vector>, source: &Half<S::Vector>, key: &RoundKey) {
+    fn round(&self, target: &mut Half<S::Vector, GROUPS>, source: &Half<S::Vector, GROUPS>, key: &RoundKey) {
         unroll!(index in [0 1 2 3 4 5 6 7] {
             let mut inputs = [source[0]; 6];
             unroll!(input in [0 1 2 3 4 5] {
                 let place = (4 * index + input + 31) % 32;
                 let is_keyed = index % 2 == 1 || matches!(input, 2 | 3);
-                inputs[input] = if is_keyed { source[place] } else { source[place] ^ self.simd.splat32(key.shared[place]) };
+                inputs[input] = if is_keyed { source[place] } else { source[place] ^ self.splat(key.shared[place]) };
             });
             let outputs = Circuits::s_box(index, inputs);
             unroll!(output in [0 1 2 3] {
                 let place = AFTER_P[4 * index + output];
-                target[place] = target[place] ^ self.simd.splat32(key.target[place]) ^ outputs[output];
+                target[place] = target[place] ^ self.splat(key.target[place]) ^ outputs[output];
             });
         });
     }
@@ -144,9 +167,9 @@ fn flips(half: u32) -> Flips {
     flips
 }
 
-impl<S: Simd<Vector: Circuits>> SlicedKernel<Des> for SlicedDes<S> {
+impl<S: Simd<Vector: Circuits>, const GROUPS: usize> SlicedKernel<Des> for SlicedDes<S, GROUPS> {
     fn batch_blocks(&self) -> usize {
-        8 * S::BYTES
+        GROUPS * 8 * S::BYTES
     }
 
     fn adopt_key(&mut self, scalar: &Des) {
@@ -178,11 +201,28 @@ impl<S: Simd<Vector: Circuits>> SlicedKernel<Des> for SlicedDes<S> {
         self.simd.run(
             #[inline(always)]
             || {
-                let (mut bytes, mut state) = ([[self.simd.zero(); 8]; 8], [[self.simd.zero(); 32]; 2]);
-                for mut batch in pieces(batches, 8 * Self::GROUP_BYTES) {
-                    self.slice(batch.get_in(), self.ends[usize::from(decrypt)], &mut bytes, &mut state);
+                let (mut bytes, mut state) =
+                    ([[self.simd.zero(); 8]; 8], [[Groups([self.simd.zero(); GROUPS]); 32]; 2]);
+                for mut batch in pieces(batches, GROUPS * Self::GROUP_BYTES) {
+                    for group in 0..GROUPS {
+                        self.slice(
+                            &batch.get_in()[group * Self::GROUP_BYTES..],
+                            group,
+                            self.ends[usize::from(decrypt)],
+                            &mut bytes,
+                            &mut state,
+                        );
+                    }
                     self.rounds(decrypt, &mut state);
-                    self.unslice(batch.get_out(), self.ends[usize::from(!decrypt)], &mut bytes, &state);
+                    for group in 0..GROUPS {
+                        self.unslice(
+                            &mut batch.get_out()[group * Self::GROUP_BYTES..],
+                            group,
+                            self.ends[usize::from(!decrypt)],
+                            &mut bytes,
+                            &state,
+                        );
+                    }
                 }
             },
         );

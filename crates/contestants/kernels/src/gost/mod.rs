@@ -24,6 +24,7 @@ pub(crate) fn cipher(set: GostSbox, order: ByteOrder, request: Request) -> Outco
     });
     request.build(Gost { order, key: [0; 8], tables }, |proofs| {
         [
+            proofs.avx512.map(|avx512| Tier::new(WordGost::<16>::new(avx512, set, order), 209)),
             proofs.avx512.map(|avx512| Tier::new(WordGost::<8>::new(avx512, set, order), 81)),
             proofs.avx512.map(|avx512| Tier::new(WordGost::<4>::new(avx512, set, order), 33)),
             proofs.avx512.map(|avx512| Tier::new(WordGost::<2>::new(avx512, set, order), 17)),

@@ -19,6 +19,7 @@ pub(crate) fn cipher(rounds: usize, request: Request) -> Outcome<Box<dyn Cipher>
     let subkeys = 2 * rounds + 1;
     request.build(Safer { subkeys: vec![[0; 8]; subkeys].into() }, |proofs| {
         [
+            proofs.avx512.map(|avx512| Tier::new(SlicedSafer::<_, 3>::new(avx512, subkeys), 133)),
             proofs.avx512.map(|avx512| Tier::new(SlicedSafer::<_, 2>::new(avx512, subkeys), 68)),
             proofs.avx512.map(|avx512| Tier::new(SlicedSafer::<_, 1>::new(avx512, subkeys), 5)),
             proofs

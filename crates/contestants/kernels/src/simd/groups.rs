@@ -1,9 +1,9 @@
 //! Several vectors that take each instruction in turn, which hides its latency and shares its constants.
 #![deny(unsafe_code)]
 
-use std::ops::{BitAnd, BitOr, BitXor};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::Vector;
+use super::{Vector, Zmm};
 
 /// The same slice of `GROUPS` groups of blocks.
 #[derive(Clone, Copy)]
@@ -36,3 +36,19 @@ macro_rules! bitwise {
 }
 
 bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<const GROUPS: usize> Groups<Zmm, GROUPS> {
+    #[inline(always)]
+    pub(crate) fn logic<const TABLE: i32>(self, b: Self, c: Self) -> Self {
+        each_group!(self, |group| self.0[group].logic::<TABLE>(b.0[group], c.0[group]))
+    }
+}
+
+impl<V: Vector + Not<Output = V>, const GROUPS: usize> Not for Groups<V, GROUPS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        each_group!(self, |group| !self.0[group])
+    }
+}

@@ -8,12 +8,12 @@ use proptest::sample::select;
 use crate::oracle;
 use crate::support::{DIRECTIONS, Placement, every_cipher, keyed, random_bytes, variants};
 
-/// How many blocks the widest kernel takes at a time.
+/// At least half of the blocks that the widest kernel takes at a time.
 fn lanes(algorithm: &Algorithm) -> usize {
     match algorithm {
         Algorithm::Block(BlockCipher::Sea { word_bits, .. }, _) => 512 / word_bits,
         Algorithm::Block(BlockCipher::Blowfish { .. } | BlockCipher::Gost28147(_) | BlockCipher::Magma, _) => 128,
-        Algorithm::Block(BlockCipher::SaferK64 { .. }, _) => 64,
+        Algorithm::Block(BlockCipher::SaferK64 { .. }, _) => 96,
         // The keys wrap within this many words, and twice as many are some strides past where AVX-512 begins.
         Algorithm::Additive(_) => 300,
         _ => 512,
@@ -77,14 +77,15 @@ impl Example {
     }
 }
 
-/// In ECB, which meets the kernels directly, every count of blocks up to two of the widest batches, but for the middle
-/// of DES's long ones. Elsewhere, the counts next to the ends of a batch of any width, each with a byte less and a byte more; and every short length.
+/// In ECB, which meets the kernels directly, every count of blocks up to the widest batch, but for the middle
+/// of DES's long ones, and one of several batches. Elsewhere, the counts next to the ends of a batch of any width, each with a byte less and a byte more; and every short length.
 fn lengths_round_the_lanes(algorithm: &Algorithm) -> Vec<usize> {
     let (lanes, block) = (lanes(algorithm), algorithm.block_bytes());
     let mut lengths: Vec<usize> = match algorithm {
         Algorithm::Additive(_) => (0..=(2 * lanes + 1) * block).collect(),
         Algorithm::Block(_, Mode::Ecb) => (0..=2 * lanes + 1)
             .filter(|blocks| lanes < 256 || !(34..254).contains(&(blocks % 256)))
+            .chain([5 * lanes])
             .map(|blocks| blocks * block)
             .collect(),
         _ => [2, lanes / 4, lanes / 2, lanes, lanes + lanes / 2, 2 * lanes]
@@ -103,8 +104,10 @@ fn every_length_round_the_lane_boundaries() {
     let mut random = Rng::with_seed(1);
     for algorithm in every_cipher() {
         for direction in DIRECTIONS {
-            let example = Example::new(&algorithm, direction, None, 2 * lanes(&algorithm) + 2, &mut random);
-            example.check_prefixes(&lengths_round_the_lanes(&algorithm), &mut random);
+            let lengths = lengths_round_the_lanes(&algorithm);
+            let blocks = lengths.iter().max().unwrap().div_ceil(algorithm.block_bytes());
+            let example = Example::new(&algorithm, direction, None, blocks, &mut random);
+            example.check_prefixes(&lengths, &mut random);
             example.check_pieces(&mut random);
         }
     }

@@ -3,18 +3,18 @@
 mod binary;
 mod ternary;
 
-use crate::simd::{Vector, Ymm, Zmm};
+use crate::simd::{Vector, Ymm, Zmm, groups::Groups};
 
 pub(super) trait Circuits: Vector {
     /// S(x) XOR S(0) for box `index`, which needs no NOT. Inputs and outputs are listed from the most significant bit.
-    fn s_box(index: usize, inputs: [Self; 6]) -> [Self; 4];
+    fn s_box<const G: usize>(index: usize, inputs: [Groups<Self, G>; 6]) -> [Groups<Self, G>; 4];
 }
 
 macro_rules! circuits {
     ($($vector:ident: $gates:ident),+) => {$(
         impl Circuits for $vector {
             #[inline(always)]
-            fn s_box(index: usize, inputs: [Self; 6]) -> [Self; 4] {
+            fn s_box<const G: usize>(index: usize, inputs: [Groups<Self, G>; 6]) -> [Groups<Self, G>; 4] {
                 match index {
                     0 => $gates::s1(inputs),
                     1 => $gates::s2(inputs),
