@@ -46,7 +46,10 @@ impl Calibration {
             while rig.now_ns() < ends_ns {
                 best_ns = best_ns.min(Self::find(rig, case, batch_ns)?.call_ns);
             }
-            if best_ns > before_ns * (1.0 - SETTLED) || hints.variability == Variability::SlowAndRandom {
+            // A call that outlasts a period has had its loops compiled.
+            if best_ns > hints.warm_up_ns.min(before_ns * (1.0 - SETTLED))
+                || hints.variability == Variability::SlowAndRandom
+            {
                 break;
             }
         }

@@ -94,17 +94,17 @@ impl<'a, R: Rig> Scheduler<'a, R> {
         let sampled = self.unfinished_cases();
         let has_sampled = !sampled.is_empty();
         // Soaks wait until the figures have their fewest processes, unless those take half the time.
+        let is_early = has_sampled && self.pass as usize + 1 < LEAST_PROCESSES;
         let is_time_to_soak = |this: &Self| {
-            this.limits.runs.is_none_or(|runs| runs >= LEAST_RUNS_TO_SOAK)
-                && (!has_sampled || this.pass as usize + 1 >= LEAST_PROCESSES || this.time_used() > 0.5)
+            this.limits.runs.is_none_or(|runs| runs >= LEAST_RUNS_TO_SOAK) && (!is_early || this.time_used() > 0.5)
         };
         // On a busy core ageing shows only side by side, so there the samples follow the soaks.
         let soaks_first = is_time_to_soak(self) && self.compares_on_a_busy_core();
-        let mut has_soaked = soaks_first && self.soak_all();
+        let mut has_soaked = soaks_first && self.soak_all(is_early);
         if has_sampled {
             self.sample(sampled);
         }
-        has_soaked |= !soaks_first && is_time_to_soak(self) && self.soak_all();
+        has_soaked |= !soaks_first && is_time_to_soak(self) && self.soak_all(is_early);
         has_sampled || has_soaked
     }
 

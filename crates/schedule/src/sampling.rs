@@ -40,7 +40,7 @@ impl<R: Rig> Scheduler<'_, R> {
             active.sort_by_key(|case| self.records[*case].brief.is_baseline);
         }
         // The first round prepares each case as it comes, so that a budget which runs out still leaves figures.
-        let mut visited = Vec::new();
+        let (mut visited, began_ns) = (Vec::new(), self.rig.now_ns());
         let slice_ns =
             self.budget_ns() / if self.is_comparison() { THOROUGH_PILOT_PROCESSES } else { PILOT_PROCESSES } as f64;
         self.look_for_quiet(active[0], slice_ns / 2.0);
@@ -51,7 +51,7 @@ impl<R: Rig> Scheduler<'_, R> {
             }
         }
         let waiting_ends_ns = match self.limits.runs {
-            None => self.rig.now_ns() + slice_ns,
+            None => self.rig.now_ns() + slice_ns.min(self.spare_ns(&visited, self.rig.now_ns() - began_ns)),
             // Samples that do not fit the budget are better spread over all the processes than spent on the first.
             Some(runs) if self.limits.hard_deadline_ns.is_some() => {
                 self.rig.now_ns() + (self.limits.deadline_ns - self.rig.now_ns()) / self.passes_left(runs) as f64
@@ -76,6 +76,13 @@ impl<R: Rig> Scheduler<'_, R> {
         for case in visited {
             self.attempt(case, |this| this.try_repeated_input(case).and_then(|()| this.check_output(case)));
         }
+    }
+
+    /// What each pass can spare for waiting, if the fewest processes of `cases` are to fit in the budget.
+    fn spare_ns(&self, cases: &[usize], round_ns: f64) -> f64 {
+        let fewest = cases.iter().map(|case| self.records[*case].fewest_processes()).max().unwrap_or(0);
+        let later_passes = fewest.saturating_sub(self.pass as usize + 1) as f64;
+        (self.limits.deadline_ns - self.rig.now_ns() - later_passes * round_ns) / (later_passes + 1.0)
     }
 
     fn passes_left(&self, runs: u64) -> u64 {

@@ -22,17 +22,17 @@ const REST_NS: f64 = 10e6;
 const LONGEST_DRAIN: f64 = 2.0;
 
 impl<R: Rig> Scheduler<'_, R> {
-    /// Says whether any case wanted a soak.
-    pub(crate) fn soak_all(&mut self) -> bool {
+    /// Says whether any case wanted a soak. One that `is_early` takes time that the figures still need.
+    pub(crate) fn soak_all(&mut self, is_early: bool) -> bool {
         self.level = self.histograms.level();
         let all_ns: f64 = self.records.iter().filter(|each| each.can_be_soaked()).map(Record::soak_ns).sum();
-        let has_time_for_all = all_ns <= SHARE_FOR_ALL_SIZES * self.budget_ns();
+        let has_time_for_all = !is_early && all_ns <= SHARE_FOR_ALL_SIZES * self.budget_ns();
         let mut cases = Vec::from_iter(0..self.records.len());
         self.random.shuffle(&mut cases);
         cases.sort_by_key(|case| (self.records[*case].timings.soaks.len(), self.records[*case].brief.leader.is_some()));
         let mut has_soaked = false;
         for case in cases {
-            if !self.must_stop() && self.wants_soak(case, has_time_for_all) {
+            if !self.must_stop() && self.wants_soak(case, has_time_for_all, is_early) {
                 self.attempt(case, |this| this.soak(case));
                 has_soaked = true;
             }
@@ -40,7 +40,7 @@ impl<R: Rig> Scheduler<'_, R> {
         has_soaked
     }
 
-    fn wants_soak(&self, case: usize, has_time_for_all: bool) -> bool {
+    fn wants_soak(&self, case: usize, has_time_for_all: bool, is_early: bool) -> bool {
         let (record, is_overdue) = (&self.records[case], self.time_used() >= 1.0);
         match (record.timings.soaks.len(), record.brief.leader.map(|leader| &self.records[leader])) {
             _ if !record.can_be_soaked() => false,
@@ -49,7 +49,7 @@ impl<R: Rig> Scheduler<'_, R> {
             (soaks, _) => {
                 let is_affordable = match record.signs.is_strong {
                     true => !is_overdue || (soaks < SOAKS_TO_CONFIRM && self.time_used() < 1.1),
-                    false => !is_overdue && self.soaked_ns < SHARE_FOR_WEAK_SIGNS * self.budget_ns(),
+                    false => !is_overdue && !is_early && self.soaked_ns < SHARE_FOR_WEAK_SIGNS * self.budget_ns(),
                 };
                 is_affordable && record.signs.want_another_soak
             }

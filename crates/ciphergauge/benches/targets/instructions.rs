@@ -8,11 +8,13 @@ use std::arch::asm;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use ciphergauge_catalog::{Algorithm, Direction, Instance, separate};
 use ciphergauge_kernels::{Variant, instance};
+use ciphergauge_platform::Witnesses;
+use ciphergauge_platform::witness::{INSTRUCTIONS_PER_ROUND, dependent_multiplications};
 
-use crate::support::Findings;
+use crate::support::{Findings, find, run};
 use crate::wide::TIMES_THE_RELEASE;
 
 const PROBE_INSTRUCTIONS: u32 = 32_000;
@@ -21,6 +23,15 @@ static OPERATIONS: AtomicU64 = AtomicU64::new(0);
 static SHUFFLES: AtomicU64 = AtomicU64::new(0);
 
 pub fn share_of_the_limit(findings: &mut Findings) -> anyhow::Result<()> {
+    let ciphers = TIMES_THE_RELEASE.map(|(name, _)| name).join(" ");
+    let results = run(&format!("{ciphers} --impl builtin/avx512 --sizes 16K"))?;
+    let multiplication_cycles = Witnesses::calibrate().context("this needs witnesses")?.multiplication_cycles;
+    let mut clock = || dependent_multiplications(u64::from(PROBE_INSTRUCTIONS) / INSTRUCTIONS_PER_ROUND / 4);
+    // SAFETY: `find` stops the section unless the kernel ran, so the CPU has AVX-512 with VBMI.
+    let [chain, additions, look_ups] = find(&results, "des-ecb", "builtin/avx512")
+        .map(|_| fastest_in_turn([&mut clock, &mut || unsafe { add() }, &mut || unsafe { look_up() }]))?;
+    let [additions, look_ups] = [additions, look_ups].map(|ns| ns / chain * multiplication_cycles / 4.0);
+    findings.context("Cycles for an addition, and for a look-up", format!("{additions:.2}, {look_ups:.2}"));
     for (name, _) in TIMES_THE_RELEASE {
         let algorithm: Algorithm = name.parse()?;
         let Instance::Cipher(mut cipher) = instance(&algorithm, Direction::Encrypt, Variant::Avx512)? else {
@@ -34,10 +45,8 @@ pub fn share_of_the_limit(findings: &mut Findings) -> anyhow::Result<()> {
         let mut call = || cipher.message(&[], separate(&input[..bytes], &mut output[..bytes])).expect("whole blocks");
         call();
         let [operations, shuffles] = count(&mut call)?;
-        // SAFETY: the kernel was made, so the CPU has AVX-512 with VBMI.
-        let [ns, additions, look_ups] =
-            fastest_in_turn([&mut call, &mut || unsafe { add() }, &mut || unsafe { look_up() }]);
-        let share = (operations * additions).max(shuffles * look_ups) / f64::from(PROBE_INSTRUCTIONS) / ns;
+        let cycles = find(&results, name, "builtin/avx512")?.cost().value;
+        let share = (operations * additions).max(shuffles * look_ups) / cycles;
         let [operations, shuffles] = [operations, shuffles].map(|count| count / bytes as f64);
         let figure = format!("{name}: {operations:.2} instructions a byte, {shuffles:.2} of them shuffles");
         findings.target(&figure, format!("{:.0}%", 100.0 * share), "≥ 80%", share >= 0.8);
@@ -49,7 +58,7 @@ pub fn share_of_the_limit(findings: &mut Findings) -> anyhow::Result<()> {
 fn fastest_in_turn<const N: usize>(mut calls: [&mut dyn FnMut(); N]) -> [f64; N] {
     const REPEATS: u32 = 4;
     let (began, mut fastest) = (Instant::now(), [f64::INFINITY; N]);
-    while began.elapsed().as_secs() < 2 {
+    while began.elapsed().as_secs() < 5 {
         for (call, fastest) in calls.iter_mut().zip(&mut fastest) {
             let turn = Instant::now();
             (0..REPEATS).for_each(|_| call());
