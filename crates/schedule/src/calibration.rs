@@ -1,6 +1,7 @@
 //! How many calls make one sample of a case, and the warming that comes before any is counted.
 
 use ciphergauge_analysis::summary::WITNESSED_NS;
+use ciphergauge_protocol::Timed;
 
 use crate::{Batch, Failed, Hints, Rig, Variability};
 
@@ -34,6 +35,8 @@ pub(crate) struct Calibration {
     pub variability: Variability,
     /// Whether its calls have different inputs when that is asked for.
     pub is_varied: bool,
+    /// Whether every call is mostly asleep.
+    pub always_waits: bool,
 }
 
 impl Calibration {
@@ -60,7 +63,7 @@ impl Calibration {
             Variability::Steady => Self::find(rig, case, batch_ns)?,
             Variability::Random => Self::find_random(rig, case)?,
             variability @ Variability::SlowAndRandom => {
-                Self { warm: 0, calls: 1, call_ns: SLOW_CALL_NS, variability, is_varied: true }
+                Self { warm: 0, calls: 1, call_ns: SLOW_CALL_NS, variability, is_varied: true, always_waits: false }
             }
         };
         if hints.needs_audit {
@@ -92,21 +95,25 @@ impl Calibration {
 
     fn find(rig: &mut impl Rig, case: usize, batch_ns: f64) -> Result<Self, Failed> {
         let (mut calls, mut expected_ns) = (1, None);
+        let waits = |timed: &Timed| 2.0 * timed.asleep_ns > timed.running_ns();
         loop {
             let batch = Batch { warm: 0, calls, expected_ns, is_varied: true };
             let first = rig.time(case, batch)?;
             let (mut ns, is_varied) = (first.running_ns(), first.is_varied);
+            // A call that sleeps lasts so long that the very first batch is long enough.
+            let mut always_waits = calls == 1 && (waits(&first) || ns < SELF_WARMING_NS);
             // The first try may have been cold or disturbed.
             for _ in 0..2 {
                 if (batch_ns / 4.0..SELF_WARMING_NS).contains(&ns) || (ns >= SELF_WARMING_NS && calls > 1) {
-                    ns = ns.min(rig.time(case, Batch { expected_ns: Some(first.ns), ..batch })?.running_ns());
+                    let again = rig.time(case, Batch { expected_ns: Some(first.ns), ..batch })?;
+                    (ns, always_waits) = (ns.min(again.running_ns()), always_waits && waits(&again));
                 }
             }
             if ns >= batch_ns / 4.0 {
                 let call_ns = ns / calls as f64;
                 let calls = (batch_ns / call_ns).round().max(1.0) as u64;
                 let warm = if call_ns < SELF_WARMING_NS { calls.div_ceil(TIMED_PER_WARM_CALL) } else { 0 };
-                return Ok(Self { warm, calls, call_ns, variability: Variability::Steady, is_varied });
+                return Ok(Self { warm, calls, call_ns, variability: Variability::Steady, is_varied, always_waits });
             }
             if calls as f64 > MOST_CALLS_PER_NS * batch_ns {
                 return Err(rig.reject(case, "the worker's time does not grow with the number of calls"));

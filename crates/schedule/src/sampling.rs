@@ -251,16 +251,17 @@ impl<R: Rig> Scheduler<'_, R> {
             at_us: (began_ns / 1e3) as u64,
             handover_ns: span_ns - timed.ns * (batch.warm + batch.calls) as f64 / batch.calls as f64,
             inside,
-            ..self.sample_of(timed, [std::mem::replace(before, after), after])
+            ..self.sample_of(case, timed, [std::mem::replace(before, after), after])
         })
     }
 
-    pub(crate) fn sample_of(&self, timed: Timed, [before, after]: [Option<Reading>; 2]) -> Sample {
+    pub(crate) fn sample_of(&self, case: usize, timed: Timed, [before, after]: [Option<Reading>; 2]) -> Sample {
         Sample {
             process: self.pass,
             ns: timed.ns,
             cpu_ns: timed.cpu_ns,
             asleep_ns: timed.asleep_ns,
+            always_waits: self.records[case].calibration.is_some_and(|calibration| calibration.always_waits),
             was_switched_out: timed.switches > 0,
             brackets: before.zip(after).map(<[Reading; 2]>::from),
             ..Sample::default()

@@ -90,7 +90,7 @@ impl<R: Rig> Scheduler<'_, R> {
             let mut soak = Soak { calls: piece.calls, ..Soak::default() };
             for each in pieces {
                 let after = each.reading.map(Reading::from);
-                soak.pieces.push(self.sample_of(each.timed, [std::mem::replace(&mut before, after), after]));
+                soak.pieces.push(self.sample_of(case, each.timed, [std::mem::replace(&mut before, after), after]));
             }
             return match soak.pieces.iter().all(|piece| piece.ns > 0.0) && !soak.pieces.is_empty() {
                 true => Ok(soak),
@@ -113,7 +113,7 @@ impl<R: Rig> Scheduler<'_, R> {
         let (piece_ns, mut before) = (piece_ns.min(LONGEST_CONTROL_PIECE_NS), self.witness(case));
         let piece = |_| {
             let (timed, after) = (self.rig.control(piece_ns), self.witness(case));
-            self.sample_of(timed, [std::mem::replace(&mut before, after), after])
+            self.sample_of(case, timed, [std::mem::replace(&mut before, after), after])
         };
         (0..(CONTROL_NS / piece_ns).min(1000.0) as usize).map(piece).collect()
     }

@@ -192,12 +192,10 @@ fn sensitivity(samples: &[Sample], level: QuietLevel) -> (f64, f64) {
 }
 
 /// A batch holds a whole number of the code's frequent stalls, so a median is off by up to half of one. Each of `shares`
-/// is a sample over its process's median, and they are sorted. Trimming drops the interrupts, and a third of the effect.
+/// is a sample over its process's median, and they are sorted. The slowest tenth may hold interrupts, and is left out.
 fn skew(shares: Vec<f64>) -> f64 {
-    let tenth = shares.len() / 10;
-    if tenth < LEAST_QUIET_PER_PROCESS {
-        0.0
-    } else {
-        1.5 * (mean(&shares[tenth..shares.len() - tenth]).value - 1.0).abs()
+    if shares.len() < 10 * LEAST_QUIET_PER_PROCESS {
+        return 0.0;
     }
+    1.4 * (mean(&shares[..shares.len() * 9 / 10]).value - 1.0).abs()
 }

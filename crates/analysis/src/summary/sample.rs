@@ -29,6 +29,8 @@ pub struct Sample {
     pub cpu_ns: Option<f64>,
     /// The part of that in which the calls slept or waited.
     pub asleep_ns: f64,
+    /// Whether all of the case's calls are mostly asleep. If only some were, excusing those would favour them.
+    pub always_waits: bool,
     pub was_switched_out: bool,
     /// Time between the brackets that went neither to warming nor to the batch.
     pub handover_ns: f64,
@@ -53,9 +55,9 @@ impl Sample {
         self.ns > WITNESSED_NS
     }
 
-    /// Whether most of it was spent asleep, which no neighbour makes longer.
+    /// Whether it needs no quiet core, since no neighbour makes sleep longer.
     pub(super) fn is_mostly_asleep(&self) -> bool {
-        2.0 * self.asleep_ns > self.ns
+        self.always_waits && 2.0 * self.asleep_ns > self.ns
     }
 
     /// Without the time that other work took.

@@ -70,13 +70,14 @@ struct Piece {
     cost: f64,
     is_quiet: bool,
     is_long: bool,
+    has_slept: bool,
 }
 
 impl Profile {
     /// `samples` are not empty.
     ///
     /// A stall is likelier than a plain piece to meet a busy spell, so choosing pieces by their brackets would drop
-    /// stalls. Long ones are therefore counted among all pieces, and only their size comes from the quiet ones.
+    /// stalls. Long ones and sleeps are therefore counted among all pieces, and only their size comes from the quiet ones.
     pub fn of(samples: &[Sample], level: QuietLevel) -> Self {
         let costs = Vec::from_iter(samples.iter().map(Sample::running_cost));
         let is_quiet = |at: usize| samples[at].has_quiet_brackets(level) || samples[at].is_mostly_asleep();
@@ -88,7 +89,7 @@ impl Profile {
             let around = median(costs[at.saturating_sub(NEIGHBOURS)..costs.len().min(at + NEIGHBOURS + 1)].to_vec());
             let is_quiet = has_enough && is_quiet(at);
             let cost = if is_quiet { costs[at] } else { costs[at] * middle / around };
-            Piece { cost, is_quiet, is_long: costs[at] > LONG_STALL * around }
+            Piece { cost, is_quiet, is_long: costs[at] > LONG_STALL * around, has_slept: samples[at].asleep_ns > 0.0 }
         };
         let pieces = Vec::from_iter((0..costs.len()).map(piece));
 
@@ -97,8 +98,9 @@ impl Profile {
         let stall = weighted_median(sorted(pieces.iter().map(|each| (each.cost - least).max(0.0))));
         let stalled = Vec::from_iter((0..pieces.len()).filter(|at| pieces[*at].cost - least >= stall / 2.0));
         let pieces = whole_periods(&pieces, &stalled);
-        let [plain, long] = [false, true].map(|is_long| {
-            let stratum = Vec::from_iter(pieces.iter().filter(|each| each.is_long == is_long));
+        let [plain, slept, long] = [(false, false), (false, true), (true, false)].map(|kind| {
+            let stratum =
+                Vec::from_iter(pieces.iter().filter(|each| (each.is_long, each.has_slept && !each.is_long) == kind));
             let has_quiet = stratum.iter().any(|each| each.is_quiet);
             let used = Vec::from_iter(stratum.iter().filter(|each| each.is_quiet || !has_quiet).map(|each| each.cost));
             if used.is_empty() {
@@ -107,7 +109,7 @@ impl Profile {
                 (mean(&used).value - middle) * stratum.len() as f64 / pieces.len() as f64
             }
         });
-        let (mean, stalls) = (middle + plain + long, stalled.len());
+        let (mean, stalls) = (middle + plain + slept + long, stalled.len());
         Self { median: middle, mean, least, stall, stalls, in_long_stalls: long, is_quiet: has_enough }
     }
 

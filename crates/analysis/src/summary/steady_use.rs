@@ -115,7 +115,7 @@ impl<'a> SteadyUse<'a> {
             let change = |late: f64, young: f64| late / soak.calls as f64 / young - 1.0;
             let aged = young.filter(|_| late.is_quiet).map(|young| change(late.median, young));
             // Where about half of the batches hold a stall, either median may have one. The fastest have none.
-            let aged = aged.filter(|aged| stalls.abs() <= STRONG || change(late.least, least_young) / aged > 0.5);
+            let aged = aged.filter(|aged| stalls.abs() <= LEAST_EXCESS || change(late.least, least_young) / aged > 0.5);
             Reduced {
                 stalls: over(LEAST_EXCESS, stalls),
                 ageing: over(least_ageing, aged.unwrap_or(0.0)),

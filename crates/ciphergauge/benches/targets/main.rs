@@ -81,11 +81,12 @@ const SECTIONS: &[(&str, Section)] = &[
     ("public-keys", public_keys::beside_openssl_speed),
     ("repeatability", repeatability::beside_openssl_speed),
     ("report", report::of_many_measurements),
+    ("stalls", uneven::with_stalls),
     ("stored-gate", gate::stored),
     #[cfg(target_os = "linux")]
     ("tables", growth::of_two_million_rows),
     ("threads", kernels::two_threads),
-    ("uneven", uneven::means_of_plug_ins),
+    ("uneven", uneven::of_other_kinds),
     ("web", web::beside_run),
 ];
 

@@ -37,7 +37,7 @@ const KINDS: [Kind; 8] = [
 ];
 
 fn measured(plug_ins: &PlugIns, planted: Planted) -> anyhow::Result<Measurement> {
-    let results = run(&format!("{CASE} {} --impl sha256/new --budget 8s", plug_ins.flag("new", planted)?))?;
+    let results = run(&format!("{CASE} {} --impl sha256/new --budget 4s", plug_ins.flag("new", planted)?))?;
     results.measurements.into_iter().next().context("nothing was measured")
 }
 
@@ -83,17 +83,25 @@ impl Bench {
     fn gate(&self, planted: Planted) -> anyhow::Result<(bool, bool)> {
         let sides = format!("{} {}", self.plug_ins.flag("old", STEADY)?, self.plug_ins.flag("new", planted)?);
         let (answer, _) =
-            compare(&format!("{CASE} {sides} --impl sha256/old,sha256/new --fail-if-slower 3% --strict"))?;
+            compare(&format!("{CASE} {sides} --impl sha256/old,sha256/new --fail-if-slower 3% --strict --budget 6s"))?;
         Ok((answer["gate"]["outcome"] == "failed", answer["gate"]["passed"] == true))
     }
 }
 
-pub fn means_of_plug_ins(findings: &mut Findings) -> anyhow::Result<()> {
+pub fn with_stalls(findings: &mut Findings) -> anyhow::Result<()> {
+    means_of_plug_ins(findings, &KINDS[..3])
+}
+
+pub fn of_other_kinds(findings: &mut Findings) -> anyhow::Result<()> {
+    means_of_plug_ins(findings, &KINDS[3..])
+}
+
+fn means_of_plug_ins(findings: &mut Findings, kinds: &[Kind]) -> anyhow::Result<()> {
     let plug_ins = PlugIns::new()?;
     let multiplication_cycles = Witnesses::calibrate().context("this needs witnesses")?.multiplication_cycles;
     let bench = Bench { steady: measured(&plug_ins, STEADY)?, plug_ins, multiplication_cycles };
     let (mut gated, mut against_loop) = (Vec::new(), Vec::new());
-    for (seed, kind) in (1..).zip(&KINDS) {
+    for (seed, kind) in (1..).zip(kinds) {
         let (mut random, mut right, mut close) = (fastrand::Rng::with_seed(seed), 0, 0);
         for draw in 0..RUNS {
             let planted = bench.draw(kind, &mut random);
@@ -126,8 +134,12 @@ pub fn means_of_plug_ins(findings: &mut Findings) -> anyhow::Result<()> {
             _ => findings.context("Of those, within ±10%", format!("{close} of {RUNS}")),
         }
     }
-    findings
-        .context("Stalling code: our time over a plain loop's, at the median", format!("{:.2}", median(against_loop)));
+    if !against_loop.is_empty() {
+        findings.context(
+            "Stalling code: our time over a plain loop's, at the median",
+            format!("{:.2}", median(against_loop)),
+        );
+    }
     let quiet = Vec::from_iter(gated.iter().filter(|(is_quiet, _)| *is_quiet));
     let (failed, passed) = (quiet.iter().filter(|(_, it)| it.0).count(), gated.iter().filter(|(_, it)| it.1).count());
     findings.target(

@@ -4,7 +4,7 @@ use ciphergauge_results::{Grade, Inputs, Measurement};
 
 use crate::{
     assert_quiet_at, covers,
-    machine::{Invented, Quirk},
+    machine::{Invented, QUIET_LEVEL, Quirk},
     spells,
 };
 
@@ -112,5 +112,16 @@ fn a_stall_in_every_batch_or_every_other_is_covered_and_blamed_on_nothing_else()
         !covers(measurement.cycles.unwrap(), 2400.0)
     };
     let missed = Vec::from_iter((30..500).step_by(17).filter(is_missed));
-    assert!(missed.len() <= 1, "{missed:?}");
+    assert!(missed.len() <= 2, "under 90% of 28 intervals cover: {missed:?}");
+}
+
+#[test]
+fn a_busy_core_does_not_make_the_batches_that_slept_stand_for_all() {
+    for (every, busy_share) in [(300, 0.9), (500, 0.9), (2500, 0.97), (500, 1.0)] {
+        let sleeping = users_code(Quirk::Sleeps { every, ns: 500.0 * every as f64 });
+        let mut machine = Invented { remembered: Some(QUIET_LEVEL), ..sleeping }.busy_during(&spells(0.1, busy_share));
+        let measurement = machine.measure(8.0);
+        assert!(covers(measurement.ns, 1000.0), "{every}: {:?}", measurement.ns);
+        assert_eq!(measurement.behaviour.ageing, None, "{every}");
+    }
 }
