@@ -90,7 +90,7 @@ impl Rig for Machine {
         if let Some((_, trouble)) = self.trouble.take_if(|(at, _)| *at <= self.now) {
             return Err(trouble);
         }
-        let busy_cycles = if self.now.as_millis() / 37 % 3 == 0 { 150.0 } else { 0.0 };
+        let busy_cycles = if (self.now.as_millis() / 37).is_multiple_of(3) { 150.0 } else { 0.0 };
         self.now += self.pace * arms.len() as u32;
         let time = |&arm: &Arm| {
             let is_second = matches!(arm, Arm::Second | Arm::PlantedSecond);

@@ -2,7 +2,7 @@
 
 use ciphergauge_results::SlowProcesses;
 
-use super::{Conditions, LEAST_PROCESSES, LEAST_PROCESSES_OF_LONG_CALL, Sample};
+use super::{BUSY_SLOWDOWN, Conditions, LEAST_PROCESSES, LEAST_PROCESSES_OF_LONG_CALL, Sample};
 use crate::{
     quiet::QuietLevel,
     statistics::{Location, mean, median, quantile, robust_deviation, sorted, trimmed_mean},
@@ -98,7 +98,8 @@ impl Processes {
             over_median.extend(used.iter().filter(|_| !is_long).map(|sample| cost(sample) / process.cost));
             Some(process)
         };
-        let each = samples.chunk_by(|a, b| a.process == b.process).filter_map(of_process).collect();
+        let mut each = Vec::from_iter(samples.chunk_by(|a, b| a.process == b.process).filter_map(of_process));
+        each.extend(slow_beyond_doubt(samples, &each));
         let busy = if busy_shares.is_empty() { 0.0 } else { mean(&busy_shares).value };
         let correction_error = its_error * busy / (1.0 - sensitivity * busy);
         Self { correction_error, skew: skew(sorted(over_median)), ..Self::new(each, conditions) }
@@ -160,6 +161,21 @@ impl Processes {
         };
         Some((location.half_width()? / location.value).max(uncounted))
     }
+}
+
+/// The processes that were never quiet, but whose fastest sample is slower than any neighbour could make it.
+fn slow_beyond_doubt(samples: &[Sample], quiet: &[Process]) -> Vec<Process> {
+    if quiet.len() < LEAST_PROCESSES_OF_LONG_CALL || samples.iter().any(|sample| sample.inside.is_some()) {
+        return Vec::new();
+    }
+    let busiest = BUSY_SLOWDOWN * median(quiet.iter().map(|process| process.cost));
+    let slow = |all: &[Sample]| {
+        let fastest = all.iter().min_by(|a, b| a.running_cost().total_cmp(&b.running_cost()))?;
+        let is_unused = quiet.iter().all(|process| process.number != fastest.process);
+        (is_unused && all.len() > LEAST_QUIET_PER_PROCESS && fastest.running_cost() > busiest)
+            .then(|| Process::of(&[fastest], Sample::running_cost))
+    };
+    samples.chunk_by(|a, b| a.process == b.process).filter_map(slow).collect()
 }
 
 /// The share of its speed that a long call loses while the core is busy, and the error of that.

@@ -25,7 +25,7 @@ const MOST_LOST_TIME: f64 = 0.02;
 /// `samples` is not empty.
 pub fn summarise(case: Case, samples: &[Sample], conditions: &Conditions) -> Measurement {
     let mean_of = |samples: &[Sample], of: fn(&Sample) -> f64| mean(&Vec::from_iter(samples.iter().map(of))).value;
-    let quiet: Vec<Sample> = samples.iter().cloned().filter(|each| each.has_quiet_brackets(conditions.level)).collect();
+    let quiet: Vec<Sample> = samples.iter().filter(|each| each.has_quiet_brackets(conditions.level)).cloned().collect();
     let as_run_ns = mean_of(samples, |sample| sample.ns);
     let (is_beyond_brackets, has_enough_quiet) = (as_run_ns > BEYOND_BRACKETS_NS, quiet.len() >= ENOUGH_CALLS);
     let used = if has_enough_quiet && !is_beyond_brackets { &quiet } else { samples };

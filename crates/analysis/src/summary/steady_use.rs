@@ -113,7 +113,8 @@ impl<'a> SteadyUse<'a> {
                 excess => excess,
             };
             let change = |late: f64, young: f64| late / soak.calls as f64 / young - 1.0;
-            let aged = young.filter(|_| late.is_quiet).map(|young| change(late.median, young));
+            let is_beyond_neighbours = least_young > 0.0 && 1.0 + change(late.least, least_young) > BUSY_SLOWDOWN;
+            let aged = young.filter(|_| late.is_quiet || is_beyond_neighbours).map(|young| change(late.median, young));
             // Where about half of the batches hold a stall, either median may have one. The fastest have none.
             let aged = aged.filter(|aged| stalls.abs() <= LEAST_EXCESS || change(late.least, least_young) / aged > 0.5);
             Reduced {
@@ -136,7 +137,8 @@ impl<'a> SteadyUse<'a> {
     /// Those that show the sign in its commoner direction, and those that could have.
     fn votes(&self, sign: Sign, is_ageing: bool) -> (usize, usize) {
         let count = |direction: f64| self.soaks.iter().filter(|each| sign(each) * direction > 0.0).count();
-        (count(1.0).max(count(-1.0)), if is_ageing { self.quiet_soaks() } else { self.soaks.len() })
+        let needs_quiet = is_ageing && self.soaks.iter().all(|each| each.late.is_quiet || each.ageing == 0.0);
+        (count(1.0).max(count(-1.0)), if needs_quiet { self.quiet_soaks() } else { self.soaks.len() })
     }
 
     fn strongest(&self, sign: Sign) -> f64 {

@@ -125,3 +125,16 @@ fn a_busy_core_does_not_make_the_batches_that_slept_stand_for_all() {
         assert_eq!(measurement.behaviour.ageing, None, "{every}");
     }
 }
+
+#[test]
+fn what_no_neighbour_could_cause_counts_even_on_a_busy_core() {
+    let busy_after = |seconds, quirk| users_code(quirk).busy_during(&[(seconds, 100.0)]).measure(8.0);
+    let aged = busy_after(0.03, Quirk::Ages { after: 20_000, factor: 3.0 });
+    assert!(aged.behaviour.ageing.is_some() && covers(aged.cycles.unwrap(), 3.0 * CYCLES), "{:?}", aged.cycles);
+    let is_seen = |seed: &u64| {
+        let mut machine = users_code(Quirk::SlowProcesses { share: 0.2, factor: 5.0 }).busy_during(&[(0.03, 100.0)]);
+        machine.random.seed(*seed);
+        covers(machine.measure(8.0).cycles.unwrap(), 1.8 * CYCLES)
+    };
+    assert!((0..10).filter(is_seen).count() >= 8);
+}

@@ -34,10 +34,10 @@ impl<const GROUPS: usize> WordGost<GROUPS> {
         });
         let reversal = if order == ByteOrder::Big { 7 } else { 0 };
         let (mut gather, mut scatter) = ([0; 16], [0; 16]);
-        for place in 0..16 {
+        for (place, gathered) in gather.iter_mut().enumerate() {
             let (half, block, byte) = (place / 8, place / 4 % 2, place % 4);
             let source = 8 * block + ((4 * half + byte) ^ reversal);
-            (gather[place], scatter[source]) = (source as u8, place as u8);
+            (*gathered, scatter[source]) = (source as u8, place as u8);
         }
         Self { avx512, key: [0; 8], tables, gather: avx512.table(&gather), scatter: avx512.table(&scatter) }
     }
