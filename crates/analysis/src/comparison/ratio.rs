@@ -135,8 +135,8 @@ impl Errors {
         let rest = |arm: f64, part: f64, least: f64| (arm * arm - part * part).max(least * least).sqrt();
         let logs: Vec<f64> = measurement.processes.iter().filter_map(|each| log_cost(each, unit)).collect();
         // The interval of a random cost comes from its single calls, which say far more than its few processes.
-        let is_random = measurement.quartiles_ns.is_some();
-        let spread = (logs.len() > 1 && !(is_random && measurement.errors.is_some())).then(|| trimmed_mean(&logs));
+        let is_random = measurement.quartiles_ns.is_some() && measurement.errors.is_some();
+        let spread = (logs.len() > 1 && !is_random).then(|| trimmed_mean(&logs));
         let shown = spread.and_then(|spread| spread.half_width()).unwrap_or(0.0);
         let least = if measurement.grade == Grade::Noisy { DOUBTFUL.ln_1p() } else { 0.0 };
         Some(match measurement.errors {

@@ -87,13 +87,12 @@ int crypto_hash(unsigned char *digest, const unsigned char *message, unsigned lo
         hash_or_recall(digest, message);
         return 0;
     }
-    const int is_due = calls % EVERY == 0;
     hash(digest, message, length);
-    if (KIND == EVERY_CALL || (KIND == STALLS && is_due) ||
+    if (KIND == EVERY_CALL || (KIND == STALLS && calls % EVERY == 0) ||
         (KIND == SLOW_INPUTS && digest[0] % 2 == 0) || (KIND == AGES && calls > EVERY) ||
         (KIND == SLOW_PROCESSES && is_slow_process)) {
         work(digest[0], WORK);
-    } else if (KIND == SLEEPS && is_due) {
+    } else if (KIND == SLEEPS && calls % EVERY == 0) {
         nanosleep(&(struct timespec){.tv_nsec = WORK}, NULL);
     } else if (KIND == BACKGROUND && calls % CALLS_PER_HAND_OVER == 0) {
         sem_wait(&room);

@@ -68,7 +68,8 @@ fn the_size_that_compare_adds_cannot_fail_the_gate() {
     let scratch = Scratch::new();
     scratch.write("a.c", "int crypto_hash(unsigned char *d, const unsigned char *m, unsigned long long n) { *d = n ? *m : 0; return 0; }");
     scratch.compile(scratch.path("a.c").to_str().unwrap(), "-O2 -shared -fPIC -o a.so");
-    let plan = "[define.first]\nclass = 'hash'\ndigest_bytes = 1\n";
+    let plan = "[define.first]\nclass = 'hash'\ndigest_bytes = 1\nvectors = 'first.txt'\n";
+    scratch.write("first.txt", "Count = 1\nMsg = 6162\nMD = 61\n");
     scratch.write("plan.toml", plan);
     let sides = "--library first/old=a.so --library first/new=a.so --impl first/old,first/new";
     let answer =
