@@ -117,10 +117,13 @@ impl<'a> SteadyUse<'a> {
             let aged = young.filter(|_| late.is_quiet || is_beyond_neighbours).map(|young| change(late.median, young));
             // Where about half of the batches hold a stall, either median may have one. The fastest have none.
             let aged = aged.filter(|aged| stalls.abs() <= LEAST_EXCESS || change(late.least, least_young) / aged > 0.5);
+            let background = over(LEAST_BACKGROUND, soak.background_ns / soak.ns());
+            // Short batches each wake the other threads anew, which a soak is spared.
+            let aged = aged.filter(|aged| *aged > 0.0 || background == 0.0);
             Reduced {
                 stalls: over(LEAST_EXCESS, stalls),
                 ageing: over(least_ageing, aged.unwrap_or(0.0)),
-                background: over(LEAST_BACKGROUND, soak.background_ns / soak.ns()),
+                background,
                 soak,
                 whole,
                 late,

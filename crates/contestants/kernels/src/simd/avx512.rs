@@ -35,6 +35,12 @@ impl Avx512 {
     pub(crate) fn avx2(self) -> Avx2 {
         Avx2(())
     }
+
+    /// Each 64-bit lane holds its own number.
+    #[inline(always)]
+    fn count64(self) -> Zmm {
+        intrinsic!(Zmm(_mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7)))
+    }
 }
 
 impl Simd for Avx512 {
@@ -57,11 +63,11 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn load_from_word<const N: usize>(self, lines: &[u8], word: usize) -> [Zmm; N] {
         let (mut vectors, bytes) = ([self.zero(); N], &lines[word / 8 * Self::BYTES..][..(N + 1) * Self::BYTES]);
-        let places = intrinsic!(Zmm(_mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7))).add64(self.splat64(word as u64 % 8));
+        let places = self.count64().add64(self.splat64(word as u64 % 8));
         for (index, vector) in vectors.iter_mut().enumerate() {
             let (low, high) =
                 (self.load(&bytes[index * Self::BYTES..]), self.load(&bytes[(index + 1) * Self::BYTES..]));
-            *vector = intrinsic!(Zmm(_mm512_permutex2var_epi64(low.0, places.0, high.0)));
+            *vector = places.look_up_lanes64([low, high]);
         }
         vectors
     }
@@ -114,7 +120,7 @@ impl Vector for Zmm {
     fn rotate_left_once(self, width: usize) -> Self {
         match width {
             1 => self.transform8([0x80, 0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40]),
-            2 => intrinsic!(Self(_mm512_srli_epi16::<15>(self.0))) | self.add16(self),
+            2 => intrinsic!(Self(_mm512_srli_epi16::<15>(self.0)) | self.add16(self)),
             4 => self.rotate32::<1>(),
             _ => self.rotate64::<1>(),
         }
@@ -174,6 +180,12 @@ impl Zmm {
     #[inline(always)]
     pub(crate) fn look_up_words(self, table: [Self; 2]) -> Self {
         intrinsic!(Self(_mm512_permutex2var_epi16(table[0].0, self.0, table[1].0)))
+    }
+
+    /// Looks up the low four bits of each 64-bit lane in `table`.
+    #[inline(always)]
+    fn look_up_lanes64(self, table: [Self; 2]) -> Self {
+        intrinsic!(Self(_mm512_permutex2var_epi64(table[0].0, self.0, table[1].0)))
     }
 
     /// Takes the bytes in `mask` from `source.shuffle(pattern)`.
