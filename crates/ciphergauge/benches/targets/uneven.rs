@@ -41,6 +41,12 @@ fn measured(plug_ins: &PlugIns, planted: Planted) -> anyhow::Result<Measurement>
     results.measurements.into_iter().next().context("nothing was measured")
 }
 
+/// Every true mean rests on such a figure, so it must be `quiet`.
+fn reference(plug_ins: &PlugIns, planted: Planted) -> anyhow::Result<Measurement> {
+    let mut tries = (0..30).map(|_| measured(plug_ins, planted));
+    tries.find(|found| !found.as_ref().is_ok_and(|it| it.grade != Grade::Quiet)).context("the core was never quiet")?
+}
+
 struct Bench {
     plug_ins: PlugIns,
     steady: Measurement,
@@ -66,7 +72,7 @@ impl Bench {
     /// call, so that is timed in a steady plug-in. How long a sleep takes only a plain loop can tell.
     fn truth(&self, planted: Planted, found: &Measurement) -> anyhow::Result<(f64, Estimate)> {
         let (steady, work) = (self.steady.cost().value, planted.work as f64 * self.multiplication_cycles);
-        let always = || anyhow::Ok(measured(&self.plug_ins, Planted { kind: "EVERY_CALL", ..planted })?.cost().value);
+        let always = || anyhow::Ok(reference(&self.plug_ins, Planted { kind: "EVERY_CALL", ..planted })?.cost().value);
         let cycles = match planted.kind {
             "SLEEPS" => return Ok((self.plug_ins.plain_loop_ns(planted)?, found.ns)),
             "STALLS" => steady + work / planted.every as f64,
@@ -99,7 +105,7 @@ pub fn of_other_kinds(findings: &mut Findings) -> anyhow::Result<()> {
 fn means_of_plug_ins(findings: &mut Findings, kinds: &[Kind]) -> anyhow::Result<()> {
     let plug_ins = PlugIns::new()?;
     let multiplication_cycles = Witnesses::calibrate().context("this needs witnesses")?.multiplication_cycles;
-    let bench = Bench { steady: measured(&plug_ins, STEADY)?, plug_ins, multiplication_cycles };
+    let bench = Bench { steady: reference(&plug_ins, STEADY)?, plug_ins, multiplication_cycles };
     let (mut gated, mut against_loop) = (Vec::new(), Vec::new());
     for (seed, kind) in (1..).zip(kinds) {
         let (mut random, mut right, mut close) = (fastrand::Rng::with_seed(seed), 0, 0);
