@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use ciphergauge_analysis::advice::tuning::{Goal, Timing, quiet_ns};
+use ciphergauge_analysis::advice::tuning::{Goal, Timing, WORTH_CORRECTING, quiet_ns};
 use ciphergauge_catalog::{
     Algorithm, Kdf, Operation, select,
     setting::{BUDGET, IMPL},
@@ -31,7 +31,7 @@ use crate::{
 const LEAST_CALLS: u32 = 8;
 /// A check and a second opinion, and a sample from each of five processes, with some to spare.
 const CONFIRMING_CALLS: u32 = 10;
-const USUAL_CALLS: u32 = 24;
+const USUAL_CALLS: u32 = 32;
 /// What starting the workers may add, to a round and to the whole.
 const START: Duration = Duration::from_secs(2);
 const SEARCH_SHARE: f64 = 0.3;
@@ -162,28 +162,43 @@ impl Participant {
     }
 
     /// Its measurements so far, each with its parameters and their time on a quiet core.
-    fn measured<'a>(&self, results: &'a Results) -> impl Iterator<Item = (Timing, &'a Measurement)> {
-        results.measurements.iter().filter(|each| each.case.implementation == self.name).filter_map(|each| {
-            let kdf =
-                each.case.algorithm.parse::<Algorithm>().ok()?.kdf().filter(|kdf| kdf.usual() == self.kdf.usual())?;
-            let samples = each.trace.iter().flat_map(|trace| &trace.ns).map(|ns| (kdf, *ns));
-            let calls = Vec::from_iter(samples.chain(self.calls.iter().copied()));
-            Some(((kdf, quiet_ns((kdf, each.ns.value), &calls)), each))
-        })
-    }
-
-    /// A busy core must not talk the parameters down, so a noisy time counts only if it is short.
-    fn corrected(&self, results: &Results) -> Option<Self> {
-        let trusted = |(timing, each): (Timing, &Measurement)| {
-            (each.grade != Grade::Noisy || timing.1 < self.goal.target_ns).then_some(timing)
+    fn measured<'a>(&self, results: &'a Results) -> Vec<(Timing, &'a Measurement)> {
+        let own = results.measurements.iter().filter(|each| each.case.implementation == self.name);
+        let own = Vec::from_iter(own.filter_map(|each| {
+            let kdf = each.case.algorithm.parse::<Algorithm>().ok()?.kdf()?;
+            (kdf.usual() == self.kdf.usual()).then_some((kdf, each))
+        }));
+        let samples = |&(kdf, each): &(Kdf, &'a Measurement)| {
+            each.trace.iter().flat_map(|trace| &trace.ns).map(move |ns| (kdf, *ns))
         };
-        let timings: Vec<Timing> = self.measured(results).map(trusted).collect::<Option<_>>()?;
-        Some(Self { kdf: self.goal.correction(&timings)?, ..self.clone() })
+        let calls = Vec::from_iter(own.iter().flat_map(samples).chain(self.calls.iter().copied()));
+        own.into_iter().map(|(kdf, each)| ((kdf, quiet_ns((kdf, each.ns.value), &calls)), each)).collect()
     }
 
+    /// What to measure next. A busy core must not talk the parameters down, nor pass them, so a noisy time counts only
+    /// if it is too short; otherwise the same parameters are measured again.
+    fn corrected(&self, results: &Results) -> Option<Self> {
+        let measured = self.measured(results);
+        let is_trusted = |((_, ns), each): &(Timing, &Measurement)| {
+            each.grade != Grade::Noisy || self.goal.miss(*ns) < -WORTH_CORRECTING
+        };
+        let kdf = match measured.last()? {
+            latest if is_trusted(latest) => {
+                self.goal.correction(&Vec::from_iter(measured.iter().filter(|it| is_trusted(it)).map(|it| it.0)))?
+            }
+            ((kdf, _), _) => *kdf,
+        };
+        Some(Self { kdf, ..self.clone() })
+    }
+
+    /// Of those that are as near, one that is not noisy.
     fn nearest<'a>(&self, results: &'a Results) -> Option<&'a Measurement> {
-        let miss = |(_, ns): Timing| self.goal.miss(ns).abs();
-        self.measured(results).min_by(|a, b| miss(a.0).total_cmp(&miss(b.0))).map(|(_, each)| each)
+        let rank = |((_, ns), each): &(Timing, &Measurement)| {
+            let miss = self.goal.miss(*ns).abs();
+            (miss.max(WORTH_CORRECTING), each.grade == Grade::Noisy, miss)
+        };
+        let measured = self.measured(results).into_iter();
+        measured.min_by(|a, b| rank(a).partial_cmp(&rank(b)).expect("times are finite")).map(|(_, each)| each)
     }
 }
 

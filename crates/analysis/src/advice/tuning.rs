@@ -9,7 +9,7 @@ use crate::BadValue;
 /// A time this near to the target is on it.
 pub const TOLERANCE: f64 = 0.1;
 /// A confirmed time further off than this is corrected, which leaves room for the next measurement's own error.
-const WORTH_CORRECTING: f64 = 0.05;
+pub const WORTH_CORRECTING: f64 = 0.05;
 /// If more memory raises the cost of a unit of work by this factor, the time is taken to jump at some size.
 const JUMP: f64 = 1.05;
 /// The share by which the work may miss, for the sake of more memory or of rounder parameters.

@@ -157,8 +157,12 @@ impl Errors {
 
     fn arms(&self, tests: usize) -> [f64; 2] {
         let quantile = |tests: usize, freedom: f64| student_t(1.0 - RISK / 2.0 / tests as f64, freedom);
-        let spread = self.spread.map_or(0.0, |each| quantile(tests, each.degrees_of_freedom) * each.standard_error);
-        let growth = quantile(tests, f64::INFINITY) / quantile(1, f64::INFINITY);
-        [0, 1].map(|arm| spread.hypot(growth * self.random[arm]).hypot(self.bounds[arm]))
+        let (error, freedom) = self.spread.map_or((0.0, 1.0), |each| (each.standard_error, each.degrees_of_freedom));
+        [0, 1].map(|arm| {
+            let whole = error.hypot(self.random[arm] / quantile(1, f64::INFINITY));
+            // Welch and Satterthwaite: only the spread's share of the variance rests on few processes.
+            let freedom = if error > 0.0 { freedom * (whole / error).powi(4) } else { f64::INFINITY };
+            (quantile(tests, freedom) * whole).hypot(self.bounds[arm])
+        })
     }
 }

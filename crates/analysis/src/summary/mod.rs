@@ -12,8 +12,8 @@ use as_run::{as_run_ns, as_run_processes, mean_as_run, rounded, trace};
 use ciphergauge_results::{
     Behaviour, Case, Cost, Errors, Estimate, Grade, Inputs, Measurement, ProcessSummary, Soaked,
 };
-use processes::Process;
 pub use processes::Processes;
+use processes::{Process, unlike_beyond_doubt};
 pub use sample::{Sample, Ticks, WITNESSED_NS};
 pub use soak::Soak;
 use steady_use::{Doubt, Finding};
@@ -36,6 +36,8 @@ const INTERRUPT_ERROR: f64 = 0.015;
 const TICK_ERROR: f64 = 0.5;
 /// A soak's pieces follow the witnesses without warm calls.
 const SOAK_ERROR: f64 = 0.01;
+/// How far a run of short batches moves, over the scatter of its quiet samples. On Zen 5 it was 0.2 to 0.6.
+const SCATTER_THAT_MOVES_A_RUN: f64 = 0.4;
 /// The witnesses miss no more in a short batch. Greater scatter comes from the inputs, and averages out.
 const MOST_MISSED: f64 = 0.05;
 /// Allowed where too little was quiet for an error to be measured. No `quiet` figure's spread gives a wider interval.
@@ -97,6 +99,14 @@ impl Figure {
         self.processes.iter().map(|each| each.cycle_ns).collect::<Option<Vec<_>>>().map(|all| mean(&all).value)
     }
 
+    fn cover(&mut self, least: f64, most: f64, cause: String) {
+        self.cost.low = self.cost.low.map(|low| low.min(least));
+        self.cost.high = self.cost.high.map(|high| high.max(most));
+        self.note = Some(
+            self.note.take().filter(|note| *note != cause).map_or(cause.clone(), |note| format!("{cause} {note}")),
+        );
+    }
+
     fn in_both_units(&self, cost: Estimate) -> Cost {
         let ns = widened(cost.scaled(self.cycle_ns().unwrap_or(1.0)), self.errors.clock_drift);
         Cost { ns, cycles: self.cycle_ns().map(|_| cost) }
@@ -108,8 +118,12 @@ pub fn summarise(case: Case, timings: &Timings, conditions: &Conditions) -> Meas
     let Timings { samples, calls, .. } = timings;
     let processes = Processes::usable(samples, conditions);
     let finding = SteadyUse::of(timings, conditions).finding();
-    let young = of_samples(timings, &processes, conditions);
+    let mut young = of_samples(timings, &processes, conditions);
     let slow_processes = processes.slow_ones().filter(|_| finding.is_none() && processes.count() >= LEAST_PROCESSES);
+    let is_uncounted = finding.is_none() && slow_processes.is_none() && young.grade == Grade::Noisy;
+    if let Some([least, most]) = unlike_beyond_doubt(samples).filter(|_| is_uncounted) {
+        young.cover(least / young.calls / BUSY_SLOWDOWN, most / young.calls, notes::too_scattered());
+    }
     let typical = match slow_processes {
         Some(_) => {
             let trimmed = trimmed_mean(&processes.costs());
@@ -185,7 +199,7 @@ fn of_samples(timings: &Timings, quiet: &Processes, conditions: &Conditions) -> 
     let is_large = has_ticks || conditions.reaches_shared_memory;
     let missed = match is_large {
         true => 1.96 * within_processes.max(robust_deviation(&quiet.costs()) / value),
-        false => (1.96 * within_processes).min(MOST_MISSED),
+        false => SCATTER_THAT_MOVES_A_RUN * (1.96 * within_processes).min(MOST_MISSED),
     };
     let sleep_drift = conditions.clock_drift * waiting_share(timings) * f64::from(samples[0].brackets.is_some());
     let is_watched = has_ticks || batch_ns <= WITNESSED_NS || samples[0].brackets.is_none();
@@ -269,7 +283,7 @@ fn grade(samples: &[Sample], quiet: &Processes) -> (Grade, Option<String>) {
     };
     let was_crowded = |sample: &Sample| sample.was_preempted() || sample.handover_ns > WITNESSED_NS + sample.ns;
     let (grade, note) = match samples[0].brackets {
-        _ if has_enough && quiet.outliers() > 1 && quiet.width() > Some(DOUBTFUL) => {
+        _ if has_enough && quiet.outliers() > 0 && quiet.width() > Some(DOUBTFUL) => {
             (Grade::Noisy, notes::too_scattered())
         }
         Some(_) if has_enough && (has_ticks || !is_long) => return (Grade::Quiet, None),
@@ -308,14 +322,10 @@ fn repeat_ratio(timings: &Timings, level: QuietLevel) -> Option<f64> {
         let gross =
             Some(least(&mut repeated.iter())? / least(&mut varied.clone())?).filter(|it| it * BUSY_SLOWDOWN < 1.0);
         // A cost that varied samples have too may only have held one stall more or less.
-        let ratio = |(same, varied): (Vec<f64>, Vec<f64>)| match median(same) {
-            same if (varied[0] * (1.0 - LEAST_REPEAT_EFFECT)
-                ..=quantile(&varied, 0.9) * (1.0 + LEAST_REPEAT_EFFECT))
-                .contains(&same) =>
-            {
-                1.0
-            }
-            same => same / median(varied),
+        let ratio = |(same, varied): (Vec<f64>, Vec<f64>)| {
+            let (least, most) = (varied[0], quantile(&varied, 0.9));
+            let usual = least * (1.0 - LEAST_REPEAT_EFFECT)..=most * (1.0 + LEAST_REPEAT_EFFECT);
+            Some(median(same)).filter(|same| !usual.contains(same)).map_or(1.0, |same| same / median(varied))
         };
         quiet(&mut repeated.iter()).zip(quiet(&mut varied.clone())).map(ratio).or(gross)
     };

@@ -178,6 +178,13 @@ fn slow_beyond_doubt(samples: &[Sample], quiet: &[Process]) -> Vec<Process> {
     samples.chunk_by(|a, b| a.process == b.process).filter_map(slow).collect()
 }
 
+/// The costs of a batch in the fastest and the slowest process, if they differ by more than a neighbour could cause.
+pub(super) fn unlike_beyond_doubt(samples: &[Sample]) -> Option<[f64; 2]> {
+    let processes = samples.chunk_by(|a, b| a.process == b.process).filter(|all| all.len() > LEAST_QUIET_PER_PROCESS);
+    let costs = sorted(processes.map(|all| all.iter().map(Sample::running_cost).fold(f64::INFINITY, f64::min)));
+    Some([*costs.first()?, *costs.last()?]).filter(|[least, most]| *most > BUSY_SLOWDOWN * ALIKE * least)
+}
+
 /// The share of its speed that a long call loses while the core is busy, and the error of that.
 ///
 /// Work done is speed times time, so a call that is busy for a share `b` of its time costs `quiet / (1 - s b)`.

@@ -9,7 +9,10 @@ use super::{
     processes::{MOST_SENSITIVITY, Process, Processes},
     soak::Profile,
 };
-use crate::statistics::{mean, median, quantile, sorted};
+use crate::{
+    quiet::QuietLevel,
+    statistics::{mean, median, quantile, sorted},
+};
 
 /// Interrupts add 1 to 4% to any work on a virtual machine, so a smaller excess over the control's is left alone.
 pub const LEAST_EXCESS: f64 = 0.025;
@@ -28,6 +31,9 @@ const MOST_ATTEMPTS: usize = 4;
 const MOST_SOAKS: usize = 12;
 /// A soak of fewer calls than this is too costly to repeat for want of a quiet end.
 const MANY_PIECES: usize = 40;
+
+/// The samples and the pieces that show what a process cost when it began.
+const FIRST_BATCHES: usize = 4;
 
 /// One soak, reduced. Costs are of one call.
 struct Reduced<'a> {
@@ -87,6 +93,16 @@ const STALLS: Sign = |soak| soak.stalls;
 const AGEING: Sign = |soak| soak.ageing;
 const BACKGROUND: Sign = |soak| soak.background;
 
+/// Whether the soak's process had most of the share `aged` over a `young` call from its start, and so is slow in itself.
+fn was_slow_at_first(soak: &Soak, timings: &Timings, young: f64, aged: f64, level: QuietLevel) -> bool {
+    let samples = timings.samples.iter().filter(|sample| sample.process == soak.pieces[0].process);
+    let first = (samples.take(FIRST_BATCHES).map(|sample| (sample, timings.calls)))
+        .chain(soak.pieces.iter().take(FIRST_BATCHES).map(|piece| (piece, soak.calls)))
+        .map(|(batch, calls)| (batch.running_cost() / calls as f64 / young, batch.is_quiet(level)));
+    let least = first.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| young > 0.0);
+    least.is_some_and(|(ratio, is_quiet)| ratio > 1.0 + 0.75 * aged && (is_quiet || ratio > BUSY_SLOWDOWN))
+}
+
 impl<'a> SteadyUse<'a> {
     pub fn of(timings: &'a Timings, conditions: &Conditions) -> Self {
         let (Timings { samples, soaks, calls, .. }, level) = (timings, conditions.level);
@@ -117,6 +133,7 @@ impl<'a> SteadyUse<'a> {
             let aged = young.filter(|_| late.is_quiet || is_beyond_neighbours).map(|young| change(late.median, young));
             // Where about half of the batches hold a stall, either median may have one. The fastest have none.
             let aged = aged.filter(|aged| stalls.abs() <= LEAST_EXCESS || change(late.least, least_young) / aged > 0.5);
+            let aged = aged.filter(|aged| *aged < 0.0 || !was_slow_at_first(soak, timings, least_young, *aged, level));
             let background = over(LEAST_BACKGROUND, soak.background_ns / soak.ns());
             // Short batches each wake the other threads anew, which a soak is spared.
             let aged = aged.filter(|aged| *aged > 0.0 || background == 0.0);
@@ -182,10 +199,8 @@ impl<'a> SteadyUse<'a> {
     fn wants_another(&self) -> bool {
         let (all, quiet) = (self.soaks.len(), self.quiet_soaks());
         let has_backlog = self.soaks.iter().filter(|each| each.soak.has_backlog).count() > 1;
-        (quiet == 0
-            && all < MOST_ATTEMPTS
-            && !has_backlog
-            && self.soaks.iter().all(|each| each.soak.pieces.len() >= MANY_PIECES))
+        let is_cheap = |each: &Reduced<'_>| each.soak.pieces.len() >= MANY_PIECES && !each.soak.pieces[0].is_long();
+        (quiet == 0 && all < MOST_ATTEMPTS && !has_backlog && self.soaks.iter().all(is_cheap))
             || (self.is_suspect() && quiet < LEAST_PROCESSES && all < MOST_SOAKS && !has_backlog)
     }
 

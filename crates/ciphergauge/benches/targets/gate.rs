@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use anyhow::Context;
+use ciphergauge_catalog::parse_size;
 use ciphergauge_results::Results;
 use serde_json::Value;
 
 use crate::{
     plug_in::{Planted, PlugIns, STEADY},
-    support::{CIPHERGAUGE, Findings, compare, output_of, parsed, run},
+    support::{CIPHERGAUGE, Findings, compare, output_of, parsed, quiet_run},
 };
 
 const RUNS: usize = 20;
@@ -16,13 +17,13 @@ const GATE: &str = "--fail-if-slower 3% --strict";
 /// With the plug-in's two sizes, 30 cases.
 const STORED_CASES: &str = "sha256 sha512 aes-128-gcm chacha20-poly1305 aes-256-gcm sha384 sha1 --sizes 64,16K";
 
-/// The plug-in whose every call does `share` more work at one size, as measured side by side.
-fn slower(plug_ins: &PlugIns, size: &str, share: f64) -> anyhow::Result<Planted> {
-    let mut planted = Planted { kind: "EVERY_CALL", every: 1, work: 1 };
+/// The plug-in of this kind that does `share` more work at one size, as measured side by side.
+fn slower(plug_ins: &PlugIns, kind: &'static str, size: &str, share: f64) -> anyhow::Result<Planted> {
+    let mut planted = Planted { kind, every: parse_size(size)?, work: 1 };
     // Short work overlaps with the call, so the first guess is corrected by what it was seen to add.
     for _ in 0..3 {
         let sides = format!("{} {}", plug_ins.flag("old", STEADY)?, plug_ins.flag("new", planted)?);
-        let results = run(&format!("sha256 --sizes {size} {sides} --impl sha256/old,sha256/new"))?;
+        let results = quiet_run(&format!("sha256 --sizes {size} {sides} --impl sha256/old,sha256/new --budget 4s"))?;
         let cost =
             |name: &str| Some(results.measurements.iter().find(|each| each.case.implementation == name)?.cost().value);
         let (old, new) = cost("sha256/old").zip(cost("sha256/new")).context("a plug-in was not measured")?;
@@ -46,9 +47,10 @@ fn count(answers: &[(Value, f64)], outcome: &str) -> usize {
 pub fn live(findings: &mut Findings) -> anyhow::Result<()> {
     let plug_ins = PlugIns::new()?;
     for size in ["64", "16K", "1M", "10MB"] {
-        for (title, planted, outcome, least) in
-            [("5% more work", slower(&plug_ins, size, 0.05)?, "failed", 19), ("Unchanged code", STEADY, "passed", 18)]
-        {
+        for (title, planted, outcome, least) in [
+            ("5% more work", slower(&plug_ins, "PER_BYTE", size, 0.05)?, "failed", 19),
+            ("Unchanged code", STEADY, "passed", 18),
+        ] {
             let sides = format!("{} {}", plug_ins.flag("old", STEADY)?, plug_ins.flag("new", planted)?);
             let line = format!("sha256 --sizes {size} {sides} --impl sha256/old,sha256/new {GATE} --budget 3600ms");
             let answers = (0..RUNS).map(|_| compare(&line)).collect::<anyhow::Result<Vec<_>>>()?;
@@ -81,7 +83,7 @@ pub fn stored(findings: &mut Findings) -> anyhow::Result<()> {
     let (plug_ins, folder) = (PlugIns::new()?, tempfile::tempdir()?);
     let [old, new, slow] = ["old", "new", "slow"].map(|name| folder.path().join(format!("{name}.json")));
     // It is next to nothing at 16 KiB.
-    let planted = slower(&plug_ins, "64", 0.1)?;
+    let planted = slower(&plug_ins, "EVERY_CALL", "64", 0.1)?;
     let line = |planted| {
         anyhow::Ok(format!("{STORED_CASES} {} --impl openssl,ring,sha256/mine", plug_ins.flag("mine", planted)?))
     };

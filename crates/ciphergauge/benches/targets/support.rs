@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, ensure};
 use ciphergauge_analysis::statistics::median;
 use ciphergauge_platform::{allowed_cores, pin_current_thread, witness::independent_additions};
-use ciphergauge_results::{Estimate, Measurement, Results};
+use ciphergauge_results::{Estimate, Grade, Measurement, Results};
 use serde_json::Value;
 
 pub const CIPHERGAUGE: &str = env!("CARGO_BIN_EXE_ciphergauge");
@@ -58,6 +58,15 @@ pub fn is_stale(made: &str, source: &str) -> bool {
 
 pub fn run(arguments: &str) -> anyhow::Result<Results> {
     parsed(&output_of(CIPHERGAUGE, &format!("run {arguments} -o -"))?)
+}
+
+/// For a figure that others rest on.
+pub fn quiet_run(arguments: &str) -> anyhow::Result<Results> {
+    let is_unfit = |results: &Results| results.measurements.iter().any(|each| each.grade != Grade::Quiet);
+    (0..30)
+        .map(|_| run(arguments))
+        .find(|found| !found.as_ref().is_ok_and(is_unfit))
+        .context("the core was never quiet")?
 }
 
 static QUIET_SHARES: Mutex<Vec<f64>> = Mutex::new(Vec::new());

@@ -7,7 +7,7 @@ use ciphergauge_results::{Estimate, Grade, Measurement};
 
 use crate::{
     plug_in::{Planted, PlugIns, STEADY},
-    support::{Findings, compare, covers, run},
+    support::{Findings, compare, covers, quiet_run, run},
 };
 
 const RUNS: usize = 20;
@@ -36,15 +36,16 @@ const KINDS: [Kind; 8] = [
     Kind { title: "Works on a background thread", name: "BACKGROUND", every: [1.0, 1.0], cause: "background" },
 ];
 
-fn measured(plug_ins: &PlugIns, planted: Planted) -> anyhow::Result<Measurement> {
-    let results = run(&format!("{CASE} {} --impl sha256/new --budget 4s", plug_ins.flag("new", planted)?))?;
-    results.measurements.into_iter().next().context("nothing was measured")
+fn line(plug_ins: &PlugIns, planted: Planted) -> anyhow::Result<String> {
+    Ok(format!("{CASE} {} --impl sha256/new --budget 4s", plug_ins.flag("new", planted)?))
 }
 
-/// Every true mean rests on such a figure, so it must be `quiet`.
+fn measured(plug_ins: &PlugIns, planted: Planted) -> anyhow::Result<Measurement> {
+    run(&line(plug_ins, planted)?)?.measurements.pop().context("nothing was measured")
+}
+
 fn reference(plug_ins: &PlugIns, planted: Planted) -> anyhow::Result<Measurement> {
-    let mut tries = (0..30).map(|_| measured(plug_ins, planted));
-    tries.find(|found| !found.as_ref().is_ok_and(|it| it.grade != Grade::Quiet)).context("the core was never quiet")?
+    quiet_run(&line(plug_ins, planted)?)?.measurements.pop().context("nothing was measured")
 }
 
 struct Bench {

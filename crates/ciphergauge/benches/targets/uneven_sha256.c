@@ -13,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { STEADY, EVERY_CALL, STALLS, SLEEPS, SLOW_INPUTS, REMEMBERS, AGES, SLOW_PROCESSES, BACKGROUND };
+enum { STEADY, EVERY_CALL, PER_BYTE, STALLS, SLEEPS, SLOW_INPUTS, REMEMBERS, AGES, SLOW_PROCESSES, BACKGROUND };
 enum { CALLS_PER_HAND_OVER = 64 };
 
 #ifndef KIND
@@ -92,6 +92,8 @@ int crypto_hash(unsigned char *digest, const unsigned char *message, unsigned lo
         (KIND == SLOW_INPUTS && digest[0] % 2 == 0) || (KIND == AGES && calls > EVERY) ||
         (KIND == SLOW_PROCESSES && is_slow_process)) {
         work(digest[0], WORK);
+    } else if (KIND == PER_BYTE) {
+        work(digest[0], WORK * length / EVERY);
     } else if (KIND == SLEEPS && calls % EVERY == 0) {
         nanosleep(&(struct timespec){.tv_nsec = WORK}, NULL);
     } else if (KIND == BACKGROUND && calls % CALLS_PER_HAND_OVER == 0) {

@@ -138,3 +138,16 @@ fn what_no_neighbour_could_cause_counts_even_on_a_busy_core() {
     };
     assert!((0..10).filter(is_seen).count() >= 8);
 }
+
+#[test]
+fn slow_processes_are_named_and_never_called_ageing_where_few_were_quiet() {
+    let is_right = |seed: &u64| {
+        let slow = users_code(Quirk::SlowProcesses { share: 0.4, factor: 7.0 });
+        let mut machine = Invented { remembered: Some(QUIET_LEVEL), ..slow }.busy_during(&[(0.015, 100.0)]);
+        machine.random.seed(*seed);
+        let measurement = machine.measure(8.0);
+        assert_eq!(measurement.behaviour.ageing, None, "{seed}");
+        covers(measurement.cycles.unwrap(), 3.4 * CYCLES) && measurement.notes.concat().contains("process")
+    };
+    assert!((0..20).filter(is_right).count() >= 19);
+}
