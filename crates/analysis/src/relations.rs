@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use ciphergauge_catalog::{Algorithm, Operation, setting::BUDGET};
-use ciphergauge_results::{Case, Estimate, Grade, Measurement, Scaling};
+use ciphergauge_results::{Case, Cost, Estimate, Grade, Measurement, Scaling};
+
+use crate::model::Prediction;
 
 /// No core moves more bytes in a nanosecond than this.
 pub const MOST_BYTES_PER_NS: f64 = 1000.0;
@@ -73,6 +75,22 @@ pub fn relate(measurements: &mut [Measurement], spare_nulls: &[String]) {
         }
     }
     note_flat_times(measurements);
+}
+
+/// Gives each handshake the sum of its `primitives`, if all of those were measured.
+pub fn add_up_primitives(measurements: &mut [Measurement], primitives: &HashMap<Case, Vec<Case>>) {
+    let costs = HashMap::<_, _>::from_iter(measurements.iter().map(|each| {
+        (each.case.clone(), Prediction { ns: each.ns, cycles: each.cycles, as_run_ns: None, is_extrapolated: false })
+    }));
+    for Measurement { case, connection, ns: whole_ns, cycles: whole_cycles, .. } in measurements {
+        let parts = primitives.get(case).and_then(|all| all.iter().map(|it| Some((*costs.get(it)?, 1.0))).collect());
+        let Some((connection, parts)): Option<(_, Vec<_>)> = connection.as_mut().zip(parts) else { continue };
+        let Prediction { ns, cycles, .. } = Prediction::sum(&parts);
+        // At the handshake's own frequency, so that the share is the same in both units.
+        let factor =
+            cycles.zip(*whole_cycles).map_or(1.0, |(own, whole)| own.value / whole.value * whole_ns.value / ns.value);
+        connection.crypto = Some(Cost { ns: ns.scaled(factor), cycles });
+    }
 }
 
 /// Where one size of some code has a mean that is not its median, a size that had no soak has shown only its median.

@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use crate::{
-    AeadCipher, BlockCipher, Class, HashFunction, Kdf, Mode, OwnAlgorithm, PublicKeyScheme, WORD_BYTES,
+    AeadCipher, BlockCipher, Class, HashFunction, Kdf, Mode, OwnAlgorithm, PublicKeyScheme, Tls, WORD_BYTES,
     known_answers::{NONE, answers},
     row::{Flow, Instructions::*, Name, Pieces, Row},
     standing::{NEEDS_A_MAC, Standing::*},
@@ -27,6 +27,7 @@ pub enum Algorithm {
     Poly1305,
     Kdf(Kdf),
     PublicKey(PublicKeyScheme),
+    Tls(Tls),
     Own(Arc<OwnAlgorithm>),
 }
 
@@ -45,6 +46,7 @@ impl Algorithm {
         all.push(Self::Poly1305);
         all.extend(Kdf::listed().into_iter().map(Self::Kdf));
         all.extend(PublicKeyScheme::listed().into_iter().map(Self::PublicKey));
+        all.extend([Tls::TLS13, Tls::TLS12].map(Self::Tls));
         all
     }
 
@@ -64,6 +66,7 @@ impl Algorithm {
             Self::Hmac(hash) => hash.row().hmac,
             Self::Kdf(kdf) => kdf.row(),
             Self::PublicKey(scheme) => scheme.row().common,
+            Self::Tls(tls) => tls.row(),
             Self::DesInnerCbc => {
                 let standing = (Broken, "inner chaining leaves it little stronger than single DES");
                 let serial = Some("inner CBC is serial: one of its passes always chains forward");
@@ -109,6 +112,7 @@ impl fmt::Display for Algorithm {
             Self::Hmac(_) => write!(f, "hmac-{name}"),
             Self::Kdf(kdf) => kdf.fmt(f),
             Self::PublicKey(scheme) => scheme.fmt(f),
+            Self::Tls(tls) => tls.fmt(f),
             Self::Own(own) => f.write_str(&own.name),
         }
     }

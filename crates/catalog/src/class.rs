@@ -13,6 +13,7 @@ pub enum Class {
     /// Key encapsulation.
     Kem,
     Agreement,
+    Tls,
 }
 
 impl Class {
@@ -28,6 +29,7 @@ impl Class {
             Self::Signature => ("signature", &[Sign, Verify, Keygen]),
             Self::Kem => ("kem", &[Decapsulate, Encapsulate, Keygen]),
             Self::Agreement => ("agreement", &[Agree, Keygen]),
+            Self::Tls => ("tls", &[Accept, Connect, AcceptResumed, ConnectResumed, Encrypt, Decrypt]),
         }
     }
 
@@ -39,8 +41,9 @@ impl Class {
         self.row().1
     }
 
+    /// Whether it is a cipher, with a key and an IV that its caller gives.
     pub fn encrypts(self) -> bool {
-        self.default_operations().contains(&Operation::Encrypt)
+        self.default_operations() == [Operation::Encrypt]
     }
 
     pub fn digests(self) -> bool {

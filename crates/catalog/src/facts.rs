@@ -33,7 +33,9 @@ impl Algorithm {
 
     /// See [`PublicKeyScheme::has_random_cost`].
     pub fn has_random_cost(&self, operation: Operation) -> bool {
-        self.public_key().is_some_and(|scheme| scheme.has_random_cost(operation))
+        let calls = self.tls().map(|tls| tls.primitives(operation)).unwrap_or_default();
+        let own = self.public_key().map(|scheme| (scheme, operation));
+        calls.into_iter().chain(own).any(|(scheme, operation)| scheme.has_random_cost(operation))
     }
 
     /// The symmetric key length that is timed. HMAC takes any.
@@ -82,7 +84,9 @@ impl Algorithm {
     pub fn has_operation(&self, operation: Operation) -> bool {
         use Operation::*;
         match operation {
-            Decrypt => self.class().encrypts(),
+            Decrypt => self.has_operation(Encrypt),
+            Parse | ParsePem => self.public_key().is_some(),
+            Accept | Connect | AcceptResumed | ConnectResumed => self.tls().is_some(),
             Rekey => self.class().encrypts() && self.key_bytes() > 0,
             Stream => self.row().flow.pieces != Pieces::WholeMessage,
             Seek => self.has_random_access_key_stream() && self.key_bytes() > 0,
@@ -107,7 +111,8 @@ impl Algorithm {
             Rekey => Some(self.block_bytes()),
             Seek => Some(WORD_BYTES),
             Derive => Some(Kdf::PASSWORD_BYTES),
-            Keygen | Sign | Verify | Encapsulate | Decapsulate | Agree => Some(0),
+            Keygen | Sign | Verify | Encapsulate | Decapsulate | Agree | Parse | ParsePem => Some(0),
+            Accept | Connect | AcceptResumed | ConnectResumed => Some(0),
         }
     }
 

@@ -20,6 +20,11 @@ pub trait KeyHolder: Send {
     /// Parses the private key, and readies all that a program would keep from call to call of `operation`.
     fn set_private(&mut self, keys: &Keys, operation: Operation) -> Outcome;
 
+    /// The same from PKCS #8, in DER or PEM, as a program reads its key file. This is timed.
+    fn parse(&mut self, _file: &[u8], _is_pem: bool, _operation: Operation) -> Outcome {
+        Err(Fault::unsupported("ciphergauge calls no parser of key files there"))
+    }
+
     /// The same for a public key: the signer's, the recipient's, or the peer's in an agreement.
     fn set_public(&mut self, public: &[u8], operation: Operation) -> Outcome;
 

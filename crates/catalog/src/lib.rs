@@ -28,6 +28,8 @@ pub mod setting;
 mod size;
 mod standing;
 mod suggestion;
+mod tls;
+mod tls_interface;
 
 pub use aead::{AeadCipher, Construction};
 pub use algorithm::{Additive, Algorithm};
@@ -48,3 +50,5 @@ pub use selection::{select, select_among};
 pub use size::{MAX_MESSAGE_BYTES, SizeError, format_size, parse_size, size_unit};
 pub use standing::Standing;
 pub use suggestion::{did_you_mean, nearest};
+pub use tls::{Tls, TlsCipher, TlsGroup, TlsKey, TlsVersion};
+pub use tls_interface::{Certified, Endpoint, Pipe, Side, TlsSetup, Wire};

@@ -157,6 +157,9 @@ fn with_parameter(algorithm: Algorithm, parameter: &str) -> Result<Algorithm, St
     if let Some(kdf) = algorithm.kdf() {
         return kdf.with_parameter(key, value).map(Algorithm::Kdf);
     }
+    if let Some(tls) = algorithm.tls() {
+        return tls.with_parameter(key, value).map(Algorithm::Tls);
+    }
     if let Some(scheme) = algorithm.public_key().filter(|scheme| scheme.hash().is_some()) {
         let hashes = PublicKeyScheme::SIGNATURE_HASHES;
         let hash = hashes.into_iter().find(|hash| key == "hash" && value.parse() == Ok(Algorithm::Hash(*hash)));

@@ -2,6 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+use crate::Side;
+
 /// The word of the additive ciphers, and what `seek` encrypts.
 pub const WORD_BYTES: usize = 8;
 
@@ -28,10 +30,19 @@ pub enum Operation {
     Agree,
     /// A key from a password.
     Derive,
+    /// A private key from PKCS #8, until it is ready for use.
+    Parse,
+    ParsePem,
+    /// The server's part of a full handshake, from making the connection to freeing it.
+    Accept,
+    /// The client's part.
+    Connect,
+    AcceptResumed,
+    ConnectResumed,
 }
 
 impl Operation {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 19] = [
         Self::Digest,
         Self::Encrypt,
         Self::Decrypt,
@@ -45,6 +56,12 @@ impl Operation {
         Self::Decapsulate,
         Self::Agree,
         Self::Derive,
+        Self::Parse,
+        Self::ParsePem,
+        Self::Accept,
+        Self::Connect,
+        Self::AcceptResumed,
+        Self::ConnectResumed,
     ];
 
     pub fn name(self) -> &'static str {
@@ -62,6 +79,12 @@ impl Operation {
             Self::Decapsulate => "decapsulate",
             Self::Agree => "agree",
             Self::Derive => "derive",
+            Self::Parse => "parse",
+            Self::ParsePem => "parse-pem",
+            Self::Accept => "accept",
+            Self::Connect => "connect",
+            Self::AcceptResumed => "accept-resumed",
+            Self::ConnectResumed => "connect-resumed",
         }
     }
 
@@ -75,8 +98,24 @@ impl Operation {
         match self {
             Self::Digest | Self::Encrypt | Self::Decrypt | Self::Stream => true,
             Self::Rekey | Self::Seek | Self::Derive | Self::Keygen | Self::Sign | Self::Verify => false,
-            Self::Encapsulate | Self::Decapsulate | Self::Agree => false,
+            Self::Encapsulate | Self::Decapsulate | Self::Agree | Self::Parse | Self::ParsePem => false,
+            Self::Accept | Self::Connect | Self::AcceptResumed | Self::ConnectResumed => false,
         }
+    }
+
+    pub fn parses(self) -> bool {
+        [Self::Parse, Self::ParsePem].contains(&self)
+    }
+
+    /// If it is part of a handshake: whose, and whether that is resumed.
+    pub fn handshake(self) -> Option<(Side, bool)> {
+        let handshakes = [
+            (Self::Accept, (Side::Server, false)),
+            (Self::Connect, (Side::Client, false)),
+            (Self::AcceptResumed, (Side::Server, true)),
+            (Self::ConnectResumed, (Side::Client, true)),
+        ];
+        handshakes.into_iter().find_map(|(operation, part)| (operation == self).then_some(part))
     }
 }
 

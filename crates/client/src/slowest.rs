@@ -23,6 +23,7 @@ pub fn slowest_ns_of(job: &Job, bytes: usize, calls: u64) -> f64 {
     match job.algorithm {
         Algorithm::Kdf(kdf) => SLOWEST_NS_PER_KDF_WORK * kdf.work() * calls as f64,
         Algorithm::PublicKey(_) if can_be_slow(&job.algorithm, job.operation) => SLOWEST_RSA_KEYGEN_NS * calls as f64,
+        Algorithm::Tls(_) => SLOWEST_KEY_OPERATION_NS * calls as f64 + slowest_ns(bytes, calls),
         Algorithm::PublicKey(_) => SLOWEST_KEY_OPERATION_NS * calls as f64,
         _ => slowest_ns(bytes, calls),
     }

@@ -265,6 +265,12 @@ fn operation_item(operation: Operation) -> Item {
         (Operation::Stream, "one more piece of a running message"),
         (Operation::Rekey, "a new key, then one block"),
         (Operation::Seek, "a jump in the key stream, then one word"),
+        (Operation::Parse, "a private key from DER, until it is ready"),
+        (Operation::ParsePem, "the same from PEM"),
+        (Operation::Accept, "the server's part of a full handshake"),
+        (Operation::Connect, "the client's part of a full handshake"),
+        (Operation::AcceptResumed, "the server's part, from a ticket"),
+        (Operation::ConnectResumed, "the client's part, from a ticket"),
     ];
     Item::new(operation.name(), meanings.iter().find(|(known, _)| *known == operation).map_or("", |(_, it)| it))
 }

@@ -41,12 +41,22 @@ fn kind(&(text, size): &(&str, usize)) -> char {
 pub(crate) struct Headers {
     first: &'static str,
     source: String,
+    folder: &'static str,
 }
 
 impl Headers {
     pub fn new(files: &[&'static str]) -> Self {
         let include = |file| format!("#if !__has_include(<{file}>)\n#error {ABSENT}\n#endif\n#include <{file}>\n");
-        Self { first: files[0], source: files.iter().map(include).collect::<String>() + PRELUDE }
+        Self {
+            first: files[0],
+            source: files.iter().map(include).collect::<String>() + PRELUDE,
+            folder: "/usr/include/botan-2",
+        }
+    }
+
+    /// Looks for headers there before the usual places.
+    pub fn searching(self, folder: &'static str) -> Self {
+        Self { folder, ..self }
     }
 
     /// Every function of `tables` is declared alike under each of `prefixes`.
@@ -82,7 +92,7 @@ impl Headers {
     /// `None`, and a line that says so, without the compiler or the headers.
     fn errors(self) -> Option<String> {
         let mut compiler = Command::new("c++");
-        compiler.args(["-std=c++17", "-fsyntax-only", "-w", "-I/usr/include/botan-2", "-xc++", "-"]);
+        compiler.args(["-std=c++17", "-fsyntax-only", "-w", "-I", self.folder, "-xc++", "-"]);
         // Under an emulator the headers are those of the real machine, which hide their part for Arm.
         compiler.args(cfg!(target_arch = "aarch64").then_some("-DBOTAN_TARGET_CPU_IS_ARM_FAMILY"));
         let errors = compiler.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().ok().map(|mut compiler| {

@@ -8,6 +8,7 @@ use ciphergauge_catalog::{
 const OBJECT_IDENTIFIER: u8 = 0x06;
 /// How a seed is marked in an ML-KEM or ML-DSA key.
 const SEED: u8 = 0x80;
+const EC_PUBLIC_KEY: u8 = 0xa1;
 
 /// From RFC 8017, 5480 and 8410, and NIST's register of objects.
 fn algorithm_identifier(scheme: PublicKeyScheme) -> Vec<u8> {
@@ -41,11 +42,23 @@ pub(crate) fn unwrap_public(info: &[u8]) -> Option<Vec<u8>> {
     Some(split_element(BIT_STRING, rest)?.0.get(1..)?.into())
 }
 
+/// PKCS #8 as key files have it: an elliptic key with its public half, and a post-quantum one as its seed if that is known.
+pub fn key_file(scheme: PublicKeyScheme, keys: &Keys) -> Vec<u8> {
+    let public = element(EC_PUBLIC_KEY, &element(BIT_STRING, &[&[0], &keys.public[..]].concat()));
+    let is_seed = scheme.is_post_quantum() && !keys.seed.is_empty();
+    wrap(scheme, &Keys { private: if is_seed { Vec::new() } else { keys.private.clone() }, ..keys.clone() }, public)
+}
+
 pub(crate) fn wrap_private(scheme: PublicKeyScheme, keys: &Keys) -> Vec<u8> {
+    wrap(scheme, keys, Vec::new())
+}
+
+/// `more` follows an elliptic key's scalar.
+fn wrap(scheme: PublicKeyScheme, keys: &Keys, more: Vec<u8>) -> Vec<u8> {
     let key = match scheme {
         _ if scheme.rsa_bits().is_some() => keys.private.clone(),
         PublicKeyScheme::Ecdsa { .. } | PublicKeyScheme::EcdhP256 => {
-            element(SEQUENCE, &[element(INTEGER, &[1]), element(OCTET_STRING, &keys.private)].concat())
+            element(SEQUENCE, &[element(INTEGER, &[1]), element(OCTET_STRING, &keys.private), more].concat())
         }
         _ if keys.private.is_empty() => element(SEED, &keys.seed),
         _ => element(OCTET_STRING, &keys.private),

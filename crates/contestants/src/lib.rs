@@ -25,6 +25,8 @@ mod ring_like;
 mod rustcrypto;
 mod sodium;
 mod table;
+mod tls;
 
+pub use key_info::key_file;
 pub use mask::MASKED_SUFFIX;
-pub use table::{contestants, environment, open};
+pub use table::{contestants, environment, is_meant_for, open};

@@ -10,6 +10,7 @@ use crate::{
     function, gcrypt,
     mask::{MASKED_SUFFIX, OPENSSL_MASK, masked},
     mbedtls, nettle, openssl, plugin, sodium,
+    tls::{gnutls, libcrypto_of, wolfssl},
 };
 
 enum Source {
@@ -45,12 +46,22 @@ const CONTESTANTS: &[(&str, Source)] = &[
     ("ring", bundled!("ring", Ok(Box::new(crate::ring_like::ring::Ring)))),
     ("blake3", bundled!("blake3", Ok(Box::new(crate::blake3_crate::Blake3)))),
     ("aws-lc", bundled!("aws-lc", crate::ring_like::aws_lc::open())),
+    ("rustls", bundled!("rustls", Ok(Box::new(crate::tls::rustls_crate::Rustls)))),
+    ("gnutls", Source::System(&gnutls::NATIVE)),
     ("openssl/noaccel", Source::Masked(&openssl::NATIVE, openssl::adapt_masked)),
     ("gcrypt/noaccel", Source::Masked(&gcrypt::NATIVE, gcrypt::adapt_masked)),
     ("nettle/noaccel", Source::Masked(&nettle::NATIVE, nettle::adapt_masked)),
     ("botan/noaccel", Source::Masked(&botan::NATIVE, botan::adapt_masked)),
     ("aws-lc/noaccel", bundled!("aws-lc", masked(crate::ring_like::aws_lc::open_masked))),
 ];
+
+/// Those that are reached only as a copy that the user names.
+const NAMED_ONLY: [&Native; 1] = [&wolfssl::NATIVE];
+
+/// Whether a contestant takes part unasked in a case of TLS, or else in one of any other algorithm.
+pub fn is_meant_for(contestant: &str, is_tls: bool) -> bool {
+    contestant == "openssl" || ["rustls", "gnutls"].contains(&contestant) == is_tls
+}
 
 /// Each contestant's name and, if this build leaves it out, the Cargo feature that brings it.
 pub fn contestants() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
@@ -90,10 +101,14 @@ pub fn open(arguments: &[OsString]) -> Opened {
 }
 
 fn open_library(path: &Path) -> Opened {
+    if let Some(libcrypto) = libcrypto_of(path) {
+        return openssl::adapt_with(SharedLibrary::open(&libcrypto?)?, Some(path));
+    }
     let library = SharedLibrary::open(path)?;
     let natives = CONTESTANTS
         .iter()
-        .filter_map(|(_, source)| if let Source::System(native) = source { Some(native) } else { None });
+        .filter_map(|(_, source)| if let Source::System(native) = source { Some(*native) } else { None })
+        .chain(NAMED_ONLY);
     // A library that merely links to a known one is not it: the other's code would be timed under its label.
     match natives.clone().find(|native| library.defines(native.symbol)) {
         Some(native) => (native.adapt)(library),
@@ -110,11 +125,15 @@ fn open_library(path: &Path) -> Opened {
 #[test]
 fn the_versions_are_those_pinned() {
     let manifest = include_str!("../Cargo.toml");
-    for name in ["ring", "blake3"] {
+    for name in ["ring", "blake3", "rustls"] {
         let Ok(adapter) = open(&[name.into()]) else {
             eprintln!("SKIPPED: this build leaves out {name}");
             continue;
         };
-        assert!(manifest.contains(&format!("\n{name} = {{ version = \"={}\"", adapter.identity().version)), "{name}");
+        let versions = format!("{name} {}", adapter.identity().version.replace(['(', ')'], ""));
+        let words = Vec::from_iter(versions.split(' ').filter(|word| !["on", "and"].contains(word)));
+        for pin in words.chunks(2) {
+            assert!(manifest.contains(&format!("\n{} = {{ version = \"={}\"", pin[0], pin[1])), "{pin:?}");
+        }
     }
 }

@@ -26,6 +26,8 @@ impl Design {
         let (algorithm, untested) = (&job.algorithm, |reason: &str| Err(Trouble::Absent(reason.into())));
         let is_rsa = algorithm.public_key().is_some_and(|scheme| scheme.rsa_bits().is_some());
         match job.operation {
+            _ if algorithm.tls().is_some() => untested("a connection draws its own secrets; test its primitives"),
+            Accept | Connect | AcceptResumed | ConnectResumed | Parse | ParsePem => untested("it has no leak test"),
             Digest | Encrypt | Decrypt if algorithm.key_bytes() == 0 => Ok(&[Self::Message]),
             Decrypt if algorithm.class() == Class::Aead => Ok(&[Self::Tag]),
             Encrypt | Rekey if job.fresh_key => Ok(&[Self::Key]),

@@ -124,7 +124,9 @@ fn with_defaults(plan: &Plan) -> Result<Plan, LeakError> {
         }
         selection.sizes.extend(selection.sizes.is_empty().then_some(DEFAULT_BYTES));
         if selection.operations.is_empty() {
-            selection.operations.extend(Operation::ALL.into_iter().filter(|it| !matches!(it, Stream | Rekey | Seek)));
+            selection
+                .operations
+                .extend(Operation::ALL.into_iter().filter(|it| !matches!(it, Stream | Rekey | Seek) && !it.parses()));
         }
     }
     Ok(plan)

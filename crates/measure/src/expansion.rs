@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use ciphergauge_catalog::{Algorithm, MAX_MESSAGE_BYTES, Operation};
+use ciphergauge_contestants::is_meant_for;
 use ciphergauge_results::Case;
 
 use crate::{
+    client::{Implementation, Launch},
     error::{MAX_CASES, MAX_THREADS, PlanError},
     plan::{MAX_CASES_WITH_REPEATS, Plan, Selection},
     roster::{Member, Roster},
@@ -29,9 +31,17 @@ pub(crate) fn expand(plan: &Plan, roster: &mut Roster, input_bytes: Option<u64>)
         let members = roster.choose(names)?;
         Ok((members.clone(), roster.own_algorithms(&members)))
     })?;
-    // That everyone else lacks a user's function is no news, unless that is why nothing is measured.
+    // That everyone else lacks a user's function is no news, unless that is why nothing is measured. Nor is it that
+    // a TLS stack has no ciphers of its own, or the reverse.
+    let is_named = |name: &str| {
+        plan.selections.iter().flat_map(|each| &each.implementations).any(|it| it.trim().eq_ignore_ascii_case(name))
+    };
     let is_news = |Trial { algorithm, implementation, .. }: &Trial| {
-        !algorithm.is_function() || roster.sole_algorithm(*implementation).as_ref() == Some(algorithm)
+        let Implementation { name, launch, .. } = roster.implementation(*implementation);
+        match algorithm.is_function() {
+            true => roster.sole_algorithm(*implementation).as_ref() == Some(algorithm),
+            false => *launch != Launch::Contestant || is_meant_for(name, algorithm.tls().is_some()) || is_named(name),
+        }
     };
     if all.iter().any(is_news) {
         all.retain(is_news);

@@ -6,7 +6,7 @@ use std::{
 };
 
 use ciphergauge_analysis::{quiet::Reading, summary::Ticks};
-use ciphergauge_catalog::Operation;
+use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_platform::{self as platform, Witnesses, witness::independent_additions};
 use ciphergauge_protocol::{Job, Piece, Timed};
 use ciphergauge_schedule::{Batch, Failed, Hints, Rig, Variability};
@@ -53,6 +53,8 @@ pub(crate) struct RealRig<'a> {
 pub(crate) struct RigState {
     workers: HashMap<Member, Worker>,
     ready: HashMap<usize, Prepared>,
+    /// In the current processes.
+    tried_forgeries: HashSet<(Member, Algorithm)>,
     /// Why each failed case failed.
     pub troubles: HashMap<usize, Trouble>,
     /// Those whose timing thread could not be held on the witnesses' core.
@@ -196,6 +198,7 @@ impl Rig for RealRig<'_> {
     fn end_processes(&mut self) {
         self.state.ready.clear();
         self.state.workers.clear();
+        self.state.tried_forgeries.clear();
     }
 
     fn prepare(&mut self, case: usize) -> Result<Hints, Failed> {
@@ -206,6 +209,9 @@ impl Rig for RealRig<'_> {
             rig.start_worker(trial.implementation)?;
             let cores = if trial.threads > 1 { rig.cores.for_threads(trial.threads as usize) } else { Vec::new() };
             let worker = rig.state.workers.get_mut(&trial.implementation).expect("started above");
+            if rig.state.tried_forgeries.insert((trial.implementation, trial.algorithm.clone())) {
+                rig.checker.forgeries(trial).put_to(worker, case)?;
+            }
             worker.prepare(case, &Job { cores: cores.clone(), ..trial.job() }, rig.checker.payload(trial).0)?;
             let asked = |name, most: f64| Ok::<_, Trouble>(worker.hint(name)?.map(|ns| (ns as f64).min(most)));
             let batch_ns = asked("batch_ns", 1e9)?
@@ -258,7 +264,7 @@ impl Rig for RealRig<'_> {
         let is_watched =
             readings.iter().all(|each| (each.len() + 1) as f64 * LONGEST_TICK_GAP_NS >= timed.running_ns());
         // Without the worker's CPU time, the ticks could not be taken off.
-        let ticks = Ticks { readings, overhead_cycles: interruptions * price };
+        let ticks = Ticks { readings, overhead_cycles: interruptions * price * timed.ns / timed.whole_ns().max(1.0) };
         Ok((timed, Some(ticks).filter(|_| is_watched && timed.cpu_ns.is_some())))
     }
 

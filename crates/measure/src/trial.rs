@@ -62,11 +62,15 @@ impl Trial {
             operation_version: Some(self.operation.version()),
             fresh_key,
             in_place,
-            bytes: self.algorithm.class().has_messages().then_some(self.bytes),
+            bytes: self.has_message().then_some(self.bytes),
             threads: self.threads,
             split: self.split,
             options,
         }
+    }
+
+    pub fn has_message(&self) -> bool {
+        self.algorithm.class().has_messages() || self.operation.is_sized()
     }
 
     pub fn message_bytes(&self) -> usize {
@@ -84,6 +88,7 @@ impl Trial {
     /// If not, its calls differ by themselves.
     pub fn takes_an_input(&self) -> bool {
         !matches!(self.operation, Operation::Keygen | Operation::Sign | Operation::Encapsulate)
+            && self.algorithm.tls().is_none()
     }
 
     /// Whether it searches for primes. No call can be spared for checking or pacing, and it is timed after the rest.
@@ -106,6 +111,8 @@ impl Trial {
         let copies = if self.split { 1 } else { u64::from(self.threads) };
         // One of them holds the varied inputs.
         let buffers = if self.algorithm.class().encrypts() { 3 } else { 2 };
+        // A connection's message also lies in its payload, on the wire and with its reader.
+        let buffers = if self.algorithm.tls().is_some() { 6 } else { buffers };
         let kept_ciphertext = u64::from(self.operation == Operation::Decrypt);
         let each_thread = self.kdf_bytes().saturating_add(64 << 10);
         ((copies * buffers + kept_ciphertext) * self.bytes)
@@ -127,7 +134,10 @@ impl Trial {
             message_bytes: specimen.filter(|_| self.operation == Operation::Verify).map_or(0, |each| each.input.len()),
             key: random_bytes(1, self.algorithm.key_bytes()),
             iv,
-            aad: random_bytes(3, if self.algorithm.class() == Class::Aead { ASSOCIATED_DATA_BYTES } else { 0 }),
+            aad: match specimen.filter(|_| self.operation.parses()) {
+                Some(specimen) => specimen.input.clone(),
+                None => random_bytes(3, if self.algorithm.class() == Class::Aead { ASSOCIATED_DATA_BYTES } else { 0 }),
+            },
             fresh_key: plain.fresh_key || fresh_key,
             in_place,
             threads: self.threads as usize,
@@ -167,7 +177,7 @@ impl Data {
 
     /// Whether the user chose the content of the trial's messages.
     pub fn is_fixed_for(&self, trial: &Trial) -> bool {
-        self.input.is_some() && trial.algorithm.class().has_messages()
+        self.input.is_some() && trial.has_message()
     }
 
     pub fn zeros() -> Self {

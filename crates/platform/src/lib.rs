@@ -8,6 +8,7 @@
 mod child;
 mod cpu;
 mod files;
+mod heap;
 mod loader;
 mod scheduling;
 mod signals;
@@ -21,6 +22,7 @@ mod witnesses;
 pub use child::{Child, REPLIES_VARIABLE};
 pub use cpu::{Cpu, cpu};
 pub use files::{cache_folder, create_private_folder, is_private, is_program};
+pub use heap::heap_bytes;
 pub use loader::{file_holding, folders_in, is_library_name, library_paths};
 pub use scheduling::{ThreadUsage, allowed_cores, current_core, current_thread_id, pin_current_thread, thread_usage};
 pub use signals::{Signal, on_signal, raise_on};

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fs, path::Path};
 
 use ciphergauge_analysis::{
-    advice::{Origin, Subject},
+    advice::{Demand, Origin, Subject},
     comparison::{Rivals, Verdict, compare},
     model::{Fit, Model, Series},
     prediction::{Mix, Question, Rate, crossings},
@@ -56,9 +56,10 @@ fn read(input: &[u8]) -> Result<(), String> {
     assert_eq!(Results::from_json(&results.to_json()).as_ref(), Ok(&results));
     assert_presentable(&run_document(&results), input);
     assert_presentable(&survey_document(&results, &Section::ALL), input);
-    for advice in
-        Subject::all().iter().flat_map(|subject| subject.advise(&results, Origin::File, &["0.04".parse().unwrap()]))
-    {
+    for advice in Subject::all().iter().flat_map(|subject| {
+        let demand = Demand { calls_per_second: Some(5e3), resumed: 0.3, headroom: 0.2 };
+        subject.advise(&results, Origin::File, &["0.04".parse().unwrap()]).map(|it| it.sized(subject, &results, demand))
+    }) {
         assert_presentable(&advice_document(&advice, Some(1e3)), input);
     }
     for (old, is_itself) in [(&results, true), (&Results::from_json(MERGED).unwrap(), false)] {

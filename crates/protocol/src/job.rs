@@ -82,6 +82,8 @@ impl Job {
             ("public_key", self.algorithm.public_key().is_some()),
             ("salt_bytes", self.salt_bytes.is_some()),
             ("derive", self.algorithm.kdf().is_some()),
+            ("parse", self.operation.parses()),
+            ("tls", self.algorithm.tls().is_some()),
         ];
         let needed = needs.into_iter().filter_map(|(capability, is_needed)| is_needed.then_some(capability));
         needed.chain(self.options.keys().map(String::as_str))
@@ -149,6 +151,12 @@ impl Job {
                 .with("message_bytes", self.message_bytes)
                 .with_optional("salt_bytes", self.salt_bytes)
                 .with("internal", u8::from(self.internal)),
+            Algorithm::Tls(tls) => {
+                let codes = [("version_code", tls.version.code()), ("group_code", tls.group.code())];
+                let text = codes.into_iter().fold(text, |text, (name, code)| text.with(name, code));
+                let text = text.with("suite_code", tls.suite());
+                tls.parameters().into_iter().fold(text, |text, (name, value)| text.with_optional(name, value))
+            }
             _ => text,
         }
     }

@@ -8,6 +8,7 @@ mod job;
 mod load;
 mod singles;
 mod timing;
+mod tls;
 
 pub use entry::Entry;
 pub use frame::{BadField, Text, read_frame, write_frame};
@@ -17,3 +18,4 @@ pub use singles::{Single, SingleTimes, Singles, Varied};
 pub use timing::{Piece, Timed};
 
 pub const VERSION: u32 = 1;
+pub use tls::{TlsInput, TlsOutput, decode_certified, encode_certified};

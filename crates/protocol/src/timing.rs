@@ -10,6 +10,8 @@ pub struct Timed {
     pub cpu_ns: Option<f64>,
     /// The part of `cpu_ns` in which the calls slept or waited.
     pub asleep_ns: f64,
+    /// What the other side of a connection took meanwhile, which is not in `ns`.
+    pub peer_ns: f64,
     /// The involuntary ones.
     pub switches: u64,
     /// Whether the calls had inputs other than the prepared one.
@@ -22,8 +24,14 @@ impl Timed {
         self.cpu_ns.filter(|cpu_ns| *cpu_ns > 0.0).map_or(self.ns, |cpu_ns| cpu_ns.min(self.ns))
     }
 
+    /// With the other side's part.
+    pub fn whole_ns(&self) -> f64 {
+        self.ns + self.peer_ns
+    }
+
     pub fn reply(&self) -> Text {
         let text = Text::new("ok").with("ns", self.ns).with_optional("cpu_ns", self.cpu_ns);
+        let text = text.with_optional("peer_ns", Some(self.peer_ns).filter(|ns| *ns > 0.0));
         text.with("asleep_ns", self.asleep_ns).with("switches", self.switches).with("varied", u8::from(self.is_varied))
     }
 
@@ -35,6 +43,7 @@ impl Timed {
             ns,
             cpu_ns: time("cpu_ns")?,
             asleep_ns: time("asleep_ns")?.unwrap_or(0.0).min(ns).max(0.0),
+            peer_ns: time("peer_ns")?.unwrap_or(0.0).max(0.0),
             switches: reply.optional("switches")?.unwrap_or(0),
             is_varied: reply.flag("varied"),
         })
@@ -48,7 +57,7 @@ pub struct Piece {
     pub reading: Option<[f64; 3]>,
 }
 
-const FIELDS: usize = 7;
+const FIELDS: usize = 8;
 
 impl Piece {
     /// Each number is a big-endian `f64`, and NaN where there is none.
@@ -56,18 +65,19 @@ impl Piece {
         let numbers = |&Self { timed, reading }: &Self| -> [f64; FIELDS] {
             let [cycle_ns, contention, window] = reading.unwrap_or([f64::NAN; 3]);
             let cpu_ns = timed.cpu_ns.unwrap_or(f64::NAN);
-            [timed.ns, cpu_ns, timed.asleep_ns, timed.switches as f64, cycle_ns, contention, window]
+            [timed.ns, cpu_ns, timed.asleep_ns, timed.peer_ns, timed.switches as f64, cycle_ns, contention, window]
         };
         pieces.iter().flat_map(numbers).flat_map(f64::to_be_bytes).collect()
     }
 
     pub fn decode(payload: &[u8]) -> Vec<Self> {
         let numbers = Vec::from_iter(payload.as_chunks().0.iter().map(|bytes| f64::from_be_bytes(*bytes)));
-        let piece = |&[ns, cpu_ns, asleep_ns, switches, cycle_ns, contention, window]: &[f64; FIELDS]| Self {
+        let piece = |&[ns, cpu_ns, asleep_ns, peer_ns, switches, cycle_ns, contention, window]: &[f64; FIELDS]| Self {
             timed: Timed {
                 ns,
                 cpu_ns: Some(cpu_ns).filter(|ns| ns.is_finite()),
                 asleep_ns,
+                peer_ns,
                 switches: switches as u64,
                 is_varied: false,
             },
@@ -79,7 +89,7 @@ impl Piece {
 
 #[test]
 fn pieces_read_back_with_and_without_readings() {
-    let timed = Timed { ns: 9.0, cpu_ns: Some(8.0), asleep_ns: 2.0, switches: 1, is_varied: false };
+    let timed = Timed { ns: 9.0, cpu_ns: Some(8.0), asleep_ns: 2.0, peer_ns: 3.0, switches: 1, is_varied: false };
     let pieces = [
         Piece { timed, reading: Some([0.3, f64::INFINITY, 0.25]) },
         Piece { timed: Timed { cpu_ns: None, ..timed }, reading: None },

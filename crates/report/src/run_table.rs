@@ -11,6 +11,7 @@ use crate::{
     figures::{count, counted, number, plus_or_minus, time, width},
     grouped, left,
     lists::applicable,
+    models::rough_size,
     names::Notes,
     reasons::{by_reason, skipped_by_reason, unfinished},
     right,
@@ -66,13 +67,14 @@ pub(crate) fn rows(
     rows: &[&Measurement],
     names_machines: bool,
     notes: &mut Notes,
-) -> Vec<[(&'static str, Align, Cell); 17]> {
+) -> Vec<[(&'static str, Align, Cell); 21]> {
     let has_threads = rows.iter().any(|row| row.case.threads > 1);
     Vec::from_iter(rows.iter().map(|row| {
         let (case, cycles) = (&row.case, row.cycles.map(|cycles| cycles.value));
         let bytes = case.bytes.filter(|bytes| *bytes > 0 && row.bytes_per_second.is_some());
         let bytes = bytes.or(case.operation.ends_with("-per-byte").then_some(1));
         let messages = f64::from(case.messages_per_call());
+        let crypto = row.connection.and_then(|connection| connection.crypto);
         let coefficient_mark = mark(row.coefficient_low, row.coefficient_high);
         let scaling_mark = row.scaling.map_or("", |scaling| mark(scaling.speed_up.low, scaling.speed_up.high));
         [
@@ -92,6 +94,10 @@ pub(crate) fn rows(
             right("cycles", cycles.filter(|_| bytes.is_none()).map(number)),
             right("95%", width(row.cost())),
             right("coeff.", row.coefficient.map(|coefficient| format!("{coefficient_mark}{}", number(coefficient)))),
+            right("crypto", crypto.map(|crypto| format!("{:.0}%", 100.0 * crypto.ns.value / row.ns.value))),
+            right("bytes", row.connection.map(|it| count(it.client_bytes + it.server_bytes))),
+            right("tickets", row.connection.and_then(|it| it.tickets).map(|tickets| tickets.to_string())),
+            right("memory", row.connection.and_then(|it| it.memory_bytes).map(|bytes| rough_size(bytes as f64))),
             right("speed-up", row.scaling.map(|scaling| format!("{scaling_mark}{:.2}×", scaling.speed_up.value))),
             right("efficiency", row.scaling.map(|scaling| format!("{scaling_mark}{:.0}%", 100.0 * scaling.efficiency))),
             right("saved", row.scaling.map(|scaling| format!("{scaling_mark}{:.1}%", scaling.time_saved_percent))),
@@ -127,6 +133,11 @@ pub(crate) fn legend(results: &Results) -> Vec<String> {
         (
             any(|each| each.quartiles_ns.is_some()),
             "Where quartiles are given, each call's cost is a matter of luck, and the time is the mean over varied inputs.",
+        ),
+        (
+            any(|each| each.connection.is_some_and(|connection| connection.tickets.is_some())),
+            "A handshake's time is one side's. crypto is the share of its public-key calls, each timed alone. bytes are \
+             on the wire, from both sides. memory is what that side keeps for an idle connection.",
         ),
         (
             any(|each| each.coefficient.is_some()),

@@ -4,6 +4,7 @@
 
 mod audit;
 mod behaviour;
+mod connection;
 mod directory;
 mod document;
 pub mod figures;
@@ -21,6 +22,7 @@ pub mod wording;
 
 pub use audit::{Audit, WitnessSummary};
 pub use behaviour::{Background, Behaviour, Cost, Inputs, SlowProcesses, Soaked, Stalls};
+pub use connection::Connection;
 pub use directory::Directory;
 pub use document::{FORMAT, Input, Library, Results, Run, Shard, Unmeasured};
 pub use json::{ResultsError, TooDeep};

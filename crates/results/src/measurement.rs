@@ -6,7 +6,7 @@ use ciphergauge_catalog::{Algorithm, Standing};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Behaviour;
+use crate::{Behaviour, Connection};
 
 /// A value with its 95% interval. The ends are null where the source gives none.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -164,6 +164,8 @@ pub struct Measurement {
     /// The sizes of a public-key algorithm or a KDF.
     #[serde(flatten)]
     pub footprint: Footprint,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub connection: Option<Connection>,
     /// The encryption time coefficient: this time over the null transformation's at the same size.
     pub coefficient: Option<f64>,
     /// The ends of the coefficient's 95% interval.
@@ -213,6 +215,7 @@ impl Measurement {
             operations_per_second: Some(f64::from(case.messages_per_call()) * 1e9 / ns.value),
             quartiles_ns: None,
             footprint: algorithm.as_ref().map(Footprint::of).unwrap_or_default(),
+            connection: None,
             run: None,
             ns,
             cycles: None,

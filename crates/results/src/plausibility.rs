@@ -46,7 +46,9 @@ fn is_possible(figure: f64) -> bool {
 fn in_measurement(measurement: &Measurement) -> Option<&'static str> {
     let Measurement { ns, cycles, as_run_ns, scaling, trace, behaviour, errors, .. } = measurement;
     let processes = [&measurement.processes[..], &measurement.as_run_processes].concat();
-    let medians = [behaviour.median, behaviour.repeated_input].into_iter().flatten();
+    let medians = [behaviour.median, behaviour.repeated_input, measurement.connection.and_then(|it| it.crypto)]
+        .into_iter()
+        .flatten();
     let medians = medians.flat_map(|cost| [Some(cost.ns), cost.cycles]);
     let costs = || [Some(*ns), *cycles, *as_run_ns].into_iter().chain(medians.clone()).flatten();
     let coefficient = (measurement.coefficient).map(|value| Estimate {

@@ -43,11 +43,12 @@ const NATIVE_SOURCES: &[Source] =
 const GO_SOURCES: &[Source] = sources!("go":
     "go.mod" "catalog.go" "curves.go" "ecdh.go" "frames.go" "key_catalog.go" "key_lane.go" "lane.go" "main.go"
     "message_lane.go" "mlkem.go" "mlkem_vectors.go" "pbkdf2.go" "primitives.go" "rsa.go" "sha3.go" "team.go"
-    "thread_linux.go" "thread_other.go"
+    "thread_linux.go" "thread_other.go" "tls_lane.go" "tls_party.go"
 );
 const JAVA_SOURCES: &[Source] = sources!("java":
     "Catalog.java" "Ciphers.java" "Der.java" "Digests.java" "Frame.java" "Job.java" "Kems.java" "KeyHolder.java"
-    "KeyLane.java" "Lane.java" "Linux.java" "MessageLane.java" "Pbkdf2.java" "Primitive.java" "Team.java" "Varying.java"
+    "KeyLane.java" "Lane.java" "Linux.java" "MessageLane.java" "Pbkdf2.java" "Primitive.java" "Team.java" "TlsLane.java"
+    "TlsParty.java" "Varying.java"
     "Worker.java"
 );
 const CSHARP_SOURCES: &[Source] = sources!("csharp":

@@ -79,7 +79,7 @@ impl Calibration {
         while failures < AUDIT_ATTEMPTS {
             let began_ns = rig.now_ns();
             let expected_ns = Some((calls as f64 * self.call_ns).max(LONG_AUDIT_NS));
-            let reported_ns = rig.time(case, Batch { warm: 0, calls, expected_ns, is_varied: false })?.ns;
+            let reported_ns = rig.time(case, Batch { warm: 0, calls, expected_ns, is_varied: false })?.whole_ns();
             let passed_ns = rig.now_ns() - began_ns;
             match passed_ns {
                 _ if reported_ns >= LEAST_ACCOUNTED * passed_ns => return Ok(()),

@@ -241,15 +241,17 @@ impl<R: Rig> Scheduler<'_, R> {
             if has_ticks { self.rig.time_with_ticks(case, batch)? } else { (self.rig.time(case, batch)?, None) };
         let span_ns = self.rig.now_ns() - began_ns;
         let after = self.witness(case);
-        if timed.ns <= 0.0 || timed.ns > 1.01 * span_ns + WITNESSED_NS / 100.0 {
-            let reason =
-                format!("the worker reported an impossible time: {} ns, out of {span_ns:.0} that passed", timed.ns);
+        if timed.ns <= 0.0 || timed.whole_ns() > 1.01 * span_ns + WITNESSED_NS / 100.0 {
+            let reason = format!(
+                "the worker reported an impossible time: {} ns, out of {span_ns:.0} that passed",
+                timed.whole_ns()
+            );
             return Err(self.rig.reject(case, &reason));
         }
         inside.iter().flat_map(|ticks| &ticks.readings).flatten().for_each(|reading| self.histograms.add(*reading));
         Ok(Sample {
             at_us: (began_ns / 1e3) as u64,
-            handover_ns: span_ns - timed.ns * (batch.warm + batch.calls) as f64 / batch.calls as f64,
+            handover_ns: span_ns - timed.whole_ns() * (batch.warm + batch.calls) as f64 / batch.calls as f64,
             inside,
             ..self.sample_of(case, timed, [std::mem::replace(before, after), after])
         })
@@ -261,6 +263,7 @@ impl<R: Rig> Scheduler<'_, R> {
             ns: timed.ns,
             cpu_ns: timed.cpu_ns,
             asleep_ns: timed.asleep_ns,
+            peer_ns: timed.peer_ns,
             always_waits: self.records[case].calibration.is_some_and(|calibration| calibration.always_waits),
             was_switched_out: timed.switches > 0,
             brackets: before.zip(after).map(<[Reading; 2]>::from),

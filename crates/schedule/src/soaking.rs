@@ -67,7 +67,9 @@ impl<R: Rig> Scheduler<'_, R> {
         self.await_quiet_spell(case, SOAK_WAIT_NS);
         let mut soak = self.take_pieces(case, calibration, ns)?;
         let (after_ns, has_backlog) = self.await_rest(case, before_ns + LEAST_BACKGROUND * soak.ns(), ns);
-        (soak.background_ns, soak.has_backlog) = ((after_ns - before_ns).max(0.0), has_backlog);
+        // Both sides of a connection leave garbage, in about the shares of their time.
+        let own_share = soak.ns() / (soak.ns() + soak.pieces.iter().map(|piece| piece.peer_ns).sum::<f64>());
+        (soak.background_ns, soak.has_backlog) = (own_share * (after_ns - before_ns).max(0.0), has_backlog);
         self.level = self.histograms.level();
         if soak.excess(self.level).abs() > LEAST_EXCESS {
             soak.control = self.take_control(case, median(soak.pieces.iter().map(|piece| piece.ns)));
@@ -103,7 +105,7 @@ impl<R: Rig> Scheduler<'_, R> {
         let (mut soak, mut left_ns) = (Soak { calls, ..Soak::default() }, ns);
         while left_ns > 0.0 && !self.rig.is_cancelled() || soak.pieces.is_empty() {
             let sample = self.take_sample(case, piece, false, &mut before)?;
-            left_ns -= sample.ns;
+            left_ns -= sample.ns + sample.peer_ns;
             soak.pieces.push(sample);
         }
         Ok(soak)

@@ -2,11 +2,14 @@
 
 use ciphergauge_analysis::{
     advice::{
-        Advice, CallCost, Choice, Contender, LeftOut, MachineCost, MessageAdvice, Prices, Ranking, Subject, Work,
-        handshake::{CERTIFICATES, Exchange, HandshakeCost, Handshakes},
+        Advice, CallCost, Choice, Contender, LeftOut, MachineCost, MessageAdvice, Prices, Ranking, Sizing, Subject,
+        Term, Work,
+        handshake::{CERTIFICATES, Exchange, Group, HandshakeCost, Handshakes},
         password::{PasswordAdvice, PasswordChoice},
         signing::{Signer, SigningAdvice},
+        stacks::Handshake,
     },
+    distinct,
     model::Prediction,
 };
 use ciphergauge_catalog::PublicKeyScheme;
@@ -47,12 +50,41 @@ pub(crate) fn advice_records(subject: &Subject, advice: &Advice, rate: Option<f6
     fields.extend(more);
     let (work, machines) = advice.machines_by_cost(rate);
     fields.extend([
+        ("sizing", advice.sizings.iter().map(of_sizing).collect()),
         ("machines", machines.iter().map(|each| of_machine(each, work)).collect()),
         ("left_out", advice.left_out.iter().map(of_left_out).collect()),
         ("commands", advice.commands.iter().map(|it| json!({"machine": it.machine, "command": it.line})).collect()),
         ("caveats", json!(advice_caveats(advice))),
     ]);
     Records { fields, columns: columns.into(), cautions: advice_cautions(advice, rate) }
+}
+
+fn of_sizing(sizing: &Sizing) -> Value {
+    let term = |term: &Term| {
+        json!({
+            "what": term.what,
+            "algorithms": distinct(term.steps.iter().map(|step| &step.contender.algorithm)),
+            "per_second": term.per_second,
+            "ns": term.call().ns,
+            "all_threads_ns": term.all_threads.map(|call| call.ns),
+            "cores": term.call().cores(term.per_second).0,
+            "vcpus": term.all_threads.map(|call| call.cores(term.per_second).0),
+        })
+    };
+    let ((cores, cores_as_run), (vcpus, vcpus_as_run)) = (sizing.cores(), sizing.vcpus().unzip());
+    json!({
+        "machine": sizing.contender().machine,
+        "implementation": sizing.contender().implementation,
+        "needed": sizing.needed(),
+        "headroom": sizing.headroom,
+        "lower_bound": sizing.is_lower_bound,
+        "threads": sizing.threads,
+        "vcpus": vcpus,
+        "vcpus_as_run": vcpus_as_run,
+        "cores": cores,
+        "cores_as_run": cores_as_run,
+        "terms": Value::from_iter(sizing.terms.iter().map(term)),
+    })
 }
 
 fn of_machine(each: &MachineCost, work: Work) -> Value {
@@ -139,31 +171,56 @@ fn of_passwords(advice: &PasswordAdvice, rate: Option<f64>, prices: &Prices) -> 
     (advice.choices.iter().map(choice).collect(), goal)
 }
 
+/// The measured ones, and then the sums for what was not measured.
 fn of_handshakes(handshakes: &Handshakes, rate: Option<f64>, prices: &Prices) -> Vec<Value> {
     let part = |part: &CallCost| json!({"algorithm": part.algorithm, "operation": part.operation.name(), "implementation": part.implementation, "ns": part.call.ns});
-    let record = |Exchange { group, .. }: &Exchange, key: Option<PublicKeyScheme>, cost: &HandshakeCost| {
+    let record = |whose: &Contender,
+                  group: Group,
+                  key: Option<PublicKeyScheme>,
+                  call: Prediction,
+                  sum: Option<&HandshakeCost>| {
         let signature_bytes = key.and_then(PublicKeyScheme::signature_bytes);
         let own = json!({
-            "implementation": cost.implementation(),
+            "implementation": whose.implementation,
             "key_exchange": group.name,
             "hybrid": group.is_hybrid,
             "certificate": key.map(|key| key.to_string()),
-            "handshakes_per_second": 1e9 / cost.total().ns.value,
+            "measured": false,
+            "crypto_ns": call.ns,
+            "resumed_ns": null,
+            "handshakes_per_second": 1e9 / call.ns.value,
             "client_share_bytes": group.client_share_bytes(),
             "server_share_bytes": group.server_share_bytes(),
             "signature_bytes": signature_bytes,
             "wire_bytes": group.share_bytes() + signature_bytes.unwrap_or(0),
-            "mixes_libraries": cost.borrowed().next().is_some(),
-            "parts": Value::from_iter(cost.0.iter().map(part)),
+            "mixes_libraries": sum.is_some_and(|sum| sum.borrowed().next().is_some()),
+            "parts": Value::from_iter(sum.iter().flat_map(|sum| &sum.0).map(part)),
         });
-        joined([own, costs(&cost.0[0], cost.total(), rate, prices)])
+        joined([own, costs(whose, call, rate, prices)])
     };
-    let mut records = Vec::new();
-    for exchange in &handshakes.exchanges {
-        records.push(record(exchange, None, &exchange.alone));
-        let signed = CERTIFICATES.into_iter().zip(&exchange.signed);
-        records.extend(signed.filter_map(|(key, cost)| Some(record(exchange, Some(key), cost.as_ref()?))));
+    let mut sums = Vec::new();
+    for Exchange { group, alone, signed } in &handshakes.exchanges {
+        let signed = CERTIFICATES.into_iter().zip(signed).filter_map(|(key, cost)| Some((Some(key), cost.as_ref()?)));
+        sums.extend([(None, alone)].into_iter().chain(signed).map(|(key, cost)| (*group, key, cost)));
     }
+    let mut records = Vec::new();
+    for Handshake { tls, full, resumed, connection } in &handshakes.measured {
+        let (group, key) = (Group::from(tls.group), Some(tls.certificate.scheme()));
+        let place =
+            sums.iter().position(|it| (it.0, it.1, it.2.implementation()) == (group, key, &full.implementation));
+        let own = json!({
+            "measured": true,
+            "algorithm": full.algorithm,
+            "crypto_ns": connection.crypto.map(|cost| cost.ns),
+            "resumed_ns": resumed.as_ref().map(|cost| cost.call.ns),
+            "mixes_libraries": false,
+            "handshake_bytes": connection.client_bytes + connection.server_bytes,
+            "memory_bytes": connection.memory_bytes,
+            "tickets": connection.tickets,
+        });
+        records.push(joined([record(full, group, key, full.call, place.map(|place| sums.remove(place).2)), own]));
+    }
+    records.extend(sums.into_iter().map(|(group, key, sum)| record(&sum.0[0], group, key, sum.total(), Some(sum))));
     records
 }
 

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use ciphergauge_analysis::{
-    advice::{Price, Subject, UseCase, Workload, machine_named},
+    advice::{Demand, Price, Subject, UseCase, Workload, machine_named},
     prediction::{Mix, Rate},
 };
-use ciphergauge_catalog::setting::{MEMORY, MIX, SIGNS, Setting, TARGET, WRITES};
+use ciphergauge_catalog::setting::{HEADROOM, MEMORY, MIX, RESUMED, SIGNS, Setting, TARGET, WRITES};
 use ciphergauge_measure::Plan;
 use ciphergauge_results::{Case, Results};
 
@@ -34,7 +34,10 @@ pub struct AdviceRequest {
     pub signs: Option<f64>,
     pub target: Option<Duration>,
     pub memory: Option<u64>,
-    pub rate: Option<Rate>,
+    /// For TLS, one of connections and one of bytes. Otherwise one at most.
+    pub rates: Vec<Rate>,
+    pub resumed: Option<f64>,
+    pub headroom: Option<f64>,
     pub prices: Vec<Price>,
 }
 
@@ -51,7 +54,8 @@ impl AdviceRequest {
 
     pub(crate) fn subject(&self) -> Result<Subject, RequestError> {
         let (job, of_messages) = (self.job.name(), UseCase::ALL.map(UseCase::name));
-        let settings: [(Setting, bool, &[&'static str]); 5] = [
+        let settings: [(Setting, bool, &[&'static str]); 6] = [
+            (RESUMED, self.resumed.is_some(), &["tls"]),
             (MIX, self.mix.is_some(), &of_messages),
             (WRITES, self.writes.is_some(), &of_messages),
             (SIGNS, self.signs.is_some(), &["signing"]),
@@ -64,7 +68,21 @@ impl AdviceRequest {
         if let Some((setting, _, jobs)) = settings.into_iter().find(|(_, given, jobs)| *given && !jobs.contains(&job)) {
             return Err(RequestError::NotForThisJob { setting, job, jobs: jobs.into() });
         }
-        let rate = self.rate.filter(|_| self.calls_per_second().is_none());
+        let (of_calls, of_messages): (Vec<Rate>, Vec<Rate>) =
+            self.rates.iter().partition(|it| self.of_calls(it).is_some());
+        if of_calls.len() > 1 || of_messages.len() > 1 {
+            return Err(RequestError::TwoRatesOfOneKind);
+        }
+        if self.resumed.is_some() && of_calls.is_empty() {
+            return Err(RequestError::NeedsRate { setting: RESUMED, example: "5000/s" });
+        }
+        if self.headroom.is_some() && self.rates.is_empty() {
+            return Err(RequestError::NeedsRate { setting: HEADROOM, example: "5000/s or 10Gbit/s" });
+        }
+        if self.headroom >= Some(1.0) {
+            return Err(RequestError::NoRoomToWork);
+        }
+        let rate = of_messages.first().copied();
         Ok(match self.job.clone() {
             Subject::Messages(usual) => {
                 let workload = self.mix.clone().into_iter().fold(usual, Workload::with_mix);
@@ -76,11 +94,19 @@ impl AdviceRequest {
         })
     }
 
-    /// The rate of handshakes, signatures or logins, as opposed to that of a job's messages.
-    pub(crate) fn calls_per_second(&self) -> Option<f64> {
-        match self.rate {
-            Some(Rate::Messages(calls)) if Subject::WITH_RATES.contains(&self.job.name()) => Some(calls),
+    /// A rate of handshakes, signatures or logins, as opposed to one of a job's messages.
+    fn of_calls(&self, rate: &Rate) -> Option<f64> {
+        match rate {
+            Rate::Messages(calls) if Subject::WITH_RATES.contains(&self.job.name()) => Some(*calls),
             _ => None,
+        }
+    }
+
+    pub(crate) fn demand(&self) -> Demand {
+        Demand {
+            calls_per_second: self.rates.iter().find_map(|rate| self.of_calls(rate)),
+            resumed: self.resumed.unwrap_or(0.0),
+            headroom: self.headroom.unwrap_or(0.0),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Why a request has no answer.
 
 use ciphergauge_analysis::advice::NoAdvice;
-use ciphergauge_catalog::setting::{IMPL, LIBRARY, MATCH, PRICE, RATE, Setting, WRITES};
+use ciphergauge_catalog::setting::{HEADROOM, IMPL, LIBRARY, MATCH, PRICE, RATE, Setting, WRITES};
 use ciphergauge_measure::PlanError;
 use ciphergauge_studies::StudyError;
 
@@ -20,6 +20,14 @@ pub enum RequestError {
     NotForThisJob { setting: Setting, job: &'static str, jobs: Vec<&'static str> },
     #[error("{0} has no messages to carry a rate of bytes; write {RATE} as in 5000/s")]
     RateOfBytes(&'static str),
+    #[error(
+        "{RATE} is given twice for one kind of work; add the two up. Only tls takes two: connections, and bits or bytes"
+    )]
+    TwoRatesOfOneKind,
+    #[error("{setting} changes what a rate needs; add one, as in {RATE} {example}")]
+    NeedsRate { setting: Setting, example: &'static str },
+    #[error("{HEADROOM} is the share of the CPU that stays idle; give less than 100%")]
+    NoRoomToWork,
     #[error("without a file there is only this machine; give one price and no name, as in {PRICE} 0.04")]
     PricesOfOtherMachines,
     #[error("the file has no machine '{name}'; choose from {}", known.join(", "))]

@@ -121,10 +121,10 @@ fn advise(
     host: &Host,
     listen: Listener<'_>,
 ) -> Result<(Results, Conclusion), RequestError> {
-    let subject = request.subject()?;
+    let (subject, demand) = (request.subject()?, request.demand());
     let (results, origin) = match from {
         ResultsFrom::Run(plan) => {
-            (measured(listen, |tell| measure_subject(&subject, &plan, host, tell))?, Origin::MeasuredNow)
+            (measured(listen, |tell| measure_subject(&subject, demand, &plan, host, tell))?, Origin::MeasuredNow)
         }
         ResultsFrom::File(mut results, part) => {
             listen(Event::Results(&mut results));
@@ -132,7 +132,10 @@ fn advise(
         }
     };
     let conclusion = match subject.advise(&results, origin, &request.prices) {
-        Ok(advice) => Conclusion::Advice { subject, advice: advice.into(), rate: request.calls_per_second() },
+        Ok(advice) => {
+            let advice = advice.sized(&subject, &results, demand).into();
+            Conclusion::Advice { subject, advice, rate: demand.calls_per_second }
+        }
         // Having nothing to rank is no fault of the request when the run was stopped or its implementations failed.
         Err(_) if origin == Origin::MeasuredNow && Ending::of(&results) != Ending::Done => Conclusion::NothingToRank,
         Err(error) => return Err(error.into()),

@@ -93,8 +93,18 @@ impl Submission {
                 let usual = if matches!(job, Subject::Password(_)) { PASSWORD_BUDGET } else { DEFAULT_BUDGET };
                 let from = ResultsFrom::Run(within(parsed(budget, parse_duration)?.or(Some(usual))));
                 let signs = parsed(signs, parse_share)?;
-                let request =
-                    AdviceRequest { job, mix: None, writes: None, signs, target, memory, rate, prices: Vec::new() };
+                let request = AdviceRequest {
+                    job,
+                    mix: None,
+                    writes: None,
+                    signs,
+                    target,
+                    memory,
+                    rates: Vec::from_iter(rate),
+                    resumed: None,
+                    headroom: None,
+                    prices: Vec::new(),
+                };
                 checked(Request::Advise(request, from))?
             }
             Self::Study { study: Name(name), quick, budget } => {

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use ciphergauge_catalog::{
-    Algorithm, Derivation, Direction, Fault, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme,
+    Algorithm, Certified, Derivation, Direction, Endpoint, Fault, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme,
+    TlsSetup,
 };
 use ciphergauge_protocol::Job;
 
@@ -26,6 +27,10 @@ pub trait Adapter {
         Err(Fault::unsupported("ciphergauge calls no KDF there"))
     }
 
+    fn tls(&self) -> Option<&dyn TlsStack> {
+        None
+    }
+
     /// Whether the room for a digest must be at least as long as the message.
     fn writes_as_much_as_it_reads(&self) -> bool {
         false
@@ -34,6 +39,21 @@ pub trait Adapter {
     /// What a reader of this job's figure must be told, as a sentence.
     fn note(&self, _job: &Job) -> Option<String> {
         None
+    }
+}
+
+pub trait TlsStack {
+    /// What it lacks of the setup is [`Fault::Unsupported`].
+    fn endpoint(&self, setup: TlsSetup<'_>) -> Outcome<Box<dyn Endpoint>>;
+
+    /// The implementations whose public-key code it calls, if that is not its own: the first that has each algorithm.
+    fn primitives(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// A new authority, and a certificate of its for a server or a client.
+    fn certify(&self, _scheme: PublicKeyScheme) -> Outcome<Certified> {
+        Err(Fault::unsupported("it makes no certificates"))
     }
 }
 

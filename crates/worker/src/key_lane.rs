@@ -93,6 +93,10 @@ impl KeyLane {
         match (job.operation, instance) {
             (Operation::Keygen, any) if job.pair.seed.is_empty() => calls.try_for_each(|_| any.holder().generate()),
             (Operation::Keygen, any) => calls.try_for_each(|_| any.holder().generate_from(&job.pair.seed)),
+            (Operation::Parse | Operation::ParsePem, any) => {
+                let (is_pem, purpose) = (job.operation == Operation::ParsePem, job.algorithm.default_operations()[0]);
+                calls.try_for_each(|_| any.holder().parse(input, is_pem, purpose))
+            }
             (Operation::Sign, KeyInstance::Signature(signer)) => {
                 calls.try_for_each(|call| signer.sign(message.for_call(first_call.wrapping_add(call)), made))
             }
@@ -121,6 +125,17 @@ impl KeyLane {
             _ if !std::mem::take(&mut self.has_been_called) => Ok(Vec::new()),
             (Operation::Keygen, Instance::PublicKey(any)) => Ok(encode_keys(&any.holder().generated()?)),
             (Operation::Verify, _) => Ok(VERIFIED.into()),
+            (Operation::Parse | Operation::ParsePem, Instance::PublicKey(any)) => {
+                let (input, mut output) = (&job.aad, Vec::new());
+                match any {
+                    KeyInstance::Signature(signer) => signer.sign(input, &mut output),
+                    KeyInstance::Kem(kem) => kem.decapsulate(input, &mut output),
+                    KeyInstance::Agreement(own) => {
+                        own.set_public(input, Operation::Agree).and_then(|()| own.agree(&mut output))
+                    }
+                }
+                .map(|()| output)
+            }
             _ => Ok(self.made.drain(..).chain(self.secret.drain(..)).collect()),
         }
     }

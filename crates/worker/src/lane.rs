@@ -9,6 +9,7 @@ use crate::{
     adapter::Adapter,
     key_lane::KeyLane,
     message_lane::MessageLane,
+    tls_lane::TlsLane,
     work::{Work, inapplicable},
 };
 
@@ -17,13 +18,16 @@ use crate::{
 pub(crate) enum Lane {
     Messages(MessageLane),
     Keys(KeyLane),
+    Tls(TlsLane),
 }
 
 impl Lane {
     pub fn new(adapter: &dyn Adapter, job: &Job, entry: Entry, payload: &[u8]) -> Outcome<Self> {
-        match job.algorithm.class().has_messages() {
-            true => MessageLane::new(adapter, job, entry).map(Self::Messages),
-            false => KeyLane::new(adapter, job, payload).map(Self::Keys),
+        match job.algorithm.tls() {
+            Some(_) if !job.algorithm.has_operation(job.operation) => Err(inapplicable()),
+            Some(tls) => TlsLane::new(adapter, tls, job.operation, payload).map(Self::Tls),
+            None if job.algorithm.class().has_messages() => MessageLane::new(adapter, job, entry).map(Self::Messages),
+            None => KeyLane::new(adapter, job, payload).map(Self::Keys),
         }
     }
 
@@ -33,11 +37,16 @@ impl Lane {
         match self {
             Self::Messages(lane) => lane.call(job, work, calls),
             Self::Keys(lane) => lane.call(job, work.text.get_in(), work.tag, calls),
+            Self::Tls(lane) => lane.call(calls),
         }
     }
 
     pub fn messages(&mut self) -> Outcome<&mut MessageLane> {
         if let Self::Messages(lane) = self { Ok(lane) } else { Err(inapplicable()) }
+    }
+
+    pub fn tls(&mut self) -> Outcome<&mut TlsLane> {
+        if let Self::Tls(lane) = self { Ok(lane) } else { Err(inapplicable()) }
     }
 
     pub fn keys(&mut self) -> Option<&mut KeyLane> {

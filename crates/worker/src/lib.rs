@@ -3,6 +3,7 @@
 //! Internal to ciphergauge: nothing here is a stable interface.
 
 mod adapter;
+mod aside;
 mod guarded;
 mod key_lane;
 mod key_pool;
@@ -15,6 +16,7 @@ mod server;
 mod singles;
 mod soak;
 mod team;
+mod tls_lane;
 mod varying;
 mod work;
 
@@ -25,16 +27,18 @@ use std::{
     io::{self, BufReader},
 };
 
-pub use adapter::{Adapter, Identity, Opened};
-use ciphergauge_catalog::{Fault, Outcome};
+pub use adapter::{Adapter, Identity, Opened, TlsStack};
+use ciphergauge_catalog::{Algorithm, Fault, Outcome};
 use ciphergauge_platform::{REPLIES_VARIABLE, current_thread_id};
-use ciphergauge_protocol::{Entry, Job, Piece, Singles, Spell, Text, VERSION, read_frame, write_frame};
+use ciphergauge_protocol::{
+    Entry, Job, Piece, Singles, Spell, Text, VERSION, encode_certified, read_frame, write_frame,
+};
 use prepared::Prepared;
 pub use server::{Clock, Server};
 use soak::Soak;
 
 /// The parent sends an option only if it is named here, so name one only once the worker acts on it.
-const CAPABILITIES: &str = "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate,soak,singles";
+const CAPABILITIES: &str = "fresh_key,in_place,stream,seek,threads,split,feed,public_key,salt_bytes,derive,load,misalignment,evaluate,soak,singles,parse";
 
 /// Answers the parent's requests until they end.
 pub fn serve(adapter: Opened) -> io::Result<()> {
@@ -117,6 +121,12 @@ fn answer(
             let ns = case.feed(request.flag("start").then_some(&entry), &mut payload, request.flag("finish"))?;
             Ok((ok.with("ns", ns), payload))
         }
+        "weigh" => Ok((ok.with("bytes", cases.get_mut(&number()?).ok_or_else(unprepared)?.weigh()?), Vec::new())),
+        "certify" => {
+            let asked = adapter.tls().zip(request.required::<Algorithm>("algorithm")?.public_key());
+            let (stack, scheme) = asked.ok_or_else(work::inapplicable)?;
+            Ok((ok, encode_certified(&stack.certify(scheme)?)))
+        }
         "release" => {
             cases.remove(&number()?);
             Ok((ok, Vec::new()))
@@ -144,7 +154,8 @@ fn hello(adapter: &dyn Adapter) -> Text {
     let file = identity.file.or_else(|| env::current_exe().ok());
     Text::new("ok")
         .with("protocol", VERSION)
-        .with("capabilities", CAPABILITIES)
+        .with_list("capabilities", [CAPABILITIES].into_iter().chain(adapter.tls().map(|_| "tls")))
+        .with_optional("primitives", adapter.tls().and_then(TlsStack::primitives))
         .with("library", identity.name)
         .with("version", identity.version)
         .with_optional("file", file.as_ref().map(|file| file.display()))

@@ -7,6 +7,7 @@ use ciphergauge_platform::{pin_current_thread, thread_usage};
 use ciphergauge_protocol::{Account, Job, Spell};
 
 use crate::{
+    aside::Aside,
     lane::Lane,
     server::{Clock, Server},
     team::{AbandonOnLeaving, Barrier, Sendable},
@@ -17,12 +18,13 @@ use crate::{
 const ALERT_NS: u64 = 500;
 const OVERHEAD_SPELL_NS: u64 = 20_000;
 
+/// It stands still while the other side of a connection works. Its thread is new, and has set nothing aside before.
 struct WallClock(Instant);
 
 impl Clock for WallClock {
     #[inline(always)]
     fn now(&self) -> u64 {
-        self.0.elapsed().as_nanos() as u64
+        self.0.elapsed().as_nanos() as u64 - Aside::so_far().ns
     }
 
     /// Never sleeps: waking takes 50 µs or more, which would pass for queueing.
@@ -75,10 +77,11 @@ fn member(
     let mut server = Server::new(spell, thread);
     server.warm(&clock, &mut call)?;
     barrier.wait();
-    let (before, began) = (thread_usage(), clock.now());
+    let (before, aside_before, began) = (thread_usage(), Aside::so_far(), Instant::now());
     let mut account = server.serve(&clock, &mut call)?;
     if let Some((before, after)) = before.zip(thread_usage()) {
-        let lost_ns = (clock.now() - began).saturating_sub(after.cpu_ns - before.cpu_ns);
+        let explained_ns = after.cpu_ns - before.cpu_ns + Aside::so_far().since(aside_before).lost_ns;
+        let lost_ns = (began.elapsed().as_nanos() as u64).saturating_sub(explained_ns);
         account.threads[0].lost_ns = lost_ns.min(account.threads[0].ns);
     }
     Ok(Account { overhead_ns, ..account })

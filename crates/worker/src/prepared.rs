@@ -92,6 +92,7 @@ impl Prepared {
             match lane {
                 Lane::Keys(lane) => lane.uses_pool = self.is_varied,
                 Lane::Messages(lane) => lane.first_key = seed.filter(|_| self.is_varied).map_or(0, u64::from),
+                Lane::Tls(_) => {}
             }
         }
     }
@@ -106,6 +107,7 @@ impl Prepared {
             let bytes = message.input.len() - if opens(job) { message.joined_tag_bytes } else { 0 };
             match lane {
                 Lane::Keys(lane) => lane.pool = Some(KeyPool::new(adapter, job, bytes, seed)?),
+                Lane::Tls(_) => return Err(inapplicable()),
                 Lane::Messages(_) if opens(job) => {
                     let Instance::Aead(mut sealer) = adapter.instance(&job.algorithm, Direction::Encrypt)? else {
                         return Err(inapplicable());
@@ -159,8 +161,8 @@ impl Prepared {
     /// The last call's output. The buffers are then cleared, so that calls which write nothing cannot pass for right.
     pub fn take_output(&mut self) -> Outcome<Vec<u8>> {
         let output = self.take_output_of(0)?;
-        // Public-key outputs are random, so threads cannot be held against each other.
-        let is_steady = self.job.algorithm.public_key().is_none();
+        // Public keys and connections give random outputs, so their threads cannot be held against each other.
+        let is_steady = self.job.algorithm.public_key().is_none() && self.job.algorithm.tls().is_none();
         for other in (1..self.messages.len()).filter(|_| is_steady) {
             if self.take_output_of(other)? != output {
                 return Err(Fault::failed("its threads gave different answers for one message"));
@@ -172,6 +174,9 @@ impl Prepared {
     /// The same for one lane. After a load, users have made different numbers of calls, so their outputs differ.
     pub fn take_output_of(&mut self, lane: usize) -> Outcome<Vec<u8>> {
         let message = self.messages.get_mut(lane).ok_or_else(|| Fault::failed("there is no such user"))?;
+        if let Ok(lane) = self.lanes[lane].tls() {
+            return lane.take_output();
+        }
         match self.lanes[lane].keys().filter(|_| self.job.operation != Operation::Derive) {
             Some(lane) => message.input.check_guards().and_then(|()| lane.take_output(&self.job)),
             None => message.take_output(&self.job),
@@ -184,6 +189,10 @@ impl Prepared {
             lane.first_call = spell.first_call_of(user);
         }
         self.calling(0, |job, lanes, works| load::serve(job, lanes, works, spell))
+    }
+
+    pub fn weigh(&mut self) -> Outcome<u64> {
+        self.lanes[0].tls()?.weigh()
     }
 
     pub fn copies_input(&self) -> bool {

@@ -35,7 +35,7 @@ impl Soak {
             let first = pieces.len() as u64 * self.calls;
             work.pool.iter_mut().for_each(|pool| pool.redraw());
             let timed = time_alone(job, lane, work, first..first, first..first + self.calls)?;
-            left_ns -= timed.ns.max(SHORTEST_PIECE_NS);
+            left_ns -= timed.whole_ns().max(SHORTEST_PIECE_NS);
             pieces.push(Piece { timed, reading: self.witnesses.as_ref().map(Witnesses::read) });
         }
         Ok(pieces)

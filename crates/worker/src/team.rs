@@ -11,12 +11,13 @@ use ciphergauge_catalog::{Fault, Outcome};
 use ciphergauge_platform::{pin_current_thread, thread_usage};
 use ciphergauge_protocol::{Job, Timed};
 
-use crate::{lane::Lane, work::Work};
+use crate::{aside::Aside, lane::Lane, work::Work};
 
 /// One thread's timed calls.
 struct Span {
     began: Instant,
     ended: Instant,
+    peer_ns: u64,
     disturbance: Option<Disturbance>,
 }
 
@@ -36,20 +37,21 @@ impl Span {
         barrier: Option<&Barrier>,
         mut make: impl FnMut(Range<u64>) -> Outcome,
     ) -> Outcome<Self> {
-        let (before, warming_began) = (thread_usage(), Instant::now());
+        let (before, aside_before, warming_began) = (thread_usage(), Aside::so_far(), Instant::now());
         make(warm)?;
         barrier.iter().for_each(|barrier| barrier.wait());
-        let began = Instant::now();
+        let (aside_when_warm, began) = (Aside::so_far(), Instant::now());
         make(timed)?;
-        let ended = Instant::now();
+        let (ended, aside) = (Instant::now(), Aside::so_far());
         let disturbance = before.zip(thread_usage()).map(|(before, after)| {
             let (used, whole_ns) = (after.since(before), nanoseconds(warming_began, ended));
             let (lost_ns, asleep_ns) = used.lost_and_asleep_ns(whole_ns);
             let timed_share = nanoseconds(began, ended) as f64 / whole_ns.max(1) as f64;
             let asleep_ns = (asleep_ns as f64 * timed_share) as u64;
+            let lost_ns = lost_ns.saturating_sub(aside.since(aside_before).lost_ns);
             Disturbance { lost_ns, asleep_ns, switches: used.involuntary_switches }
         });
-        Ok(Self { began, ended, disturbance })
+        Ok(Self { began, ended, peer_ns: aside.since(aside_when_warm).ns, disturbance })
     }
 }
 
@@ -60,8 +62,9 @@ fn nanoseconds(from: Instant, to: Instant) -> u64 {
 /// Wall time from the first thread's start to the last one's end. `cpu_ns` is that less the most that any thread lost.
 fn timed(spans: &[Span]) -> Timed {
     let began = spans.iter().map(|span| span.began).min().expect("a case has a thread");
-    let ns = spans.iter().map(|span| nanoseconds(began, span.ended)).max().unwrap_or(0);
-    let wall = Timed { ns: ns as f64, ..Timed::default() };
+    let whole_ns = spans.iter().map(|span| nanoseconds(began, span.ended)).max().unwrap_or(0);
+    let ns = spans.iter().map(|span| nanoseconds(began, span.ended).saturating_sub(span.peer_ns)).max().unwrap_or(0);
+    let wall = Timed { ns: ns as f64, peer_ns: (whole_ns - ns) as f64, ..Timed::default() };
     let with_usage = spans.iter().try_fold(wall, |total, span| {
         let Disturbance { lost_ns, asleep_ns, switches } = span.disturbance?;
         let own_ns = ns.saturating_sub(lost_ns + nanoseconds(began, span.began)) as f64;

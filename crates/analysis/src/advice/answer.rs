@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use ciphergauge_results::{Machine, Results, Run};
 
 use super::{
-    Command, Contender, Doubt, LeftOut, MessageAdvice, NoAdvice, Origin, Price, Prices, Subject, UseCase,
+    Command, Contender, Demand, Doubt, LeftOut, MessageAdvice, NoAdvice, Origin, Price, Prices, Sizing, Subject,
+    UseCase,
     commands::Gap,
     handshake::{self, Handshakes},
     password::PasswordAdvice,
@@ -24,6 +25,8 @@ pub struct Advice {
     /// They give the figures that a file lacks.
     pub commands: Vec<Command>,
     pub prices: Prices,
+    /// The one to lead with comes first.
+    pub sizings: Vec<Sizing>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +44,7 @@ impl Ranking {
             Self::Messages(records, handshakes) => {
                 let of_records = records.iter().flat_map(|it| &it.choices).map(|each| (&each.contender, &each.doubts));
                 let parts = handshakes.iter().flat_map(Handshakes::costs).flat_map(|cost| &cost.0);
+                let parts = parts.chain(handshakes.iter().flat_map(|each| &each.measured).map(|each| &each.full));
                 of_records.chain(parts.map(|part| (&part.contender, &part.doubts))).collect()
             }
             Self::Signing(advice) => advice.choices.iter().map(|each| (&each.contender, &each.doubts)).collect(),
@@ -54,6 +58,13 @@ impl Ranking {
         let is_undecided =
             |choice: &super::Choice| choice.is_imported() && records.choices[0].lead_over(choice).is_undecided();
         records.only_size.is_some() || records.choices.iter().any(is_undecided)
+    }
+}
+
+impl Advice {
+    /// `subject` and `results` are those that gave it.
+    pub fn sized(self, subject: &Subject, results: &Results, demand: Demand) -> Self {
+        Self { sizings: super::sizing::all(subject, &self.ranking, results, demand), ..self }
     }
 }
 
@@ -73,7 +84,7 @@ impl Subject {
         let machines = distinct(ranking.used().into_iter().map(|(contender, _)| &contender.machine));
         let machines = machines.into_iter().map(machine).collect();
         let prices = Prices::new(prices, &Vec::from_iter(results.machines.iter().map(|each| each.id.as_str())))?;
-        Ok(Advice { use_case: self.name(), ranking, machines, left_out, commands, prices })
+        Ok(Advice { use_case: self.name(), ranking, machines, left_out, commands, prices, sizings: Vec::new() })
     }
 
     fn rank(&self, results: &Results, origin: Origin) -> (Option<Ranking>, Vec<LeftOut>) {
@@ -92,7 +103,7 @@ impl Subject {
                 if self.has_handshakes() {
                     handshake::explain(&handshakes, &mut left_out);
                 }
-                let is_ranked = records.is_some() || handshakes.iter().any(|each| !each.exchanges.is_empty());
+                let is_ranked = records.is_some() || handshakes.iter().any(|each| !each.is_empty());
                 (is_ranked.then(|| Ranking::Messages(records.map(Box::new), handshakes)), left_out)
             }
         }

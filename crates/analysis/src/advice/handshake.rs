@@ -1,13 +1,13 @@
-//! What a full TLS 1.3 handshake costs a server: its side of the key exchange, and one signature.
+//! What a handshake costs a server: as measured, and as the sum of its side of the key exchange and one signature.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ciphergauge_catalog::{
     Algorithm,
     HashFunction::Sha256,
     MlDsaSet, MlKemSet, NistCurve,
     Operation::{self, Agree, Encapsulate, Keygen, Sign},
-    PublicKeyScheme as Scheme,
+    PublicKeyScheme as Scheme, TlsGroup,
 };
 use ciphergauge_results::{Estimate, Results};
 
@@ -15,8 +15,9 @@ use super::{
     CallCost, Contender, Doubt, LeftOut,
     costing::{STAND_IN_WIDTH, widened},
     evidence::Evidence,
+    stacks::{Handshake, tls_of},
 };
-use crate::{grouped, model::Prediction};
+use crate::model::Prediction;
 
 const KEM: Scheme = Scheme::MlKem(MlKemSet::MlKem768);
 /// A library with a table for its base point makes a key this many times as fast as it agrees on a secret, at most.
@@ -48,6 +49,7 @@ pub struct Group {
 #[derive(Clone, Debug)]
 pub struct Handshakes {
     pub machine: String,
+    pub measured: Vec<Handshake>,
     /// By implementation, then in the order of [`GROUPS`].
     pub exchanges: Vec<Exchange>,
     /// The calls of which no implementation has a figure.
@@ -66,6 +68,13 @@ pub struct Exchange {
 /// The server's calls. The first is the implementation's own.
 #[derive(Clone, Debug)]
 pub struct HandshakeCost(pub Vec<CallCost>);
+
+impl From<TlsGroup> for Group {
+    fn from(group: TlsGroup) -> Self {
+        let is_it = |known: &Self| known.name.eq_ignore_ascii_case(group.name());
+        GROUPS.into_iter().find(is_it).expect("every group of the catalog is one of them")
+    }
+}
 
 impl Group {
     pub fn client_share_bytes(self) -> usize {
@@ -104,19 +113,33 @@ pub fn calls() -> Vec<(Scheme, Operation)> {
 }
 
 impl Handshakes {
-    /// For each machine that has a figure for any of the calls.
+    /// For each machine that has a handshake, or a figure for any of the calls.
     pub(super) fn new(results: &Results) -> Vec<Self> {
         let evidence = Evidence::of(results, |algorithm| calls().iter().any(|(scheme, _)| serves(algorithm, *scheme)));
         let all = CallCost::all(&evidence, &[Keygen, Agree, Encapsulate, Sign]);
-        let of_machine = |(machine, costs): (String, Vec<CallCost>)| {
+        let mut by_machine = BTreeMap::<String, (Vec<CallCost>, Vec<Handshake>)>::new();
+        all.into_iter().for_each(|cost| by_machine.entry(cost.machine.clone()).or_default().0.push(cost));
+        for handshake in Handshake::all(results) {
+            by_machine.entry(handshake.full.machine.clone()).or_default().1.push(handshake);
+        }
+        let of_machine = |(machine, (costs, measured)): (String, (Vec<CallCost>, Vec<Handshake>))| {
             let libraries = BTreeSet::from_iter(costs.iter().map(|each| each.implementation.as_str()));
             let parts = Parts { costs: &costs, libraries: libraries.into_iter().collect() };
             let missing = Vec::from_iter(calls().into_iter().filter(|call| parts.cheapest(*call).is_none()));
             let exchanges = parts.libraries.iter().flat_map(|it| GROUPS.map(|group| parts.exchange(group, it)));
             let exchanges = exchanges.flatten().collect();
-            (missing.len() < calls().len()).then_some(Self { machine, exchanges, missing })
+            (missing.len() < calls().len() || !measured.is_empty()).then_some(Self {
+                machine,
+                measured,
+                exchanges,
+                missing,
+            })
         };
-        grouped(all.into_iter(), |cost| cost.machine.clone()).into_iter().filter_map(of_machine).collect()
+        by_machine.into_iter().filter_map(of_machine).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.measured.is_empty() && self.exchanges.is_empty()
     }
 
     pub fn costs(&self) -> impl Iterator<Item = &HandshakeCost> {
@@ -134,6 +157,7 @@ fn serves(algorithm: &str, scheme: Scheme) -> bool {
 pub(super) fn explain(handshakes: &[Handshakes], left_out: &mut Vec<LeftOut>) {
     let parts = handshakes.iter().flat_map(Handshakes::costs).flat_map(|cost| &cost.0);
     let used = BTreeSet::from_iter(parts.map(|part| &part.algorithm));
+    left_out.retain(|each| tls_of(&each.algorithm).is_none());
     left_out.retain_mut(|each| {
         let part = calls().into_iter().map(|(scheme, _)| scheme).find(|scheme| serves(&each.algorithm, *scheme));
         if part.is_some() {

@@ -74,8 +74,11 @@ impl Advice {
     /// The one kind of handshake that most machines have, signed if any is, in every library that has it.
     fn commonest_handshake(&self) -> Vec<Entry> {
         let Ranking::Messages(_, handshakes) = &self.ranking else { return Vec::new() };
-        let mut all = Vec::new();
-        for exchange in handshakes.iter().flat_map(|each| &each.exchanges) {
+        let measured = handshakes.iter().flat_map(|each| &each.measured).map(|each| &each.full);
+        let mut all = Vec::from_iter(measured.map(|cost| (true, (cost.contender.clone(), cost.call, cost.call.ns))));
+        // A sum of primitives is no rival for a whole handshake.
+        let has_none = all.is_empty();
+        for exchange in handshakes.iter().flat_map(|each| &each.exchanges).filter(|_| has_none) {
             let signed = CERTIFICATES.iter().zip(&exchange.signed);
             let signed =
                 signed.filter_map(|(key, cost)| Some((format!("{} with {key}", exchange.group.name), cost.as_ref()?)));

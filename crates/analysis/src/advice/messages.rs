@@ -96,7 +96,7 @@ impl MessageAdvice {
     }
 }
 
-fn costings<'a>(all: &'a [Series], evidence: &Evidence) -> Costings<'a> {
+pub(super) fn costings<'a>(all: &'a [Series], evidence: &Evidence) -> Costings<'a> {
     let mut own = BTreeMap::<Contender, Vec<&Series>>::new();
     for (series, case) in all.iter().filter_map(|series| Some((series, series.case.as_ref()?))) {
         own.entry(evidence.contender(case)).or_default().push(series);

@@ -1,5 +1,6 @@
 //! Ranks the sound choices for a use case. `docs/advice.md` describes them.
 
+mod all_threads;
 mod answer;
 mod call_costs;
 mod commands;
@@ -13,7 +14,9 @@ pub mod password;
 mod price;
 mod ranking;
 pub mod signing;
+mod sizing;
 mod soundness;
+pub mod stacks;
 mod subject;
 pub mod tuning;
 mod use_case;
@@ -29,6 +32,7 @@ pub use messages::MessageAdvice;
 pub use password::Origin;
 pub use price::{Price, Prices, machine_named};
 pub use ranking::{Choice, Margin};
+pub use sizing::{Demand, Sizing, Term};
 pub use subject::{Subject, parse_share};
 pub use use_case::{Call, UseCase, Workload};
 

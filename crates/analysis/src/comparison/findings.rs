@@ -9,7 +9,7 @@ use super::{
     Attribution, Comparison, Rivals, Unit, Verdict, attribution, cautions,
     matching::{self, Match},
     medians, ratio,
-    verdict::{cost, unit},
+    verdict::{CryptoCosts, cost, unit},
 };
 use crate::distinct;
 
@@ -121,6 +121,7 @@ fn judge(pair: &Match, unit: Unit, tests: usize) -> Comparison {
         new_grade: new.grade,
         paired,
         same_operation: pair.is_same_operation(),
+        crypto: CryptoCosts::of(pair, unit),
     }
 }
 

@@ -87,6 +87,7 @@ fn pooled(mut repeats: Vec<&Measurement>, between_runs: f64) -> Pooled {
         errors: only.and_then(|only| only.errors),
         behaviour: repeats[0].behaviour.clone(),
         quartiles_ns: repeats[0].quartiles_ns,
+        connection: only.and_then(|only| only.connection),
         run: repeats[0].run.clone(),
         samples,
         in_flight: repeats[0].in_flight,

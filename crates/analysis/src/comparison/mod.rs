@@ -18,4 +18,4 @@ pub use findings::{Findings, Side, compare};
 pub use gate::{Gate, Outcome, Ruling};
 pub use implementations::Rivals;
 pub use ratio::is_worth_more_processes;
-pub use verdict::{Cause, Comparison, NOISE_FLOOR, Unit, Verdict};
+pub use verdict::{Cause, Comparison, CryptoCosts, NOISE_FLOOR, Unit, Verdict};

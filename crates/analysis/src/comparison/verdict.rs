@@ -98,6 +98,25 @@ pub struct Comparison {
     pub paired: bool,
     /// If not, the two sides timed different calls, and there is no interval.
     pub same_operation: bool,
+    /// Of a handshake: the part of each cost that is its public-key calls, where both sides know it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crypto: Option<CryptoCosts>,
+}
+
+/// In the unit of their comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct CryptoCosts {
+    pub old: Estimate,
+    pub new: Estimate,
+}
+
+impl CryptoCosts {
+    pub(super) fn of(Match { old, new }: &Match, unit: Unit) -> Option<Self> {
+        let of = |side: &Measurement| {
+            side.connection?.crypto.and_then(|cost| if unit == Unit::Cycles { cost.cycles } else { Some(cost.ns) })
+        };
+        Some(Self { old: of(old)?, new: of(new)? })
+    }
 }
 
 pub(super) fn cost(measurement: &Measurement, unit: Unit) -> Estimate {

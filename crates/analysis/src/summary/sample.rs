@@ -29,6 +29,8 @@ pub struct Sample {
     pub cpu_ns: Option<f64>,
     /// The part of that in which the calls slept or waited.
     pub asleep_ns: f64,
+    /// What the other side of a connection took meanwhile, which is not in `ns`.
+    pub peer_ns: f64,
     /// Whether all of the case's calls are mostly asleep. If only some were, excusing those would favour them.
     pub always_waits: bool,
     pub was_switched_out: bool,

@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn every_listed_algorithm_has_rounds_of_inputs_that_its_definition_allows() {
-        for algorithm in Algorithm::listed() {
+        for algorithm in Algorithm::listed().into_iter().filter(|algorithm| algorithm.tls().is_none()) {
             let rounds = rounds(&algorithm, Extent::Standard);
             assert!(rounds.iter().any(|round| round.repeats > 1000), "{algorithm}");
             for case in rounds.iter().flat_map(|round| &round.cases) {

@@ -24,10 +24,12 @@ use super::{
 
 /// Rank the sound choices for a job, or tune a password hash
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ciphergauge advise tls --rate 5000/s\n  ciphergauge advise disk results.json\n  \
+#[command(
+    after_help = "Examples:\n  ciphergauge advise tls --rate 20000/s --rate 10Gbit/s --resumed 30%\n  ciphergauge advise disk results.json\n  \
     ciphergauge advise vpn --mix packets.csv --rate 10Gbit/s\n  ciphergauge advise vpn a.txt b.txt --rate 10Gbit/s --price a=0.04 --price b=0.03\n  \
     ciphergauge advise signing --signs 1%\n  \
-    ciphergauge advise password --target 250ms --memory 64M")]
+    ciphergauge advise password --target 250ms --memory 64M"
+)]
 pub struct Arguments {
     /// What the cryptography is for
     #[arg(ignore_case = true, value_parser = PossibleValuesParser::new(Subject::all().iter().map(Subject::name)).try_map(|name| name.parse::<Subject>()))]
@@ -65,9 +67,17 @@ pub struct Arguments {
     #[arg(long, value_name = "SIZE", value_parser = Goal::parse_memory)]
     memory: Option<u64>,
 
-    /// Give the cores for this much traffic (10Gbit/s), or this many messages, handshakes, calls or logins (5000/s)
-    #[arg(long)]
-    rate: Option<Rate>,
+    /// Give the cores for this much traffic (10Gbit/s), or this many messages, connections, calls or logins (5000/s). For tls, give both
+    #[arg(long = "rate", value_name = "RATE")]
+    rates: Vec<Rate>,
+
+    /// For tls: the share of the connections that resume a session [default: 0%]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_share)]
+    resumed: Option<f64>,
+
+    /// The share of the CPU that is to stay idle at those rates [default: 0%]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_share)]
+    headroom: Option<f64>,
 
     /// What a core costs for an hour, on every machine or on the one named. Repeat it to rank machines by money
     #[arg(long = "price", value_name = "[MACHINE=]PER_CORE_HOUR")]
@@ -95,7 +105,20 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let Arguments {
-        job, writes, signs, target, memory, rate, prices, machine, budget, output, implementations, ..
+        job,
+        writes,
+        signs,
+        target,
+        memory,
+        rates,
+        resumed,
+        headroom,
+        prices,
+        machine,
+        budget,
+        output,
+        implementations,
+        ..
     } = arguments;
     if let Some(output) = &output {
         ensure!(!is_stream(output), "standard output holds the advice; give -o the name of a file");
@@ -108,7 +131,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         }
         [] => ResultsFrom::Run(Plan { budget, ..implementations.plan()? }),
     };
-    let request = Request::Advise(AdviceRequest { job, mix, writes, signs, target, memory, rate, prices }, from);
+    let request = Request::Advise(
+        AdviceRequest { job, mix, writes, signs, target, memory, rates, resumed, headroom, prices },
+        from,
+    );
     let mut written = Ok(());
     let answer = ask_and_keep(request, |results| {
         if let Some(path) = output.as_ref().filter(|_| results.has_figures()) {

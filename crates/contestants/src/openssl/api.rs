@@ -82,6 +82,9 @@ functions! {
     KeyFunctions {
         fn RAND_bytes(*mut u8, c_int) -> c_int;
         fn d2i_AutoPrivateKey(*mut Handle, &mut *const u8, c_long) -> Handle;
+        fn BIO_new_mem_buf(*const c_void, c_int) -> Handle;
+        fn BIO_free(Handle) -> c_int;
+        fn PEM_read_bio_PrivateKey(Handle, *mut Handle, Handle, *mut c_void) -> Handle;
         fn d2i_PUBKEY(*mut Handle, &mut *const u8, c_long) -> Handle;
         fn i2d_PUBKEY(Handle, *mut *mut u8) -> c_int;
         fn i2d_PKCS8_PRIV_KEY_INFO(Handle, *mut *mut u8) -> c_int;
@@ -193,7 +196,9 @@ impl Api {
     }
 
     pub fn name_and_version(&self) -> (String, String) {
-        let mut words = self.banner.split_whitespace().map(String::from);
+        // AWS-LC may call itself "OpenSSL 1.1.1 (compatible; AWS-LC 1.2.3)".
+        let own = self.banner.rsplit_once("compatible; ").map_or(&*self.banner, |(_, own)| own.trim_end_matches(')'));
+        let mut words = own.split_whitespace().map(String::from);
         (words.next().unwrap_or_default(), words.next().unwrap_or_default())
     }
 
@@ -283,6 +288,7 @@ fn the_bindings_match_the_headers() {
         "openssl/evp.h",
         "openssl/hmac.h",
         "openssl/kdf.h",
+        "openssl/pem.h",
         "openssl/provider.h",
         "openssl/rand.h",
         "openssl/x509.h",

@@ -83,7 +83,7 @@ impl Holder {
         self.key.as_ref().map(|key| key.handle).ok_or_else(|| Fault::failed("no key is set"))
     }
 
-    fn parse(&self, decode: Decoder, encoded: &[u8]) -> Option<Owned> {
+    fn decoded(&self, decode: Decoder, encoded: &[u8]) -> Option<Owned> {
         // SAFETY: it reads the length that is given, and allocates a key of its own.
         let key = unsafe { decode(null_mut(), &mut encoded.as_ptr(), encoded.len() as c_long) };
         self.api.take_error();
@@ -141,12 +141,26 @@ type Decoder = unsafe extern "C" fn(*mut Handle, &mut *const u8, c_long) -> Hand
 
 impl KeyHolder for Holder {
     fn set_private(&mut self, keys: &Keys, operation: Operation) -> Outcome {
-        let key = self.parse(self.keys.d2i_AutoPrivateKey, &wrap_private(self.scheme, keys));
+        let key = self.decoded(self.keys.d2i_AutoPrivateKey, &wrap_private(self.scheme, keys));
         self.ready(key.ok_or_else(|| Fault::failed("OpenSSL does not take this private key"))?, operation)
     }
 
+    fn parse(&mut self, file: &[u8], is_pem: bool, operation: Operation) -> Outcome {
+        let keys = self.keys;
+        // SAFETY: the BIO reads the length that is given, and is freed before the file; the key has no password.
+        let from_pem = || unsafe {
+            let bio =
+                Owned::new((keys.BIO_new_mem_buf)(file.as_ptr().cast(), file.len() as c_int), keys.BIO_free).ok()?;
+            Owned::new((keys.PEM_read_bio_PrivateKey)(bio.handle, null_mut(), NONE, null_mut()), keys.EVP_PKEY_free)
+                .ok()
+        };
+        let key = if is_pem { from_pem() } else { self.decoded(keys.d2i_AutoPrivateKey, file) };
+        self.has_begun = false;
+        self.ready(key.ok_or_else(|| Fault::failed("OpenSSL does not take this key file"))?, operation)
+    }
+
     fn set_public(&mut self, public: &[u8], operation: Operation) -> Outcome {
-        let key = self.parse(self.keys.d2i_PUBKEY, &wrap_public(self.scheme, public)).ok_or(Fault::Refused)?;
+        let key = self.decoded(self.keys.d2i_PUBKEY, &wrap_public(self.scheme, public)).ok_or(Fault::Refused)?;
         if operation != Operation::Agree {
             return self.ready(key, operation);
         }

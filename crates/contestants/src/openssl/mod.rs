@@ -11,13 +11,21 @@ mod key_holder;
 mod names;
 mod public_key;
 
-use std::path::PathBuf;
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+};
 
 use api::Api;
-use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme};
-use ciphergauge_worker::{Adapter, Identity, Opened};
+use ciphergauge_catalog::{
+    Algorithm, Derivation, Direction, Endpoint, Fault, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme, TlsSetup,
+};
+use ciphergauge_worker::{Adapter, Identity, Opened, TlsStack};
 
-use crate::dynamic::{Native, SharedLibrary};
+use crate::{
+    dynamic::{Native, SharedLibrary},
+    tls::{Libssl, libssl},
+};
 
 pub(crate) const NATIVE: Native = Native {
     title: "OpenSSL's libcrypto",
@@ -41,12 +49,35 @@ pub(crate) const NATIVE: Native = Native {
 
 struct OpenSsl {
     api: &'static Api,
+    libcrypto: SharedLibrary,
+    /// It is loaded when it is first needed, unless the user named it.
+    libssl: OnceCell<Result<&'static Libssl, String>>,
     file: Option<PathBuf>,
 }
 
 fn adapt(library: SharedLibrary) -> Opened {
-    let api = Box::leak(Box::new(Api::load(&library)?));
-    Ok(Box::new(OpenSsl { api, file: library.file_of(NATIVE.symbol) }))
+    adapt_with(library, None)
+}
+
+pub(crate) fn adapt_with(libcrypto: SharedLibrary, libssl: Option<&Path>) -> Opened {
+    let api = Box::leak(Box::new(Api::load(&libcrypto)?));
+    let file = libssl.map(PathBuf::from).or_else(|| libcrypto.file_of(NATIVE.symbol));
+    let adapter = OpenSsl { api, libcrypto, libssl: OnceCell::new(), file };
+    libssl.map(|path| adapter.libssl(Some(path))).transpose()?;
+    Ok(Box::new(adapter))
+}
+
+impl OpenSsl {
+    fn libssl(&self, named: Option<&Path>) -> Result<&'static Libssl, String> {
+        let load = || Libssl::load(&self.libcrypto, named, &self.api.name_and_version().0);
+        self.libssl.get_or_init(|| load().map(|api| &*Box::leak(Box::new(api)))).clone()
+    }
+}
+
+impl TlsStack for OpenSsl {
+    fn endpoint(&self, setup: TlsSetup<'_>) -> Outcome<Box<dyn Endpoint>> {
+        libssl::endpoint(self.libssl(None).map_err(Fault::unsupported)?, setup)
+    }
 }
 
 pub(crate) fn adapt_masked(library: SharedLibrary) -> Opened {
@@ -65,6 +96,10 @@ impl Adapter for OpenSsl {
 
     fn key_instance(&self, scheme: PublicKeyScheme) -> Outcome<KeyInstance> {
         public_key::instance(self.api, scheme)
+    }
+
+    fn tls(&self) -> Option<&dyn TlsStack> {
+        Some(self)
     }
 
     fn derivation(&self, kdf: Kdf) -> Outcome<Box<dyn Derivation>> {

@@ -64,6 +64,18 @@ impl KeyHolder for Signer {
         Ok(())
     }
 
+    fn parse(&mut self, file: &[u8], is_pem: bool, _: Operation) -> Outcome {
+        let parsed = match self.signing {
+            _ if is_pem => return Err(Fault::unsupported("ring does not read PEM")),
+            Signing::Rsa(padding) => RsaKeyPair::from_pkcs8(file).map(|key| Private::Rsa(key, padding)),
+            Signing::Ecdsa(kind) => EcdsaKeyPair::from_pkcs8(kind, file, &SystemRandom::new()).map(Private::Ecdsa),
+            Signing::Ed25519 => Ed25519KeyPair::from_pkcs8_maybe_unchecked(file).map(Private::Ed25519),
+            Signing::Never => return Err(Fault::unsupported("ring only verifies these signatures")),
+        };
+        self.private = Some(parsed.map_err(|why| Fault::failed(format!("ring does not take this key file: {why}")))?);
+        Ok(())
+    }
+
     fn set_public(&mut self, public: &[u8], _: Operation) -> Outcome {
         self.public = public.into();
         Ok(())

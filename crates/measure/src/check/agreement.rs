@@ -33,6 +33,9 @@ impl Checker {
         if trial.algorithm.public_key().is_some() {
             return self.confirm_keys(trial, calls, output);
         }
+        if let Some(tls) = trial.algorithm.tls() {
+            return self.confirm_tls(trial, tls, output).map(|()| true);
+        }
         let (own, (job, calls)) = (trial.implementation, trial.job().plainest(calls));
         let what = format!("{} of {} bytes", trial.operation, trial.message_bytes());
         let beside = |expected: &[u8]| {

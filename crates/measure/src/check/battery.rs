@@ -45,6 +45,12 @@ pub(crate) fn time_on_users_code() -> Duration {
     TIME_ON_USERS_CODE.get()
 }
 
+/// Each output of a null is held to its input, a function may take only the sizes that were asked for, and TLS has
+/// checks of its own.
+pub(super) fn has_battery(algorithm: &Algorithm) -> bool {
+    *algorithm != Algorithm::NULL && !algorithm.is_function() && algorithm.tls().is_none()
+}
+
 /// Why the battery is run.
 #[derive(Clone, Copy)]
 pub(crate) enum Occasion {
@@ -83,7 +89,7 @@ impl Checker {
         progress: &mut dyn FnMut(&Trial),
     ) -> Duration {
         let is_users = |checker: &Self, trial: &Trial| checker.roster.implementation(trial.implementation).is_users();
-        let libraries = trials.iter().filter(|(trial, _)| !is_users(self, trial) && trial.algorithm != Algorithm::NULL);
+        let libraries = trials.iter().filter(|(trial, _)| !is_users(self, trial) && has_battery(&trial.algorithm));
         let mut waiting = HashSet::<_>::from_iter(libraries.map(|(trial, _)| (trial.implementation, &trial.algorithm)));
         let (mut left, mut own_time) = (budget.mul_f64(BUDGET_SHARE), Duration::ZERO);
         for (trial, checked) in trials {
@@ -105,13 +111,11 @@ impl Checker {
         own_time
     }
 
-    /// A null has no battery: each of its outputs is held to its input. Nor has a function, which may take
-    /// only the sizes that were asked for.
     pub fn examine(&mut self, member: Member, algorithm: &Algorithm, occasion: Occasion) -> Result<Passed, Trouble> {
         self.admit(member, algorithm)?;
         // A KDF's battery has parameters of its own.
         let key = (member, algorithm.kdf().map_or_else(|| algorithm.clone(), |kdf| Algorithm::Kdf(kdf.usual())));
-        if *algorithm != Algorithm::NULL && !algorithm.is_function() && !self.examined.contains_key(&key) {
+        if has_battery(algorithm) && !self.examined.contains_key(&key) {
             let verdict = self.examine_anew(member, algorithm, occasion);
             self.examined.insert(key.clone(), verdict);
         }

@@ -1,5 +1,6 @@
 //! Checks of the public-key operations. Most outputs are random, so they are judged by another implementation's use.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use ciphergauge_catalog::{Algorithm, Class, Keys, KnownAnswer, Operation, PublicKeyScheme, der_integers};
 use ciphergauge_protocol::{VERIFIED, decode_keys, vary};
 
@@ -18,7 +19,7 @@ impl Checker {
             has_second_opinion =
                 self.check_takes_anothers_output(trial)? || !trial.algorithm.known_answers().is_empty();
         }
-        Ok(Checked { has_second_opinion, notes: output.notes })
+        Ok(Checked { has_second_opinion, notes: output.notes, connection: None })
     }
 
     /// As [`Checker::confirm`].
@@ -27,6 +28,10 @@ impl Checker {
         let wrong = |how: &str| Trouble::Wrong(format!("wrong answer: {} {how}", trial.operation));
         let expect = |right: &[u8]| if output == right { Ok(true) } else { Err(wrong("fails its known answer")) };
         match trial.operation {
+            // The output is that of the key's first use.
+            Operation::Parse | Operation::ParsePem => {
+                self.confirm_keys(&Trial { operation: algorithm.default_operations()[0], ..trial.clone() }, 1, output)
+            }
             Operation::Sign => {
                 let mut message = specimen.input.clone();
                 vary(&mut message, calls - 1);
@@ -139,6 +144,18 @@ impl Checker {
 
 fn specimen(trial: &Trial) -> &'static KnownAnswer {
     trial.algorithm.specimen().expect("every public-key algorithm has a specimen")
+}
+
+/// The specimen's private key, as the trial's operation reads it.
+pub(super) fn key_file(trial: &Trial, scheme: PublicKeyScheme) -> Vec<u8> {
+    let der = ciphergauge_contestants::key_file(scheme, &specimen(trial).pair);
+    if trial.operation == Operation::Parse {
+        return der;
+    }
+    // A line holds 48 bytes.
+    let lines = String::from_iter(der.chunks(48).map(|line| BASE64_STANDARD.encode(line) + "\n"));
+    let boundary = |word| format!("-----{word} PRIVATE KEY-----\n");
+    [boundary("BEGIN"), lines, boundary("END")].concat().into()
 }
 
 /// A short RSA key would work as well as a long one, and be far quicker to make.

@@ -8,12 +8,15 @@ mod key_user;
 mod keys;
 mod panel;
 mod repeat;
+mod tls;
+mod transcript;
 
 use std::collections::{HashMap, HashSet};
 
 use ciphergauge_battery::Opinions;
-use ciphergauge_catalog::{Algorithm, Class, Kdf, Operation};
+use ciphergauge_catalog::{Algorithm, Class, Kdf, Operation, PublicKeyScheme};
 use ciphergauge_protocol::Job;
+use ciphergauge_results::Connection;
 
 pub(crate) use answers::{check_answer, job_for};
 pub use battery::Depth;
@@ -50,15 +53,18 @@ pub(crate) struct Checker {
     outputs: HashMap<agreement::Question, Result<agreement::Fingerprint, Trouble>>,
     /// Each was made by one implementation and confirmed by another, so all can decrypt it. Or a signed message.
     ciphertexts: HashMap<(Algorithm, usize), Vec<u8>>,
+    credentials: tls::Credentials,
+    key_files: HashMap<(PublicKeyScheme, Operation), Vec<u8>>,
     /// The keys and ciphertexts seen so far, none of which may come twice.
     random_outputs: HashSet<agreement::Fingerprint>,
 }
 
 /// What checking a trial found out.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Checked {
     pub has_second_opinion: bool,
     pub notes: Vec<String>,
+    pub connection: Option<Connection>,
 }
 
 impl Checked {
@@ -87,6 +93,8 @@ impl Checker {
             opinions: (Algorithm::NULL, Opinions::default()),
             outputs: HashMap::new(),
             ciphertexts: HashMap::new(),
+            credentials: tls::Credentials::default(),
+            key_files: HashMap::new(),
             random_outputs: HashSet::new(),
         }
     }
@@ -123,6 +131,9 @@ impl Checker {
         if matches!(algorithm, Algorithm::Own(_)) && !self.roster.implementation(member).is_users() {
             return Err(Trouble::Absent("only your own implementations can have an algorithm that you define".into()));
         }
+        if let Some(tls) = algorithm.tls() {
+            return self.offers_tls(member, tls);
+        }
         let trial = |operation| Trial::new(algorithm, member, operation, algorithm.block_bytes() as u64);
         let usual = trial(algorithm.default_operations()[0]);
         if algorithm.class().has_messages() && !algorithm.is_function() {
@@ -147,7 +158,7 @@ impl Checker {
         self.admit(trial.implementation, &trial.algorithm)?;
         let mut references = self.references(trial.implementation).into_iter();
         let has_second_opinion = references.any(|reference| self.admit(reference, &trial.algorithm).is_ok());
-        Ok(Checked { has_second_opinion, notes: Vec::new() })
+        Ok(Checked { has_second_opinion, ..Checked::default() })
     }
 
     /// Bars a member from an algorithm: after one wrong answer, none of its figures for it can be trusted.
@@ -178,8 +189,7 @@ impl Checker {
         if !trouble.is_failure() || self.roster.attendance(member).is_err() {
             return trouble;
         }
-        let is_worth_a_search =
-            !matches!(trouble, Trouble::Hung(_)) && *algorithm != Algorithm::NULL && !algorithm.is_function();
+        let is_worth_a_search = !matches!(trouble, Trouble::Hung(_)) && battery::has_battery(algorithm);
         let smallest = is_worth_a_search.then(|| self.smallest_failure(member, algorithm, trial)).flatten();
         let case = trial.filter(|_| !matches!(smallest, Some((_, true))));
         let command = self.command(case, algorithm, &[member]);
@@ -189,6 +199,9 @@ impl Checker {
     fn check_admitted(&mut self, trial: &Trial) -> Result<Checked, Trouble> {
         if trial.algorithm.public_key().is_some() {
             return self.check_keys(trial);
+        }
+        if let Some(tls) = trial.algorithm.tls() {
+            return self.check_tls(trial, tls);
         }
         let is_small = trial.message_bytes() <= SMALL_BYTES && !trial.can_be_slow();
         let (member, job) = (trial.implementation, trial.job());
@@ -210,11 +223,18 @@ impl Checker {
             _ => {}
         }
         let unchecked = (trial.algorithm.is_function() && !has_second_opinion).then(|| UNCHECKED.into());
-        Ok(Checked { has_second_opinion, notes: output.notes.into_iter().chain(unchecked).collect() })
+        Ok(Checked { has_second_opinion, notes: output.notes.into_iter().chain(unchecked).collect(), connection: None })
     }
 
     /// The input of a trial that has been checked, beside the roster that it is sent through.
     pub fn payload(&mut self, trial: &Trial) -> (&[u8], &mut Roster) {
+        if let Some(tls) = trial.algorithm.tls() {
+            return (self.credentials.payload(tls, self.data.message(trial.message_bytes())), &mut self.roster);
+        }
+        if let Some(scheme) = trial.algorithm.public_key().filter(|_| trial.operation.parses()) {
+            let file = self.key_files.entry((scheme, trial.operation)).or_insert_with(|| keys::key_file(trial, scheme));
+            return (file, &mut self.roster);
+        }
         let payload: &[u8] = match trial.operation {
             Operation::Derive => PASSWORD,
             Operation::Keygen | Operation::Encapsulate => &[],
@@ -232,6 +252,7 @@ impl Checker {
     pub fn forget_trials(&mut self) {
         self.ciphertexts.clear();
         self.outputs.clear();
+        self.credentials.forget_payloads();
     }
 
     fn evaluate(&mut self, trial: &Trial, member: Member, job: &Job, calls: u64) -> Result<Output, Trouble> {

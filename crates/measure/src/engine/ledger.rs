@@ -6,7 +6,7 @@ use std::{
 };
 
 use ciphergauge_analysis::{
-    relations::{IMPOSSIBLE_SPEED, MOST_BYTES_PER_NS, doubt_the_unsoaked, is_idle, relate},
+    relations::{IMPOSSIBLE_SPEED, MOST_BYTES_PER_NS, add_up_primitives, doubt_the_unsoaked, is_idle, relate},
     statistics::{mean, quantile, sorted},
     summary::{ASSUMED_DRIFT, Conditions},
 };
@@ -42,6 +42,8 @@ pub(crate) struct Ledger {
     names: HashMap<Member, String>,
     spare_nulls: Vec<String>,
     baselines: HashSet<Trial>,
+    /// Of each handshake.
+    primitives: HashMap<Case, Vec<Case>>,
     timed: Vec<Timed>,
     loaded: Vec<(Trial, Level)>,
     runs: Option<u64>,
@@ -85,6 +87,7 @@ impl Ledger {
             names,
             spare_nulls: Vec::new(),
             baselines: HashSet::new(),
+            primitives: HashMap::new(),
             timed: Vec::new(),
             loaded: Vec::new(),
             runs: plan.runs,
@@ -101,6 +104,10 @@ impl Ledger {
 
     pub fn set_spare_nulls(&mut self, members: &[Member]) {
         self.spare_nulls = members.iter().map(|member| self.names[member].clone()).collect();
+    }
+
+    pub fn set_primitives(&mut self, handshake: &Trial, primitives: &[Trial]) {
+        self.primitives.insert(self.case(handshake), primitives.iter().map(|trial| self.case(trial)).collect());
     }
 
     /// A baseline was not asked for, so it stays out of the measurements.
@@ -175,6 +182,7 @@ impl Ledger {
         let (mut measurements, are_baselines): (Vec<Measurement>, Vec<bool>) = measured.into_iter().unzip();
         doubt_the_unsoaked(&mut measurements);
         relate(&mut measurements, &self.spare_nulls);
+        add_up_primitives(&mut measurements, &self.primitives);
         for (measurement, is_baseline) in measurements.into_iter().zip(are_baselines) {
             match is_baseline {
                 true => self.run.baselines.push(Measurement { trace: None, ..measurement }),
@@ -228,7 +236,7 @@ impl Ledger {
         ];
         measurement.notes.extend(checked.all_notes());
         measurement.notes.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()));
-        Ok(Measurement { run: Some(self.run.id.clone()), ..measurement })
+        Ok(Measurement { run: Some(self.run.id.clone()), connection: checked.connection, ..measurement })
     }
 
     /// A shard may be empty, but a whole plan in which nothing could be measured is a mistake.

@@ -1,6 +1,7 @@
 //! Runs a plan: expand it, check every case, time the sound ones batch by batch, and gather the results.
 
 mod admission;
+mod baselines;
 mod batches;
 mod briefs;
 mod clock;
@@ -14,8 +15,6 @@ use std::{
 
 pub(crate) use admission::DEFAULT_BUDGET;
 use admission::GRACE;
-use ciphergauge_analysis::relations::null_of;
-use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_platform as platform;
 use ciphergauge_results::Results;
 use ciphergauge_runtimes::time_spent_building;
@@ -39,16 +38,16 @@ use crate::{
 };
 
 const CASES_PER_DEFAULT_BUDGET: f64 = 200.0;
-const LARGE_BYTES: u64 = 4 << 20;
 const NO_MESSAGES: &str = "Sizes, input files, fresh keys and working in place do not apply to public keys and \
     passwords. A signed message has 32 bytes.";
 
-/// Measures the sizes that a plan lists. Nulls give the coefficients, and can take more time than the cases.
+/// Measures the sizes that a plan lists. Yardsticks are the nulls for the coefficients and the primitives of handshakes,
+/// and can take more time than the cases.
 pub(crate) fn run(
     plan: &Plan,
     host: &Host,
     progress: &mut dyn FnMut(Progress<'_>),
-    with_nulls: bool,
+    with_yardsticks: bool,
 ) -> Result<Results, PlanError> {
     plan.check_limits()?;
     let (began, built_before) = (Instant::now(), time_spent_building());
@@ -62,11 +61,11 @@ pub(crate) fn run(
     let memory_limit = batches::memory_limit(&trials, platform::free_memory())?;
 
     let participants: HashSet<Member> = trials.iter().map(|trial| trial.implementation).collect();
-    let has_messages = |trial: &Trial| trial.algorithm.class().has_messages();
-    let input = data.input.clone().filter(|_| trials.iter().any(has_messages));
+    let input = data.input.clone().filter(|_| trials.iter().any(Trial::has_message));
     let mut ledger = Ledger::new(plan, this_machine(plan.label.as_deref()), &roster, input, data.given());
     let shapes_messages = |each: &Selection| !each.sizes.is_empty() || each.fresh_key || each.in_place;
-    if !trials.iter().all(has_messages) && (plan.input.is_some() || plan.selections.iter().all(shapes_messages)) {
+    let takes_messages = |trial: &Trial| trial.has_message() || trial.algorithm.tls().is_some();
+    if !trials.iter().all(takes_messages) && (plan.input.is_some() || plan.selections.iter().all(shapes_messages)) {
         ledger.warn(NO_MESSAGES.into());
     }
     let mut checker = Checker::new(roster, data, participants.into_iter().collect());
@@ -78,7 +77,7 @@ pub(crate) fn run(
     let mut offered = admission::admit(trials, plan.budget, &mut checker, &mut ledger, progress)?;
     offered.sort_by_key(Trial::is_slow_and_random);
     let began = began + (time_spent_building() - built_before);
-    let trials = with_baselines(offered, &mut checker, &mut ledger, with_nulls);
+    let trials = baselines::added(offered, &mut checker, &mut ledger, with_yardsticks);
 
     let mut cores = Cores::find();
     let mut watch = Watch::new(ledger.machine(), cores.home());
@@ -165,32 +164,4 @@ pub(crate) fn run(
         ledger.warn(format!("A CPU quota{quota} throttled this run. Throttled samples are not counted as quiet, but sustained work will be slower than these figures."));
     }
     ledger.close(&mut checker, Some(&watch), clock.elapsed())
-}
-
-/// Adds the nulls and single threads that the trials are held against, each just before the first trial that needs it.
-fn with_baselines(trials: Vec<Trial>, checker: &mut Checker, ledger: &mut Ledger, with_nulls: bool) -> Vec<Trial> {
-    let spare_nulls = checker.roster.named(&["builtin".into()]).expect("builtin is always known");
-    ledger.set_spare_nulls(&spare_nulls);
-    let mut known: HashSet<Trial> = trials.iter().cloned().collect();
-    let mut all = Vec::new();
-    for trial in trials {
-        let mut has_null = |member: &Member| checker.admit(*member, &Algorithm::NULL).is_ok();
-        let nulls = match null_of(&ledger.case(&trial), "").filter(|_| with_nulls) {
-            None => Vec::new(),
-            Some(_) if has_null(&trial.implementation) => vec![trial.implementation],
-            // Memory sets the pace of a large copy, so the most tuned null alone will do.
-            Some(_) if trial.bytes > LARGE_BYTES => spare_nulls.iter().copied().rfind(has_null).into_iter().collect(),
-            Some(_) => spare_nulls.iter().copied().filter(has_null).collect(),
-        };
-        let nulls =
-            nulls.into_iter().map(|member| Trial::new(&Algorithm::NULL, member, Operation::Encrypt, trial.bytes));
-        for baseline in nulls.chain([Trial { threads: 1, split: false, ..trial.clone() }]) {
-            if known.insert(baseline.clone()) {
-                ledger.mark_baseline(&baseline);
-                all.push(baseline);
-            }
-        }
-        all.push(trial);
-    }
-    all
 }

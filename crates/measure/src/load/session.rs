@@ -50,6 +50,7 @@ impl<'a> Session<'a> {
         }
         checker.admit(trial.implementation, &trial.algorithm)?;
         let mut worker = checker.roster.start(trial.implementation)?;
+        checker.forgeries(trial).put_to(&mut worker, CASE)?;
         worker.prepare(CASE, &Job { threads: self.users as usize, ..trial.job() }, checker.payload(trial).0)?;
         if let Some(ns) = worker.hint("warm_up_ns")? {
             self.ask(&mut worker, &closed_loop(spell, ns.clamp(1, LONGEST_WARM_UP_NS)))?;

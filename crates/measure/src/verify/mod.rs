@@ -140,7 +140,8 @@ fn agreement(checker: &mut Checker, member: Member, algorithm: &Algorithm, slow:
 
 fn trials(member: Member, algorithm: &Algorithm) -> Vec<Trial> {
     let mut trials = Vec::new();
-    for operation in Operation::ALL.into_iter().filter(|operation| algorithm.has_operation(*operation)) {
+    // Few libraries read key files, and the rest would each be listed as skipped.
+    for operation in Operation::ALL.into_iter().filter(|it| algorithm.has_operation(*it) && !it.parses()) {
         let trial = |bytes: u64| Trial::new(algorithm, member, operation, bytes);
         match algorithm.fixed_bytes(operation) {
             Some(bytes) => trials.push(trial(bytes as u64)),
@@ -152,6 +153,7 @@ fn trials(member: Member, algorithm: &Algorithm) -> Vec<Trial> {
                     AGREEMENT_SIZES
                         .into_iter()
                         .filter(|bytes| algorithm.forbids_length(*bytes as usize).is_none())
+                        .filter(|bytes| *bytes > 0 || algorithm.tls().is_none())
                         .map(trial),
                 );
                 trials.extend(

@@ -6,10 +6,10 @@ mod rows;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ciphergauge_analysis::comparison::{
-    Attribution, Cause, Comparison, Findings, NOISE_FLOOR, Outcome, Ruling, Shift, Side, Unit, Verdict,
+    Attribution, Cause, Comparison, CryptoCosts, Findings, NOISE_FLOOR, Outcome, Ruling, Shift, Side, Unit, Verdict,
 };
 use ciphergauge_catalog::{Operation, format_size, setting::SIZES};
-use ciphergauge_results::{Case, Grade, Library};
+use ciphergauge_results::{Case, Estimate, Grade, Library};
 use naming::{Naming, old_to_new, operations};
 pub use rows::comparison_csv;
 
@@ -62,7 +62,8 @@ pub fn comparison_document(
     for ((algorithm, operation), rows) in grouped(findings.comparisons.iter(), by_table) {
         document.heading(format!("{algorithm}, {operation}{}", describe_standing(&algorithm)));
         document.table(table(&rows, naming));
-        document.list(attributions(&of_cases, &rows, naming));
+        let of_handshakes = rows.iter().filter_map(|row| share_of_cryptography(row, naming));
+        document.list(attributions(&of_cases, &rows, naming).into_iter().chain(of_handshakes));
     }
     if !findings.comparisons.is_empty() {
         document.paragraph(legend(findings));
@@ -147,7 +148,7 @@ fn table(rows: &[&Comparison], naming: Naming) -> Table {
         let grades = (!is_quiet).then(|| old_to_new(row.old_grade.name(), row.new_grade.name()));
         // Rounded outwards, so that it never looks narrower than it is.
         let interval = |(low, high): (f64, f64)| match ((low * 1e3).floor() / 1e3, (high * 1e3).ceil() / 1e3) {
-            (low, high) if high >= low * VERY_ROUGH.powi(2) => IN_WORDS.into(),
+            _ if row.ratio.factor() >= Some(VERY_ROUGH) => IN_WORDS.into(),
             (low, high) => format!("{low:.3} to {high:.3}"),
         };
         [
@@ -210,6 +211,23 @@ fn attributions(
     let mut lines = series.into_iter().filter_map(line).collect::<Vec<Vec<String>>>().concat();
     lines.dedup();
     lines
+}
+
+/// For a handshake that changed.
+fn share_of_cryptography(row: &Comparison, naming: Naming) -> Option<String> {
+    let CryptoCosts { old, new } = row.crypto.filter(|_| row.verdict.is_change())?;
+    let names = Some(naming.label([], &row.old, &row.new)).filter(|names| !names.is_empty());
+    let change = row.new_cost - row.old_cost;
+    let arm = |cost: Estimate| cost.relative_width().unwrap_or(1.0) * cost.value;
+    let (share, error) = ((new.value - old.value) / change, arm(old).hypot(arm(new)) / change.abs());
+    Some(format!(
+        "Cryptography{}: {} → {}, which is {:.0}% (±{:.0}) of the change. The rest is in the TLS stack.",
+        names.map(|names| format!(" ({names})")).unwrap_or_default(),
+        amount(old.value, row.unit),
+        amount(new.value, row.unit),
+        100.0 * share,
+        (100.0 * error).ceil(),
+    ))
 }
 
 fn legend(findings: &Findings) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ciphergauge_analysis::advice::{Advice, LeftOut, Ranking};
 
-use super::{doubts::doubts_of, handshakes, machines, messages, password, signing, verdict};
+use super::{doubts::doubts_of, handshakes, machines, messages, password, signing, sizing, stacks, verdict};
 use crate::{Document, grouped, lists::some_of};
 
 const NO_RECORDS: &str =
@@ -17,7 +17,19 @@ pub fn advice_document(advice: &Advice, rate: Option<f64>) -> Document {
         [only] => format!("Advice for {} on {}", advice.use_case, only.cpu.as_ref().unwrap_or(&only.id)),
         all => format!("Advice for {} on {} machines", advice.use_case, all.len()),
     });
-    advice_reasons(advice, rate).into_iter().take(1).for_each(|verdict| document.paragraph(verdict));
+    let verdict = advice_reasons(advice, rate).into_iter().next();
+    let of_records = |verdict| {
+        if advice.use_case == "tls" && !advice.sizings.is_empty() {
+            format!("For the records: {verdict}")
+        } else {
+            verdict
+        }
+    };
+    sizing::lead(advice).into_iter().chain(verdict.map(of_records)).for_each(|answer| document.paragraph(answer));
+    sizing::describe(&mut document, advice);
+    if !advice.sizings.is_empty() && !matches!(advice.ranking, Ranking::Messages(None, _)) {
+        document.heading("The choices");
+    }
     match &advice.ranking {
         Ranking::Signing(ranking) => signing::describe(&mut document, ranking, rate),
         Ranking::Password(ranking) => password::describe(&mut document, ranking, rate),
@@ -27,7 +39,7 @@ pub fn advice_document(advice: &Advice, rate: Option<f64>) -> Document {
             for each in handshakes {
                 handshakes::describe(&mut document, each, rate, &on(advice, &each.machine));
             }
-            if !handshakes.is_empty() {
+            if handshakes.iter().any(|each| each.measured.is_empty()) {
                 handshakes::describe_bytes(&mut document);
             }
         }
@@ -83,7 +95,10 @@ pub fn advice_caveats(advice: &Advice) -> Vec<&'static str> {
         Ranking::Password(_) => password::CAVEATS.into(),
         Ranking::Messages(records, handshakes) => {
             let of_records = records.as_deref().into_iter().flat_map(messages::caveats);
-            of_records.chain(handshakes.iter().take(1).flat_map(|_| handshakes::CAVEATS)).collect()
+            let has = |is_measured| handshakes.iter().any(|each| each.measured.is_empty() != is_measured);
+            let of_sums = handshakes::CAVEATS.into_iter().filter(|_| has(false));
+            let of_cores = (advice.use_case == "tls" && !advice.sizings.is_empty()).then_some(sizing::LEFT_OUT);
+            of_records.chain(of_sums).chain(has(true).then_some(stacks::CAVEAT)).chain(of_cores).collect()
         }
     };
     of_ranking.into_iter().chain((!advice.prices.is_empty()).then_some(machines::CAVEAT)).collect()
@@ -103,7 +118,7 @@ pub fn advice_cautions(advice: &Advice, rate: Option<f64>) -> Vec<String> {
     // The document lists these with their reasons, but the CSV does not.
     let sound = Vec::from_iter(advice.left_out.iter().filter(|each| each.contender.is_some()).map(LeftOut::name));
     cautions.extend((!sound.is_empty()).then(|| format!("Not ranked, for lack of figures: {}.", some_of(&sound))));
-    cautions.extend(machines::cautions(advice, rate));
+    cautions.extend(machines::cautions(advice, rate).into_iter().chain(sizing::cautions(advice)));
     cautions
 }
 

@@ -1,4 +1,4 @@
-//! A server's cost for each TLS handshake, classical beside hybrid, in time, cores and bytes.
+//! The primitives of each TLS handshake, classical beside hybrid, in time, cores and bytes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use ciphergauge_analysis::advice::{
     handshake::{CERTIFICATES, Exchange, GROUPS, HandshakeCost, Handshakes},
 };
 
-use super::{cores_cells, doubts::describe_doubts, verdict::times};
+use super::{cores_cells, doubts::describe_doubts, stacks, verdict::times};
 use crate::{
     Align::{Left, Right},
     Cell, Document, Table, Tone,
@@ -15,12 +15,15 @@ use crate::{
 };
 
 pub(super) const CAVEATS: [&str; 2] = [
-    "A handshake here is a new key, one agreement, one ML-KEM-768 encapsulation if it is hybrid, and one signature. Parsing and checking the client's key share (for ML-KEM, expanding it too), the key schedule, the TLS stack and client certificates come on top. A resumed session needs no signature.",
+    "These handshakes are sums of primitives, and so a lower bound. Each is a new key, one agreement, one ML-KEM-768 encapsulation if it is hybrid, and one signature. Parsing and checking the client's key share (for ML-KEM, expanding it too), the key schedule, the TLS stack and client certificates come on top. A resumed session needs no signature.",
     "The bytes are the key shares and the one signature. The certificate chain, with its own keys and signatures, and the rest of the messages come on top.",
 ];
 
 pub(super) fn describe(document: &mut Document, handshakes: &Handshakes, rate: Option<f64>, on: &str) {
     document.heading(format!("Handshakes{on}"));
+    if !handshakes.measured.is_empty() {
+        return stacks::describe(document, &handshakes.measured);
+    }
     if !handshakes.exchanges.is_empty() {
         summary(handshakes, rate).into_iter().for_each(|summary| document.paragraph(summary));
         document.paragraph(
@@ -61,10 +64,10 @@ fn summary(handshakes: &Handshakes, rate: Option<f64>) -> Option<String> {
     let (before, after) = (classical.total(), hybrid.total());
     let cores = rate.map(|rate| {
         let [before, after] = [before, after].map(|call| number(call.cores(rate).0.value));
-        format!(" {} handshakes a second need {before} and {after} quiet cores.", number(rate))
+        format!(" {} handshakes a second need at least {before} and {after} quiet cores.", number(rate))
     });
     Some(format!(
-        "In {}{}, with an {} certificate, a handshake takes the server {} with {} and {} with post-quantum {}: {} the time, and {} more bytes.{}",
+        "In {}{}, with an {} certificate, a handshake takes the server at least {} with {} and {} with post-quantum {}: {} the time, and {} more bytes.{}",
         hybrid.implementation(),
         if hybrid.borrowed().next().is_some() { " (with parts from another library)" } else { "" },
         CERTIFICATES[key],
@@ -108,6 +111,9 @@ fn with_certificates(first: &[(&str, crate::Align)]) -> Table {
 }
 
 pub(super) fn cautions(handshakes: &Handshakes) -> Vec<String> {
+    if !handshakes.measured.is_empty() {
+        return stacks::cautions(&handshakes.measured);
+    }
     let name = |part: &CallCost| format!("{} {} in {}", part.algorithm, part.operation, part.owner);
     let borrowed = Vec::from_iter(BTreeSet::from_iter(handshakes.costs().flat_map(HandshakeCost::borrowed).map(name)));
     let missing = Vec::from_iter(handshakes.missing.iter().map(|(scheme, operation)| format!("{scheme} {operation}")));

@@ -11,7 +11,9 @@ mod naming;
 mod password;
 mod prediction;
 mod signing;
+mod sizing;
 mod spelling;
+mod stacks;
 mod verdict;
 
 pub use advice::{advice_cautions, advice_caveats, advice_document, advice_reasons};
@@ -82,7 +84,7 @@ fn cores_cells(call: Prediction, rate: Option<f64>) -> [String; 2] {
 }
 
 /// To three digits, for a size that is known no better: `412 B`, `12.3 KiB`.
-fn rough_size(bytes: f64) -> String {
+pub(crate) fn rough_size(bytes: f64) -> String {
     let units = [(1_u64 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
     match units.into_iter().find(|(unit, _)| bytes >= *unit as f64) {
         Some((unit, name)) => format!("{} {name}", number(bytes / unit as f64)),

@@ -1,12 +1,16 @@
 package main
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
 
 type job struct {
 	algorithm, class, operation, hash    string
 	key, iv, aad                         []byte
 	pair                                 keyPair
 	tagBytes, messageBytes, iterations   int
+	version, group, suite                int
 	decrypts, streams, freshKey, inPlace bool
 }
 
@@ -26,6 +30,9 @@ func newJob(asked *request) *job {
 		tagBytes:     asked.number("tag_bytes"),
 		messageBytes: asked.number("message_bytes"),
 		iterations:   asked.number("iterations"),
+		version:      asked.number("version_code"),
+		group:        asked.number("group_code"),
+		suite:        asked.number("suite_code"),
 		decrypts:     operation == "decrypt",
 		streams:      operation == "stream",
 		freshKey:     asked.flag("fresh_key"),
@@ -51,7 +58,21 @@ type lane interface {
 	allocates() bool
 }
 
+// A connection is a lane that also plays the side which is not timed.
+type connection interface {
+	takePeerTime() time.Duration
+	weigh() (int, error)
+}
+
+// The files for later releases of Go replace it.
+var newTLSLane = func(*job, []byte) (lane, error) {
+	return nil, unsupported("the worker times TLS from release 1.23 of Go")
+}
+
 func newLane(j *job, payload []byte) (lane, error) {
+	if j.class == "tls" {
+		return newTLSLane(j, payload)
+	}
 	if j.isPublicKey() {
 		return newKeyLane(j, payload)
 	}

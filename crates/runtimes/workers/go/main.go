@@ -75,7 +75,7 @@ func answer(cases map[int]*team, asked *request) (reply, error) {
 	case "hello":
 		greeting := ok().with("protocol", 1).with("library", "Go").with("file", os.Args[0])
 		greeting = greeting.with("version", strings.TrimPrefix(runtime.Version(), "go"))
-		return greeting.with("capabilities", "fresh_key,in_place,stream,threads,feed,public_key,derive"), nil
+		return greeting.with("capabilities", "fresh_key,in_place,stream,threads,feed,public_key,derive,tls"), nil
 	case "prepare":
 		delete(cases, number)
 		prepared, err := newTeam(asked)
@@ -94,6 +94,11 @@ func answer(cases map[int]*team, asked *request) (reply, error) {
 		return cases[number].time(asked.number("first"), asked.number("warm"), asked.number("calls"))
 	case "output":
 		return cases[number].output()
+	case "weigh":
+		if weighed, isConnection := cases[number].lanes[0].(connection); isConnection {
+			bytes, err := weighed.weigh()
+			return ok().with("bytes", bytes), err
+		}
 	case "feed":
 		if fed, takesMessages := cases[number].lanes[0].(*messageLane); takesMessages {
 			return fed.feed(asked)

@@ -36,6 +36,7 @@ type usage struct{ waitedNs, switches int64 }
 
 type span struct {
 	began, ended time.Time
+	peer         time.Duration
 	lost         usage
 	err          error
 }
@@ -53,17 +54,26 @@ func (b *barrier) wait() {
 	}
 }
 
+// peerTime is what the other side has taken since this was last asked.
+func peerTime(l lane) time.Duration {
+	if both, isConnection := l.(connection); isConnection {
+		return both.takePeerTime()
+	}
+	return 0
+}
+
 func timeLane(l lane, start *barrier, first, warm, calls int) (s span) {
 	l.begin(first, warm+calls)
 	start.wait()
 	before := threadUsage()
 	s.err = l.call(0, warm)
+	peerTime(l)
 	start.wait()
 	s.began = time.Now()
 	if s.err == nil {
 		s.err = l.call(warm, warm+calls)
 	}
-	s.ended = time.Now()
+	s.ended, s.peer = time.Now(), peerTime(l)
 	after := threadUsage()
 	s.lost = usage{after.waitedNs - before.waitedNs, after.switches - before.switches}
 	l.end()
@@ -106,14 +116,23 @@ func (t *team) time(first, warm, calls int) (reply, error) {
 		}
 		whole.lost.switches += s.lost.switches
 	}
-	ns := whole.ended.Sub(whole.began).Nanoseconds()
-	return ok().with("ns", ns).with("cpu_ns", ns-whole.lost.waitedNs).with("switches", whole.lost.switches), nil
+	var own time.Duration
+	for _, s := range spans {
+		if spent := s.ended.Sub(whole.began) - s.peer; spent > own {
+			own = spent
+		}
+	}
+	ns, wholeNs := own.Nanoseconds(), whole.ended.Sub(whole.began).Nanoseconds()
+	// A wait falls on either side, in about the shares of their time.
+	waitedNs := int64(float64(whole.lost.waitedNs) * float64(ns) / float64(wholeNs+1))
+	timed := ok().with("ns", ns).with("peer_ns", wholeNs-ns).with("cpu_ns", ns-waitedNs)
+	return timed.with("switches", whole.lost.switches), nil
 }
 
 func (t *team) output() (reply, error) {
 	first := t.lanes[0].takeOutput()
 	for _, other := range t.lanes[1:] {
-		if !bytes.Equal(other.takeOutput(), first) && !t.job.isPublicKey() {
+		if !bytes.Equal(other.takeOutput(), first) && !t.job.isPublicKey() && t.job.class != "tls" {
 			return reply{}, errors.New("its threads gave different answers for one message")
 		}
 	}

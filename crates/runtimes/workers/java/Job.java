@@ -43,6 +43,10 @@ record Job(String algorithm, String kind, String operation, byte[] key, byte[] i
         return "signature".equals(kind) || "kem".equals(kind) || "agreement".equals(kind);
     }
 
+    boolean isTls() {
+        return "tls".equals(kind);
+    }
+
     boolean decrypts() {
         return "decrypt".equals(operation);
     }

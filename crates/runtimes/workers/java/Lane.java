@@ -6,8 +6,11 @@ interface Lane {
     /** Past the counts at which HotSpot compiles fully, as the flags of this process scale them. */
     int REHEARSALS = 6000;
 
-    static Lane of(Job job, byte[] payload) throws GeneralSecurityException {
-        return job.isPublicKey() ? new KeyLane(job, payload) : new MessageLane(job, payload);
+    static Lane of(Job job, Frame request) throws GeneralSecurityException {
+        if (job.isTls()) {
+            return new TlsLane(request);
+        }
+        return job.isPublicKey() ? new KeyLane(job, request.payload()) : new MessageLane(job, request.payload());
     }
 
     /** The untimed start of a run. The calls that sign are numbered from `first`. */
@@ -18,6 +21,16 @@ interface Lane {
     default void end() throws GeneralSecurityException { }
 
     byte[] takeOutput();
+
+    /** What the other side of a connection has taken since this was last asked. */
+    default long takePeerNs() {
+        return 0;
+    }
+
+    /** The heap that the timed side keeps for a connection that is open and idle. */
+    default long weigh() {
+        throw new UnsupportedOperationException("only a connection can be weighed");
+    }
 
     /** Whether each call leaves garbage. */
     boolean allocates();

@@ -27,9 +27,9 @@ final class Team {
     Team(Frame request) throws GeneralSecurityException, ExecutionException, InterruptedException {
         job = Job.of(request);
         String[] cores = request.text("cores").split(",");
-        lanes.add(Lane.of(job, request.payload()));
+        lanes.add(Lane.of(job, request));
         for (int index = 1; index < request.number("threads"); index++) {
-            lanes.add(Lane.of(job, request.payload()));
+            lanes.add(Lane.of(job, request));
             threads.add(thread(index, index < cores.length ? cores[index] : ""));
         }
     }
@@ -49,7 +49,8 @@ final class Team {
         return PINNED.get(name);
     }
 
-    private record Span(long began, long ended, long waitedNs, long switches) { }
+    /** `ownEnded` is when it would have ended without the other side of a connection. */
+    private record Span(long began, long ended, long ownEnded, long waitedNs, long switches) { }
 
     Frame time(int first, int warm, int calls)
             throws GeneralSecurityException, ExecutionException, InterruptedException {
@@ -68,10 +69,14 @@ final class Team {
         for (Future<Span> other : others) {
             Span span = other.get();
             whole = new Span(Math.min(whole.began, span.began), Math.max(whole.ended, span.ended),
-                    Math.max(whole.waitedNs, span.waitedNs), whole.switches + span.switches);
+                    Math.max(whole.ownEnded, span.ownEnded), Math.max(whole.waitedNs, span.waitedNs),
+                    whole.switches + span.switches);
         }
-        long ns = whole.ended - whole.began;
-        return Frame.of("ok").with("ns", ns).with("cpu_ns", ns - whole.waitedNs).with("switches", whole.switches);
+        long ns = whole.ownEnded - whole.began;
+        // A wait falls on either side, in about the shares of their time.
+        long waitedNs = (long) ((double) whole.waitedNs * ns / (whole.ended - whole.began + 1));
+        return Frame.of("ok").with("ns", ns).with("peer_ns", whole.ended - whole.ownEnded)
+                .with("cpu_ns", ns - waitedNs).with("switches", whole.switches);
     }
 
     private static Span time(Lane lane, Phaser barrier, int first, int warm, int calls)
@@ -82,11 +87,13 @@ final class Team {
             long switches = Linux.involuntarySwitches();
             long waitedNs = Linux.waitedNs();
             lane.call(0, warm);
+            lane.takePeerNs();
             meet(barrier);
             long began = System.nanoTime();
             lane.call(warm, warm + calls);
             long ended = System.nanoTime();
-            Span span = new Span(began, ended, Linux.waitedNs() - waitedNs, Linux.involuntarySwitches() - switches);
+            Span span = new Span(began, ended, ended - lane.takePeerNs(), Linux.waitedNs() - waitedNs,
+                    Linux.involuntarySwitches() - switches);
             lane.end();
             return span;
         } finally {
@@ -105,7 +112,7 @@ final class Team {
     Frame output() {
         byte[] first = lanes.get(0).takeOutput();
         for (Lane other : lanes.subList(1, lanes.size())) {
-            if (!Arrays.equals(other.takeOutput(), first) && !job.isPublicKey()) {
+            if (!Arrays.equals(other.takeOutput(), first) && !job.isPublicKey() && !job.isTls()) {
                 throw new IllegalStateException("its threads gave different answers for one message");
             }
         }

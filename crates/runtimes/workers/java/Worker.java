@@ -15,7 +15,7 @@ import javax.crypto.IllegalBlockSizeException;
 
 /** The worker for the JDK's own providers: it answers requests until its input ends. */
 final class Worker {
-    private static final String CAPABILITIES = "fresh_key,in_place,stream,feed,public_key,derive";
+    private static final String CAPABILITIES = "fresh_key,in_place,stream,feed,public_key,derive,tls";
     private static final long WARM_UP_NS = 10_000_000;
     /** A batch this long holds a collection, wherever they amount to anything. */
     private static final long COLLECTED_BATCH_NS = 10_000_000;
@@ -72,6 +72,7 @@ final class Worker {
                     .time(request.number("first"), request.number("warm"), request.number("calls"));
             case "output" -> cases.get(number).output();
             case "feed" -> cases.get(number).lanes.get(0).feed(request);
+            case "weigh" -> Frame.of("ok").with("bytes", cases.get(number).lanes.get(0).weigh());
             case "release" -> {
                 cases.remove(number);
                 yield Frame.of("ok");

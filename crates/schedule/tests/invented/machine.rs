@@ -211,7 +211,7 @@ impl Invented {
         }
         self.now += asleep_ns;
         let (ns, cpu_ns) = ((self.now - began) * self.misreport, Some((cpu_ns + asleep_ns) * self.misreport));
-        Timed { ns, cpu_ns, asleep_ns, switches: switches as u64, is_varied: false }
+        Timed { ns, cpu_ns, asleep_ns, switches: switches as u64, ..Timed::default() }
     }
 
     fn batch(&mut self, case: usize, batch: Batch, readings: Option<&mut Vec<Reading>>) -> Timed {
