@@ -6,6 +6,7 @@ pub mod advice;
 pub mod comparison;
 mod errors;
 mod groups;
+pub mod history;
 mod imported;
 pub mod line;
 pub mod load;

@@ -41,6 +41,25 @@ pub fn null_of(case: &Case, implementation: &str) -> Option<Case> {
     })
 }
 
+/// A set-up that is far slower than its closure leaves few `calls` between two readings of the clock, whose cost then shows.
+pub fn allow_for_the_clock(measurement: &mut Measurement, calls: u64) {
+    /// Of a stretch of calls, with the cold start that follows a system call.
+    const MOST_ADDED_NS: f64 = 200.0;
+    const NEGLIGIBLE: f64 = 0.02;
+    let added_ns = MOST_ADDED_NS / calls as f64;
+    let share = (added_ns / measurement.ns.value).min(0.99);
+    if share > NEGLIGIBLE {
+        for cost in measurement.cycles.iter_mut().chain([&mut measurement.ns]) {
+            cost.low = cost.low.map(|low| low * (1.0 - share));
+        }
+        measurement.notes.push(
+            "Its set-up is so much slower that few calls are timed together, and the figure includes some of the \
+             clock's own cost. Give each call more work."
+                .into(),
+        );
+    }
+}
+
 pub(crate) fn single_thread_of(case: &Case) -> Case {
     Case { threads: 1, split: false, ..case.clone() }
 }

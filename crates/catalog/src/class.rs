@@ -14,6 +14,8 @@ pub enum Class {
     Kem,
     Agreement,
     Tls,
+    /// A user's Rust closure, which takes nothing.
+    Closure,
 }
 
 impl Class {
@@ -30,6 +32,7 @@ impl Class {
             Self::Kem => ("kem", &[Decapsulate, Encapsulate, Keygen]),
             Self::Agreement => ("agreement", &[Agree, Keygen]),
             Self::Tls => ("tls", &[Accept, Connect, AcceptResumed, ConnectResumed, Encrypt, Decrypt]),
+            Self::Closure => ("closure", &[Call]),
         }
     }
 

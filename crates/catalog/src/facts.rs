@@ -88,9 +88,9 @@ impl Algorithm {
             Parse | ParsePem => self.public_key().is_some(),
             Accept | Connect | AcceptResumed | ConnectResumed => self.tls().is_some(),
             Rekey => self.class().encrypts() && self.key_bytes() > 0,
-            Stream => self.row().flow.pieces != Pieces::WholeMessage,
+            Stream => self.row().flow.pieces != Pieces::WholeMessage && !self.is_closure(),
             Seek => self.has_random_access_key_stream() && self.key_bytes() > 0,
-            Digest | Encrypt | Keygen | Sign | Verify | Encapsulate | Decapsulate | Agree | Derive => {
+            Digest | Encrypt | Keygen | Sign | Verify | Encapsulate | Decapsulate | Agree | Derive | Call => {
                 self.default_operations().contains(&operation)
             }
         }
@@ -112,7 +112,7 @@ impl Algorithm {
             Seek => Some(WORD_BYTES),
             Derive => Some(Kdf::PASSWORD_BYTES),
             Keygen | Sign | Verify | Encapsulate | Decapsulate | Agree | Parse | ParsePem => Some(0),
-            Accept | Connect | AcceptResumed | ConnectResumed => Some(0),
+            Accept | Connect | AcceptResumed | ConnectResumed | Call => Some(0),
         }
     }
 

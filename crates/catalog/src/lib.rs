@@ -44,7 +44,7 @@ pub use key_interface::{Agreement, Derivation, Kem, KeyHolder, KeyInstance, Keys
 pub use known_answers::KnownAnswer;
 pub use name::NameError;
 pub use operation::{Operation, UnknownOperation, WORD_BYTES};
-pub use own::OwnAlgorithm;
+pub use own::{CLOSURE_PREFIX, OwnAlgorithm};
 pub use public_key::{MlDsaSet, MlKemSet, NistCurve, PublicKeyScheme};
 pub use selection::{select, select_among};
 pub use size::{MAX_MESSAGE_BYTES, SizeError, format_size, parse_size, size_unit};

@@ -39,10 +39,12 @@ pub enum Operation {
     Connect,
     AcceptResumed,
     ConnectResumed,
+    /// One call of a closure.
+    Call,
 }
 
 impl Operation {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 20] = [
         Self::Digest,
         Self::Encrypt,
         Self::Decrypt,
@@ -62,6 +64,7 @@ impl Operation {
         Self::Connect,
         Self::AcceptResumed,
         Self::ConnectResumed,
+        Self::Call,
     ];
 
     pub fn name(self) -> &'static str {
@@ -85,6 +88,7 @@ impl Operation {
             Self::Connect => "connect",
             Self::AcceptResumed => "accept-resumed",
             Self::ConnectResumed => "connect-resumed",
+            Self::Call => "call",
         }
     }
 
@@ -99,7 +103,7 @@ impl Operation {
             Self::Digest | Self::Encrypt | Self::Decrypt | Self::Stream => true,
             Self::Rekey | Self::Seek | Self::Derive | Self::Keygen | Self::Sign | Self::Verify => false,
             Self::Encapsulate | Self::Decapsulate | Self::Agree | Self::Parse | Self::ParsePem => false,
-            Self::Accept | Self::Connect | Self::AcceptResumed | Self::ConnectResumed => false,
+            Self::Accept | Self::Connect | Self::AcceptResumed | Self::ConnectResumed | Self::Call => false,
         }
     }
 

@@ -34,8 +34,11 @@ impl fmt::Display for Setting {
 
 pub const ALGORITHM: Setting = Setting("algorithm");
 pub const ARRIVALS: Setting = Setting("arrivals");
+pub const AS_GIVEN: Setting = Setting("as-given");
 pub const BATCH_BLOCKS: Setting = Setting("batch-blocks");
+pub const BENCH: Setting = Setting("bench");
 pub const BUDGET: Setting = Setting("budget");
+pub const BUILD: Setting = Setting("build");
 pub const DECIMAL: Setting = Setting("decimal");
 pub const DECRYPT: Setting = Setting("decrypt");
 pub const DURATION: Setting = Setting("duration");
@@ -66,6 +69,7 @@ pub const RATE: Setting = Setting("rate");
 pub const RATE_COLUMN: Setting = Setting("rate-column");
 pub const RATE_UNIT: Setting = Setting("rate-unit");
 pub const RESUMED: Setting = Setting("resumed");
+pub const REVISIONS: Setting = Setting("revisions");
 pub const RUNS: Setting = Setting("runs");
 pub const SHARD: Setting = Setting("shard");
 pub const SIGNS: Setting = Setting("signs");

@@ -16,6 +16,8 @@ pub struct Implementation {
     pub name: String,
     pub launch: Launch,
     pub joins: Joins,
+    /// Where its worker starts, if not in the current folder.
+    pub folder: Option<PathBuf>,
 }
 
 /// When an implementation takes part in a run.
@@ -46,11 +48,13 @@ pub enum Launch {
 impl Implementation {
     /// Every implementation that ciphergauge knows of, whether or not this machine has it.
     pub fn known() -> Vec<Self> {
-        let runtime = |name: &str| Self { name: name.into(), launch: Launch::Runtime, joins: Joins::WithAll };
+        let runtime =
+            |name: &str| Self { name: name.into(), launch: Launch::Runtime, joins: Joins::WithAll, folder: None };
         let contestant = |(name, missing_feature): (&str, Option<_>)| Self {
             name: name.into(),
             launch: missing_feature.map_or(Launch::Contestant, Launch::LeftOut),
             joins: if name.ends_with(MASKED_SUFFIX) { Joins::ByName } else { Joins::ByDefault },
+            folder: None,
         };
         contestants().map(contestant).chain(ciphergauge_runtimes::names().map(runtime)).collect()
     }
@@ -86,6 +90,9 @@ impl Implementation {
                 command.args(arguments)
             }
         };
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
         Ok(command)
     }
 }

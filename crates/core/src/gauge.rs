@@ -3,7 +3,7 @@
 use std::{env, ffi::OsString, io, process};
 
 use ciphergauge_catalog::{select_among, setting::use_vocabulary};
-use ciphergauge_measure::Host;
+use ciphergauge_measure::{Host, PlanError};
 use ciphergauge_platform::REPLIES_VARIABLE;
 use ciphergauge_service::Request;
 
@@ -43,8 +43,7 @@ impl Gauge {
     pub fn run(&self, plan: &Plan) -> Result<Results, Error> {
         let (mut plan, host) = (plan.checked()?, Host::of_this_program().map_err(Error::from_message)?);
         let program = host.executable.to_str().and_then(|path| shlex::try_quote(path).ok());
-        let program =
-            program.ok_or_else(|| Error::from_message("this program's path is not text; move or rename it"))?;
+        let program = program.ok_or_else(|| Error::from_message(PlanError::PathIsNotText))?;
         for (index, label) in self.labels.iter().enumerate() {
             let algorithm = label.split('/').next().filter(|name| !name.contains(['*', '?'])).unwrap_or_default();
             select_among(&[algorithm], &plan.sources.algorithms).map_err(|error| {
@@ -61,7 +60,7 @@ impl Gauge {
 
 const FUNCTION: &str = "function";
 
-fn is_worker() -> bool {
+pub(crate) fn is_worker() -> bool {
     env::var_os(REPLIES_VARIABLE).is_some() && env::args_os().nth(1).is_some_and(|command| command == "worker")
 }
 

@@ -18,18 +18,22 @@
 //! Every implementation is timed in fresh processes, which are copies of your program. So [`Gauge::start`] comes first in
 //! `main`, and the program is a binary, an example, or a benchmark with `harness = false`. Build it with `--release`.
 //!
+//! For code that is no algorithm of the catalog, [`Benchmarks`] times any closure under `cargo bench`.
+//!
 //! The C libraries that the machine has always take part. Those that are compiled in are features, all off by default:
-//! `builtin`, `rustcrypto`, `ring`, `blake3` and `aws-lc`.
+//! `builtin`, `rustcrypto`, `ring`, `blake3`, `rustls` and `aws-lc`.
 //!
 //! These items keep working in later releases. The other `ciphergauge-*` crates behind them promise nothing.
 #![deny(missing_docs)]
 
+mod benchmarks;
 mod error;
 mod function;
 mod gauge;
 mod plan;
 mod results;
 
+pub use benchmarks::Benchmarks;
 pub use error::Error;
 pub use function::Function;
 pub use gauge::Gauge;

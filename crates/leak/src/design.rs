@@ -27,7 +27,9 @@ impl Design {
         let is_rsa = algorithm.public_key().is_some_and(|scheme| scheme.rsa_bits().is_some());
         match job.operation {
             _ if algorithm.tls().is_some() => untested("a connection draws its own secrets; test its primitives"),
-            Accept | Connect | AcceptResumed | ConnectResumed | Parse | ParsePem => untested("it has no leak test"),
+            Accept | Connect | AcceptResumed | ConnectResumed | Parse | ParsePem | Call => {
+                untested("it has no leak test")
+            }
             Digest | Encrypt | Decrypt if algorithm.key_bytes() == 0 => Ok(&[Self::Message]),
             Decrypt if algorithm.class() == Class::Aead => Ok(&[Self::Tag]),
             Encrypt | Rekey if job.fresh_key => Ok(&[Self::Key]),

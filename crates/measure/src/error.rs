@@ -26,6 +26,16 @@ pub enum PlanError {
     TakenLabel(String),
     #[error("the label is empty; name the machine, or leave the label out")]
     EmptyMachineLabel,
+    #[error("the revision is empty; name the version of your code, or leave it out")]
+    EmptyRevision,
+    #[error("this program's path is not text; move or rename it")]
+    PathIsNotText,
+    /// With the filters.
+    #[error(
+        "the target lists no benchmark{}; it must call ciphergauge's Benchmarks::run, and `cargo bench -- --list` shows its names",
+        String::from_iter(.0.iter().map(|filter| format!(" with '{filter}' in its name")).take(1))
+    )]
+    NoClosure(Vec<String>),
     #[error("unknown implementation '{name}'{hint}; choose from {}, or all", known.join(", "))]
     UnknownImplementation { name: String, hint: String, known: Vec<String> },
     #[error("the implementation '{name}' is missing: {reason}")]

@@ -72,12 +72,15 @@ impl Plan {
         if self.label.as_ref().is_some_and(|label| label.trim().is_empty()) {
             return Err(PlanError::EmptyMachineLabel);
         }
+        if self.revision.as_ref().is_some_and(|revision| revision.trim().is_empty()) {
+            return Err(PlanError::EmptyRevision);
+        }
         self.selections.iter().try_for_each(|selection| sizes(selection, None).and(threads(selection)).map(drop))
     }
 
     /// The cases that each implementation would get, without a machine's or an implementation's name.
     pub fn cases(&self) -> Result<Vec<Case>, PlanError> {
-        let trials = trials(self, None, |_| Ok((vec![Member::default()], Vec::new())))?;
+        let trials = trials(self, None, |_| Ok((vec![Member::default()], self.sources.algorithms.clone())))?;
         Ok(trials.iter().map(|trial| trial.case("", "")).collect())
     }
 }

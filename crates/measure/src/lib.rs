@@ -36,8 +36,8 @@ pub use error::{PlanError, reason_lines};
 pub use load::{Load, load, parse_rate};
 pub use machine::this_machine;
 pub use plan::{
-    Arity, Comparison, Function, Given, Paths, Plan, RunOption, Selection, ShardChoice, Sources, parse_duration,
-    without_folders,
+    Arity, CLOSURES_LABEL, CLOSURES_WORKER, Comparison, Function, Given, Paths, Plan, RunOption, Selection,
+    ShardChoice, Sources, closures_command, is_wanted_closure, parse_duration, without_folders,
 };
 pub use progress::{Progress, Stage};
 pub use stand::{Candidate, Stand};

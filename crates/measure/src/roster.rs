@@ -62,7 +62,8 @@ impl Roster {
             if label.eq_ignore_ascii_case("all") || all.iter().any(|known| is_named_by(&known.name, label)) {
                 return Err(PlanError::TakenLabel(label.clone()));
             }
-            all.push(Implementation { name: label.clone(), launch, joins: Joins::ByDefault });
+            let folder = sources.folders.get(label).cloned();
+            all.push(Implementation { name: label.clone(), launch, joins: Joins::ByDefault, folder });
         }
         let seats =
             all.into_iter().map(|implementation| Seat { implementation, worker: None, greeting: None, hangs: 0 });

@@ -11,6 +11,7 @@ mod files;
 mod heap;
 mod loader;
 mod scheduling;
+mod shell;
 mod signals;
 mod stopwatch;
 mod system;
@@ -25,6 +26,7 @@ pub use files::{cache_folder, create_private_folder, is_private, is_program};
 pub use heap::heap_bytes;
 pub use loader::{file_holding, folders_in, is_library_name, library_paths};
 pub use scheduling::{ThreadUsage, allowed_cores, current_core, current_thread_id, pin_current_thread, thread_usage};
+pub use shell::shell_command;
 pub use signals::{Signal, on_signal, raise_on};
 pub use stopwatch::Stopwatch;
 pub use system::{

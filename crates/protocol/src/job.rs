@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ciphergauge_catalog::{Algorithm, Class, Keys, Operation, OwnAlgorithm};
+use ciphergauge_catalog::{Algorithm, CLOSURE_PREFIX, Class, Keys, Operation, OwnAlgorithm};
 
 use crate::frame::{BadField, Text};
 
@@ -163,6 +163,9 @@ impl Job {
 
     pub fn from_request(text: &Text) -> Result<Self, BadField> {
         let own = || {
+            if let Some(name) = text.get("algorithm").and_then(|name| name.strip_prefix(CLOSURE_PREFIX)) {
+                return Ok(Algorithm::Own(OwnAlgorithm::closure(name).into()));
+            }
             let (key_bytes, iv_bytes, tag_bytes) =
                 (text.hex("key")?.len(), text.hex("iv")?.len(), text.required("tag_bytes")?);
             let (name, class) = (text.required("algorithm")?, text.required("class")?);

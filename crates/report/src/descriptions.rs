@@ -1,6 +1,6 @@
 //! Runs, algorithms and operations in words.
 
-use ciphergauge_catalog::{Algorithm, Kdf, Operation, Standing, format_size};
+use ciphergauge_catalog::{Algorithm, CLOSURE_PREFIX, Kdf, Operation, Standing, format_size, parse_size};
 use ciphergauge_results::{Case, Directory, Footprint, Run};
 
 use crate::figures::{counted, number};
@@ -11,6 +11,27 @@ pub fn describe_operation(case: &Case) -> String {
         (name, "1") => format!("{text}, {name}"),
         (name, value) => format!("{text}, {name} {value}"),
     })
+}
+
+/// All that tells a case from others of its machine, as in `sha256, digest, 64 B, openssl`.
+pub fn describe_case(case: &Case) -> String {
+    if let Some(closure) = case.algorithm.strip_prefix(CLOSURE_PREFIX) {
+        return closure.into();
+    }
+    let threads = format!("{} threads{}", case.threads, if case.split { ", split" } else { "" });
+    let parts = [
+        Some(case.algorithm.clone()),
+        Some(describe_operation(case)),
+        case.bytes.map(exact_size),
+        (case.threads > 1).then_some(threads),
+        Some(case.implementation.clone()),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(", ")
+}
+
+/// Two sizes never share a text.
+fn exact_size(bytes: u64) -> String {
+    Some(format_size(bytes)).filter(|text| parse_size(text).ok() == Some(bytes)).unwrap_or_else(|| format!("{bytes} B"))
 }
 
 pub(crate) fn describe_standing(algorithm: &str) -> String {
@@ -65,6 +86,7 @@ pub fn describe_run(directory: &Directory, run: &Run) -> String {
         run.mhz.map(|mhz| format!("running at {} MHz", number(mhz))),
         machine.and_then(|machine| machine.cores).map(|cores| counted(cores.into(), "core")),
         machine.and_then(|machine| machine.os.clone()),
+        run.revision.as_ref().map(|revision| format!("revision {revision}")),
         run.input.as_ref().map(|input| format!("data from {}", input.file)),
     ];
     let interruption = if run.interrupted { " The run was interrupted; this is what it had measured." } else { "" };

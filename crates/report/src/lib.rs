@@ -2,11 +2,13 @@
 //!
 //! Internal to ciphergauge: nothing here is a stable interface.
 
+mod benchmarks;
 mod chart;
 mod comparison;
 mod descriptions;
 mod document;
 mod file_format;
+mod history;
 mod html;
 mod latex;
 mod leaks;
@@ -23,13 +25,15 @@ mod svg;
 mod terminal;
 mod text;
 
+pub use benchmarks::benchmarks_document;
 pub use chart::{Axis, Bars, Chart, Datum, Plot, Style};
 use ciphergauge_analysis::{distinct, grouped};
 pub use ciphergauge_results::figures;
 pub use comparison::{ComparisonView, comparison_csv, comparison_document, describe_ruling};
-pub use descriptions::{describe_operation, describe_run};
+pub use descriptions::{describe_case, describe_operation, describe_run};
 pub use document::{Align, Block, Cell, Document, Table, Tone, left, right};
 pub use file_format::{FileFormat, NeitherReportNorResults, UnknownExtension};
+pub use history::history_document;
 pub use leaks::{leak_document, leaks_csv};
 pub use models::{
     advice_cautions, advice_caveats, advice_document, advice_reasons, call_cautions, call_document, fit_cautions,

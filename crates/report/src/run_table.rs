@@ -106,7 +106,7 @@ pub(crate) fn rows(
     }))
 }
 
-fn tone_of(grade: Grade) -> Tone {
+pub(crate) fn tone_of(grade: Grade) -> Tone {
     match grade {
         Grade::Quiet => Tone::Good,
         Grade::Noisy => Tone::Bad,

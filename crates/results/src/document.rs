@@ -59,6 +59,12 @@ pub struct Run {
     pub seconds: Option<f64>,
     /// A command that repeats the run, with paths cut down to file names.
     pub command: Option<String>,
+    /// The version of the user's code, such as a commit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+    /// The number of commits up to that one, along first parents. It puts revisions in order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<u64>,
     /// Whether the user stopped it early.
     #[serde(default)]
     pub interrupted: bool,

@@ -54,6 +54,21 @@ pub fn width(estimate: Estimate) -> Option<String> {
     Some(if share < VERY_ROUGH - 1.0 { plus_or_minus(share) } else { IN_WORDS.into() })
 }
 
+/// A ratio as a change, such as `+2.1%`.
+pub fn change(ratio: f64) -> String {
+    format!("{:+.1}%", 100.0 * (ratio - 1.0))
+}
+
+/// The interval of a ratio as changes, rounded outwards.
+pub fn changes_between(ratio: Estimate) -> Option<String> {
+    let (low, high) = ((ratio.low? * 1e3).floor() / 1e3, (ratio.high? * 1e3).ceil() / 1e3);
+    Some(if ratio.factor() < Some(VERY_ROUGH) {
+        format!("{} to {}", change(low), change(high))
+    } else {
+        IN_WORDS.into()
+    })
+}
+
 /// Half an interval, rounded up so that it never looks narrower than it is.
 pub fn plus_or_minus(share: f64) -> String {
     let percent = 100.0 * share - 1e-9;

@@ -2,17 +2,18 @@
 
 use ciphergauge_analysis::{
     advice::{Advice, Subject},
+    history::History,
     load::{LevelSeries, series},
 };
 use ciphergauge_report::{
-    Block, ComparisonView, Document, FileFormat, Section, advice_document, comparison_csv, csv, leak_document,
-    leaks_csv, results_csv, run_document, survey_document,
+    Block, ComparisonView, Document, FileFormat, Section, advice_document, comparison_csv, csv, history_document,
+    leak_document, leaks_csv, results_csv, run_document, survey_document,
 };
 use ciphergauge_results::{LeakVerdict, Results, wording::with_json_escapes};
 use ciphergauge_studies::Assessment;
 use serde_json::json;
 
-use crate::{advice_records::advice_records, comparing::Compared};
+use crate::{advice_records::advice_records, comparing::Compared, records::Records};
 
 pub struct Answer {
     /// What it rests on. A comparison of two files has none of its own.
@@ -41,6 +42,7 @@ pub enum Conclusion {
     /// The run that advice needed was stopped, or its implementations failed.
     NothingToRank,
     Study(Assessment),
+    History(Box<History>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +72,7 @@ impl Answer {
             {
                 Ending::Failed
             }
+            (_, Conclusion::History(history)) if history.gate.is_some_and(|gate| !gate.passed) => Ending::Failed,
             (_, Conclusion::Leaks { .. }) if has(LeakVerdict::Leaks) => Ending::Failed,
             (Ending::Done, Conclusion::Leaks { strict: true })
                 if has(LeakVerdict::Inconclusive) || !has(LeakVerdict::NoneFound) =>
@@ -96,6 +99,7 @@ impl Answer {
             Conclusion::Comparison(compared) => compared.document(ComparisonView::Tables),
             Conclusion::Advice { advice, rate, .. } => advice_document(advice, *rate),
             Conclusion::Study(assessment) => assessment.document.clone(),
+            Conclusion::History(history) => history_document(history, ComparisonView::Tables),
         }
     }
 
@@ -115,12 +119,14 @@ impl Answer {
             Conclusion::Comparison(compared) => compared.document(ComparisonView::Page),
             Conclusion::Advice { .. } => self.document_with_cautions(),
             Conclusion::Study(_) => self.document(),
+            Conclusion::History(history) => history_document(history, ComparisonView::Page),
         }
     }
 
     pub fn markdown(&self) -> String {
         match &self.conclusion {
             Conclusion::Comparison(compared) => compared.document(ComparisonView::Summary).to_markdown(),
+            Conclusion::History(history) => history_document(history, ComparisonView::Summary).to_markdown(),
             _ => self.document().to_markdown(),
         }
     }
@@ -145,6 +151,7 @@ impl Answer {
                 format!("{answer:#}\n")
             }
             Conclusion::Comparison(it) => serde_json::to_string_pretty(it).expect("plain data serialises") + "\n",
+            Conclusion::History(it) => serde_json::to_string_pretty(it).expect("plain data serialises") + "\n",
             Conclusion::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).json(),
             Conclusion::Study(Assessment { claims, missing, is_scaled_down, .. }) => {
                 format!("{:#}\n", json!({"scaled_down": is_scaled_down, "claims": claims, "missing": missing}))
@@ -159,6 +166,7 @@ impl Answer {
             Conclusion::Comparison(compared) => comparison_csv(&compared.findings),
             Conclusion::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).csv(),
             Conclusion::Study(assessment) => claims_csv(assessment),
+            Conclusion::History(history) => history_csv(history),
         }
     }
 
@@ -170,12 +178,14 @@ impl Answer {
         }
     }
 
-    /// A report, or with no format the results file. A comparison of two files has its JSON for that.
+    /// A report, or with no format the results file. A comparison or history of files has its JSON for that.
     pub fn file(&self, format: Option<FileFormat>) -> String {
         match (format, &self.conclusion) {
-            (None, Conclusion::Comparison(_)) if !self.is_measured => with_json_escapes(&self.json()),
+            (None, Conclusion::Comparison(_) | Conclusion::History(_)) if !self.is_measured => {
+                with_json_escapes(&self.json())
+            }
             (None, _) => self.results.to_json(),
-            (Some(FileFormat::Markdown), Conclusion::Comparison(_)) => self.markdown(),
+            (Some(FileFormat::Markdown), Conclusion::Comparison(_) | Conclusion::History(_)) => self.markdown(),
             (Some(FileFormat::Csv), conclusion) if !matches!(conclusion, Conclusion::Study(_)) => self.csv(),
             (Some(format), _) => self.report().render(format),
         }
@@ -187,6 +197,18 @@ impl From<Results> for Answer {
     fn from(results: Results) -> Self {
         Self { results, is_measured: false, conclusion: Conclusion::Figures }
     }
+}
+
+/// A row for each step and each trend.
+fn history_csv(history: &History) -> String {
+    let steps = history.steps.iter().map(|step| ("step", json!(step)));
+    let found = steps.chain(history.trends.iter().map(|trend| ("trend", json!(trend)))).map(|(kind, mut record)| {
+        record["kind"] = kind.into();
+        record
+    });
+    let columns = "kind machine algorithm implementation operation bytes threads split fresh_key in_place \
+        revision after first last ratio/value ratio/low ratio/high";
+    Records { fields: vec![("found", found.collect())], columns: columns.into(), cautions: Vec::new() }.csv()
 }
 
 fn claims_csv(assessment: &Assessment) -> String {

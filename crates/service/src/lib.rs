@@ -7,6 +7,7 @@ mod advising;
 mod answer;
 mod comparing;
 mod error;
+mod export;
 mod records;
 mod request;
 
@@ -14,5 +15,6 @@ pub use advising::{AdviceRequest, Part, ResultsFrom};
 pub use answer::{Answer, Conclusion, Ending};
 pub use comparing::{Side, Sides};
 pub use error::RequestError;
+pub use export::{Export, ExportError};
 pub use records::Records;
 pub use request::{Event, Request};

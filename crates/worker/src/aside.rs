@@ -1,4 +1,4 @@
-//! Work inside a call that is not the call's own: the other side of a connection.
+//! Work inside a call that is not the call's own: the other side of a connection, or a closure's set-up.
 
 use std::{cell::Cell, time::Instant};
 

@@ -7,6 +7,7 @@ use ciphergauge_protocol::{Entry, Job};
 
 use crate::{
     adapter::Adapter,
+    closures::ClosureLane,
     key_lane::KeyLane,
     message_lane::MessageLane,
     tls_lane::TlsLane,
@@ -19,6 +20,7 @@ pub(crate) enum Lane {
     Messages(MessageLane),
     Keys(KeyLane),
     Tls(TlsLane),
+    Closure(ClosureLane),
 }
 
 impl Lane {
@@ -26,6 +28,7 @@ impl Lane {
         match job.algorithm.tls() {
             Some(_) if !job.algorithm.has_operation(job.operation) => Err(inapplicable()),
             Some(tls) => TlsLane::new(adapter, tls, job.operation, payload).map(Self::Tls),
+            None if job.algorithm.is_closure() => ClosureLane::new(&job.algorithm, job.threads).map(Self::Closure),
             None if job.algorithm.class().has_messages() => MessageLane::new(adapter, job, entry).map(Self::Messages),
             None => KeyLane::new(adapter, job, payload).map(Self::Keys),
         }
@@ -38,6 +41,7 @@ impl Lane {
             Self::Messages(lane) => lane.call(job, work, calls),
             Self::Keys(lane) => lane.call(job, work.text.get_in(), work.tag, calls),
             Self::Tls(lane) => lane.call(calls),
+            Self::Closure(lane) => lane.call(calls.end - calls.start),
         }
     }
 

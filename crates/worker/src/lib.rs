@@ -4,6 +4,7 @@
 
 mod adapter;
 mod aside;
+mod closures;
 mod guarded;
 mod key_lane;
 mod key_pool;
@@ -33,6 +34,7 @@ use ciphergauge_platform::{REPLIES_VARIABLE, current_thread_id};
 use ciphergauge_protocol::{
     Entry, Job, Piece, Singles, Spell, Text, VERSION, encode_certified, read_frame, write_frame,
 };
+pub use closures::{Closure, serve_closures};
 use prepared::Prepared;
 pub use server::{Clock, Server};
 use soak::Soak;

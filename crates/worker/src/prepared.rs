@@ -92,7 +92,7 @@ impl Prepared {
             match lane {
                 Lane::Keys(lane) => lane.uses_pool = self.is_varied,
                 Lane::Messages(lane) => lane.first_key = seed.filter(|_| self.is_varied).map_or(0, u64::from),
-                Lane::Tls(_) => {}
+                Lane::Tls(_) | Lane::Closure(_) => {}
             }
         }
     }
@@ -107,7 +107,7 @@ impl Prepared {
             let bytes = message.input.len() - if opens(job) { message.joined_tag_bytes } else { 0 };
             match lane {
                 Lane::Keys(lane) => lane.pool = Some(KeyPool::new(adapter, job, bytes, seed)?),
-                Lane::Tls(_) => return Err(inapplicable()),
+                Lane::Tls(_) | Lane::Closure(_) => return Err(inapplicable()),
                 Lane::Messages(_) if opens(job) => {
                     let Instance::Aead(mut sealer) = adapter.instance(&job.algorithm, Direction::Encrypt)? else {
                         return Err(inapplicable());

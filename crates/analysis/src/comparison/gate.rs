@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Findings;
+use super::{Findings, NOISE_FLOOR};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gate {
@@ -35,6 +35,23 @@ pub struct Ruling {
 }
 
 impl Gate {
+    /// To be strict without a limit is to allow the noise floor.
+    pub fn of(limit: Option<f64>, is_strict: bool) -> Option<Self> {
+        limit.or(is_strict.then_some(NOISE_FLOOR)).map(|limit| Self { limit, is_strict })
+    }
+
+    /// From a percentage.
+    pub fn parse_limit(text: &str) -> Result<f64, String> {
+        let percent = text.trim().strip_suffix('%').unwrap_or(text).trim().parse::<f64>().ok();
+        match percent.filter(|percent| percent.is_finite() && *percent >= 0.0) {
+            Some(percent) if !text.contains('%') && percent > 0.0 && percent < 1.0 => {
+                Err(format!("it could mean {percent}% or a share of the whole; add the percent sign, as in 0.5% or 3%"))
+            }
+            Some(percent) => Ok(percent / 100.0),
+            None => Err("write a percentage of zero or more, as in 3%".into()),
+        }
+    }
+
     pub fn rule(self, findings: &Findings) -> Ruling {
         let ratios = findings.comparisons.iter().map(|each| each.ratio);
         let beyond = ratios.clone().filter(|ratio| ratio.low > Some(1.0 + self.limit)).count();

@@ -62,6 +62,16 @@ pub(super) fn pooled_cases(results: &Results, covers: impl Fn(&str) -> bool) -> 
     grouped(measurements, |&each| &each.case).into_iter().map(|(_, repeats)| pooled(repeats, between_runs)).collect()
 }
 
+/// The measurements, with the repeats of a case taken together. An interval covers what varies between runs too.
+pub fn one_for_each_case(results: &Results) -> Vec<Measurement> {
+    let whole = |Pooled { measurement, between_runs, .. }| {
+        let Estimate { value, low, high } = measurement.ns;
+        let (low, high) = (low.map(|low| low / (1.0 + between_runs)), high.map(|high| high * (1.0 + between_runs)));
+        Measurement { ns: Estimate { value, low, high }, ..measurement }
+    };
+    pooled_cases(results, |_| true).into_iter().map(whole).collect()
+}
+
 /// The median of the best-graded repeats, with an interval that spans all of theirs.
 fn pooled(mut repeats: Vec<&Measurement>, between_runs: f64) -> Pooled {
     let is_repeated = repeats.len() > 1;

@@ -6,14 +6,12 @@ use ciphergauge_results::{Case, Cost, Grade, Measurement, Results, wording::list
 
 use crate::distinct;
 
-const MOST_NAMED: usize = 5;
-
 fn is_median(measurement: &Measurement) -> bool {
     measurement.errors.is_none() && measurement.grade != Grade::Imported && measurement.quartiles_ns.is_none()
 }
 
 /// `results` with a median for each case of which `other` has only that, and a warning if there is such a case.
-pub(super) fn like<'a>(results: &'a Results, other: &Results, other_side: &str) -> (Cow<'a, Results>, Option<String>) {
+pub(crate) fn like<'a>(results: &'a Results, other: &Results, other_side: &str) -> (Cow<'a, Results>, Option<String>) {
     let site = |case: &Case| (case.algorithm.clone(), case.bytes, case.threads);
     let medians =
         HashSet::<_>::from_iter(other.measurements.iter().filter(|it| is_median(it)).map(|it| site(&it.case)));
@@ -36,7 +34,7 @@ pub(super) fn like<'a>(results: &'a Results, other: &Results, other_side: &str) 
     let hidden = match distinct(differing.into_iter()) {
         cases if cases.is_empty() => String::new(),
         cases => {
-            format!(" That leaves out the stalls or other costs that were found in {}.", list(cases.iter(), MOST_NAMED))
+            format!(" That leaves out the stalls or other costs that were found in {}.", list(&cases, cases.len()))
         }
     };
     let warning = format!(

@@ -17,5 +17,7 @@ pub use attribution::{Attribution, Shift};
 pub use findings::{Findings, Side, compare};
 pub use gate::{Gate, Outcome, Ruling};
 pub use implementations::Rivals;
+pub use matching::one_for_each_case;
+pub(crate) use medians::like as with_medians_like;
 pub use ratio::is_worth_more_processes;
 pub use verdict::{Cause, Comparison, CryptoCosts, NOISE_FLOOR, Unit, Verdict};

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use ciphergauge_analysis::comparison::{Gate, NOISE_FLOOR, Outcome};
 use ciphergauge_import::read_results;
 use ciphergauge_measure::Plan;
-use ciphergauge_report::describe_ruling;
 use ciphergauge_service::{Conclusion, Request, Side, Sides};
 
 use super::{
     answering::{ask, deliver},
+    gate_flags::{GateFlags, remark_on},
     output::{Format, remark, warn_of_failures},
     output_files::{check_writable, is_stream, report_format},
     plan_flags::PlanFlags,
@@ -29,13 +28,8 @@ pub struct Arguments {
     #[arg(value_name = "OLD NEW | ALGORITHM")]
     subjects: Vec<PathBuf>,
 
-    /// Exit with 1 if a case's whole interval is more than this much slower, such as 3%
-    #[arg(long, value_name = "PERCENT", value_parser = parse_percentage, allow_hyphen_values = true)]
-    fail_if_slower: Option<f64>,
-
-    /// Exit with 1 when the outcome is inconclusive too; alone, it implies --fail-if-slower 1%
-    #[arg(long)]
-    strict: bool,
+    #[command(flatten)]
+    gate: GateFlags,
 
     /// Hold this implementation of the old file against that one of the new [default: those of the same name]
     #[arg(long = "match", value_name = "OLD,NEW", value_delimiter = ',', conflicts_with = "names")]
@@ -53,24 +47,12 @@ pub struct Arguments {
     flags: PlanFlags,
 }
 
-fn parse_percentage(text: &str) -> Result<f64, String> {
-    let percent = text.trim().strip_suffix('%').unwrap_or(text).trim().parse::<f64>().ok();
-    match percent.filter(|percent| percent.is_finite() && *percent >= 0.0) {
-        Some(percent) if !text.contains('%') && percent > 0.0 && percent < 1.0 => {
-            Err(format!("it could mean {percent}% or a share of the whole; add the percent sign, as in 0.5% or 3%"))
-        }
-        Some(percent) => Ok(percent / 100.0),
-        None => Err("write a percentage of zero or more, as in 3%".into()),
-    }
-}
-
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     for output in &arguments.outputs {
         report_format(output)?;
     }
     let sides = if arguments.flags.implementations.names.is_empty() { stored(&arguments) } else { live(&arguments) }?;
-    let limit = arguments.fail_if_slower.or(arguments.strict.then_some(NOISE_FLOOR));
-    let answer = ask(Request::Compare(sides, limit.map(|limit| Gate { limit, is_strict: arguments.strict })))?;
+    let answer = ask(Request::Compare(sides, arguments.gate.gate()))?;
     let Conclusion::Comparison(compared) = &answer.conclusion else { unreachable!("a comparison was asked for") };
     if !answer.is_measured {
         warn_of_failures(&compared.findings.failures);
@@ -81,14 +63,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     if lone > 0 {
         remark("warning", &format!("Cases on one side only, which were not compared: {lone}."));
     }
-    if let Some(ruling) = compared.gate.filter(|ruling| ruling.outcome != Outcome::Passed) {
-        let remedy = match ruling.outcome {
-            Outcome::Inconclusive if ruling.passed => " A longer --budget may decide it. With --strict, this fails.",
-            Outcome::Inconclusive => " That fails under --strict. A longer --budget may decide it.",
-            _ => "",
-        };
-        remark(if ruling.passed { "warning" } else { "" }, &(describe_ruling(ruling) + remedy));
-    }
+    remark_on(compared.gate);
     Ok(status)
 }
 

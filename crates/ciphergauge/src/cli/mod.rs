@@ -9,6 +9,8 @@ mod console;
 mod doctor;
 mod figures_file;
 mod fit;
+mod gate_flags;
+mod history;
 mod implementations;
 mod import;
 mod leak;
@@ -52,6 +54,7 @@ enum Command {
     Predict(predict::Arguments),
     Advise(Box<advise::Arguments>),
     Compare(compare::Arguments),
+    History(history::Arguments),
     Load(load::Arguments),
     Leak(leak::Arguments),
     Console(console::Arguments),
@@ -82,6 +85,7 @@ impl Cli {
             Command::Predict(arguments) => predict::run(arguments),
             Command::Advise(arguments) => advise::run(*arguments),
             Command::Compare(arguments) => compare::run(arguments),
+            Command::History(arguments) => history::run(arguments),
             Command::Load(arguments) => load::run(arguments),
             Command::Leak(arguments) => leak::run(arguments),
             Command::Console(arguments) => console::run(arguments),

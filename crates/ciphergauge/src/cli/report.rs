@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use ciphergauge_import::read_results;
 use ciphergauge_report::{FileFormat, Section, report_text, survey_document};
-use ciphergauge_results::WholeFile;
+use ciphergauge_results::{Grade, WholeFile};
+use ciphergauge_service::Export;
 use clap::{
     ValueEnum,
     builder::{PossibleValuesParser, TypedValueParser},
@@ -19,7 +20,8 @@ use super::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ciphergauge report results.json -o report.html\n  \
     ciphergauge report laptop.json server.json -o both.tex\n  \
-    ciphergauge report results.json --sections throughput -o throughput.svg")]
+    ciphergauge report results.json --sections throughput -o throughput.svg\n  \
+    ciphergauge report results.json --export bencher -o bencher.json")]
 pub struct Arguments {
     /// Results files, or the output of other tools; - is standard input
     #[arg(value_name = "FILE", required = true)]
@@ -36,6 +38,20 @@ pub struct Arguments {
     /// Include only these sections; noisy and failed cases are always reported [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = section_parser())]
     sections: Vec<Section>,
+
+    /// Write the figures as JSON for a service that tracks benchmarks, instead of a report
+    #[arg(long, value_enum, value_name = "SERVICE", conflicts_with_all = ["format", "sections"])]
+    export: Option<Service>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Service {
+    /// github-action-benchmark, with `tool: customSmallerIsBetter`
+    GithubBenchmark,
+    /// Bencher's metric format, version 1, which new projects take
+    Bencher,
+    /// Its version 0, for older projects
+    BencherV0,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,6 +76,9 @@ fn section_parser() -> impl TypedValueParser<Value = Section> {
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let path = arguments.output.as_deref().filter(|path| !is_stream(path));
     path.map(|path| check_writable(path, &arguments.files)).transpose()?;
+    if let Some(service) = arguments.export {
+        return export(service, &arguments.files, path.unwrap_or(Path::new("-")));
+    }
     let file_format = match arguments.format {
         None => path.map(FileFormat::of_path).transpose()?,
         Some(Format::Html) => Some(FileFormat::Html),
@@ -80,5 +99,21 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         (None, _) => return output::show(&document()).map(|()| Status::Done),
     };
     WholeFile::write(path.unwrap_or(Path::new("-")), text)?;
+    Ok(Status::Done)
+}
+
+fn export(service: Service, files: &[PathBuf], path: &Path) -> anyhow::Result<Status> {
+    let export = match service {
+        Service::GithubBenchmark => Export::GithubBenchmark,
+        Service::Bencher => Export::Bencher,
+        Service::BencherV0 => Export::BencherV0,
+    };
+    let results = read_results(files)?;
+    output::warn_about(&results);
+    let noisy = results.measurements.iter().filter(|each| each.grade == Grade::Noisy).count();
+    if noisy > 0 {
+        output::remark("warning", &format!("Noisy figures, which a service will take at face value: {noisy}."));
+    }
+    WholeFile::write(path, export.of(&results)?)?;
     Ok(Status::Done)
 }

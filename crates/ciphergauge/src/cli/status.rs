@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use ciphergauge_history::HistoryError;
 use ciphergauge_measure::ApplyError;
 use ciphergauge_results::WriteError;
 use ciphergauge_service::Ending;
@@ -25,6 +26,7 @@ impl Status {
             Some(ApplyError::Write(error)) if error.is_closed_pipe() => return Self::Done,
             Some(ApplyError::Failed(..)) => Self::CheckFailed,
             Some(ApplyError::Cancelled) => Self::Interrupted,
+            _ if matches!(error.downcast_ref(), Some(HistoryError::Interrupted)) => Self::Interrupted,
             _ if error.downcast_ref().is_some_and(WriteError::is_closed_pipe) => return Self::Done,
             _ => Self::BadUsage,
         };

@@ -33,6 +33,9 @@ impl Checker {
         if trial.algorithm.public_key().is_some() {
             return self.confirm_keys(trial, calls, output);
         }
+        if trial.algorithm.is_closure() {
+            return Ok(false);
+        }
         if let Some(tls) = trial.algorithm.tls() {
             return self.confirm_tls(trial, tls, output).map(|()| true);
         }

@@ -18,6 +18,9 @@ use crate::{
 impl Checker {
     /// The end of a reason. It runs `case` for a failure that needs that very case, and otherwise verifies.
     pub(super) fn command(&mut self, case: Option<&Trial>, algorithm: &Algorithm, parties: &[Member]) -> String {
+        if algorithm.is_closure() {
+            return String::new();
+        }
         // Only the user's code can be the reference for an algorithm that the user has defined.
         let is_defined = matches!(algorithm, Algorithm::Own(_));
         let is_peer = |member: &&Member| {

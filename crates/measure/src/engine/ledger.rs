@@ -6,7 +6,10 @@ use std::{
 };
 
 use ciphergauge_analysis::{
-    relations::{IMPOSSIBLE_SPEED, MOST_BYTES_PER_NS, add_up_primitives, doubt_the_unsoaked, is_idle, relate},
+    relations::{
+        IMPOSSIBLE_SPEED, MOST_BYTES_PER_NS, add_up_primitives, allow_for_the_clock, doubt_the_unsoaked, is_idle,
+        relate,
+    },
     statistics::{mean, quantile, sorted},
     summary::{ASSUMED_DRIFT, Conditions},
 };
@@ -68,6 +71,7 @@ impl Ledger {
                 plan: plan.digest(messages),
             }),
             input,
+            revision: plan.revision.clone(),
             ..Run::default()
         };
         if cfg!(debug_assertions) {
@@ -227,6 +231,9 @@ impl Ledger {
             return Err(Trouble::Wrong(format!(
                 "{IMPOSSIBLE_SPEED}: no core moves a terabyte in a second, so the calls cannot all have been made"
             )));
+        }
+        if trial.algorithm.is_closure() && record.timings.samples.iter().any(|sample| sample.peer_ns > 0.0) {
+            allow_for_the_clock(&mut measurement, record.timings.calls);
         }
         let too_few = format!("The run ended before it had all the samples that {RUNS} asked for.");
         let notes = [

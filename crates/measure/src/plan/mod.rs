@@ -1,5 +1,6 @@
 //! A plan: which cases to measure, and how long to spend on them.
 
+mod closures;
 mod command_line;
 mod definitions;
 mod digest;
@@ -8,6 +9,7 @@ mod function;
 mod options;
 mod values;
 
+pub use closures::{CLOSURES_LABEL, CLOSURES_WORKER, closures_command, is_wanted_closure};
 pub use command_line::{Paths, without_folders};
 pub(crate) use command_line::{file_name, flags, joined};
 pub(crate) use file::{MAX_CASES_WITH_REPEATS, from_toml};

@@ -31,6 +31,8 @@ pub struct Plan {
     pub shard: Option<ShardChoice>,
     /// The machine's name in the results.
     pub label: Option<String>,
+    /// The version of the user's code, in the results.
+    pub revision: Option<String>,
     /// Set where the first implementation is the old side of a comparison, and the second the new.
     pub comparison: Option<Comparison>,
 }
@@ -63,6 +65,8 @@ pub struct Sources {
     pub libraries: BTreeMap<String, PathBuf>,
     pub workers: BTreeMap<String, String>,
     pub functions: Vec<Function>,
+    /// Where the workers of some labels are started, in place of the current folder.
+    pub folders: BTreeMap<String, PathBuf>,
     /// Algorithms that the catalog lacks, which only those can offer.
     pub algorithms: Vec<Algorithm>,
     /// The plan that defines them.
@@ -136,6 +140,8 @@ impl RunOption {
                     "Measure only part I of N", ""),
                 row("label", "label", "Machine", "NAME", Whole(|it| &mut it.label),
                     "Name this machine in the results", ""),
+                row("revision", "revision", "", "TEXT", Whole(|it| &mut it.revision),
+                    "Name the version of your code in the results, such as a commit, for `history`", ""),
                 row("timeout", "timeout", "", "TIME", Whole(|it| &mut it.sources.timeout),
                     "How long a worker may be silent, beyond what its work could need, before it counts as hung", "10s"),
             ];
@@ -221,6 +227,7 @@ impl Default for Plan {
             runs: None,
             shard: None,
             label: None,
+            revision: None,
             comparison: None,
         }
     }
@@ -234,9 +241,9 @@ impl Plan {
     }
 
     pub fn with_only(&self, selection: &Selection) -> Self {
-        let Self { sources, input, label, .. } = self;
-        let (sources, input, label) = (sources.clone(), input.clone(), label.clone());
-        Self { selections: vec![selection.clone()], sources, input, label, ..*self }
+        let Self { sources, input, label, revision, .. } = self;
+        let (sources, input, label, revision) = (sources.clone(), input.clone(), label.clone(), revision.clone());
+        Self { selections: vec![selection.clone()], sources, input, label, revision, ..*self }
     }
 
     /// Those that its first selection names.

@@ -167,14 +167,14 @@ fn table(rows: &[&Comparison], naming: Naming) -> Table {
     }))
 }
 
-fn amount(cost: f64, unit: Unit) -> String {
+pub(crate) fn amount(cost: f64, unit: Unit) -> String {
     match unit {
         Unit::Cycles => format!("{} cycles", number(cost)),
         Unit::Ns => time(cost),
     }
 }
 
-fn tone_of(verdict: Verdict) -> Tone {
+pub(crate) fn tone_of(verdict: Verdict) -> Tone {
     match verdict {
         Verdict::Slower => Tone::Bad,
         Verdict::Faster => Tone::Good,

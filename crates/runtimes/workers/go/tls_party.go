@@ -56,6 +56,7 @@ func (w *wire) Read(buffer []byte) (int, error) {
 // A party is one side of a handshake. Go's blocks, so it runs as a coroutine on the caller's thread. As a server's
 // goroutine does, that begins with a small stack and grows it.
 type party struct {
+	who    side
 	conn   *tls.Conn
 	wire   *wire
 	resume func() (struct{}, bool)
@@ -65,7 +66,7 @@ type party struct {
 }
 
 func newParty(who side, config *tls.Config, incoming, outgoing *pipe) *party {
-	p := &party{wire: &wire{incoming: incoming, outgoing: outgoing}}
+	p := &party{who: who, wire: &wire{incoming: incoming, outgoing: outgoing}}
 	if who == client {
 		p.conn = tls.Client(p.wire, config)
 	} else {
@@ -81,8 +82,8 @@ func newParty(who side, config *tls.Config, incoming, outgoing *pipe) *party {
 
 func (p *party) advance() error {
 	p.resume()
-	if p.isDone && p.err == nil && !p.wire.incoming.isEmpty() {
-		// Tickets arrive after the handshake.
+	if p.isDone && p.err == nil && p.who == client {
+		// Tickets arrive after the handshake, and may have been read from the wire with its last flight.
 		if _, err := p.conn.Read(make([]byte, 1)); !errors.Is(err, os.ErrDeadlineExceeded) {
 			return err
 		}

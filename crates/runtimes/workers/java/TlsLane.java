@@ -233,7 +233,8 @@ final class TlsLane implements Lane {
     @Override
     public String note() {
         return carriesData() ? "" : "Java goes on compiling its handshake for thousands of connections. "
-                + "A server that has run for minutes is faster than this.";
+                + "A server that has run for minutes is faster than this."
+                + (timed.makesSecondShare ? " Its client also makes a key share on the certificate's curve." : "");
     }
 
     @Override

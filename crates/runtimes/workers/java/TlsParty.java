@@ -10,7 +10,9 @@ import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.security.interfaces.ECKey;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,6 +43,8 @@ final class TlsParty {
     record Choice(int version, String group, int suite) { }
 
     final boolean isClient;
+    /** The JDK offers a key share for each kind of curve that it may use. */
+    final boolean makesSecondShare;
     /** From its start to its position, all that was sent. */
     final ByteBuffer sent;
     SSLEngine engine;
@@ -59,6 +63,14 @@ final class TlsParty {
         keys.load(null, null);
         KeyStore trusted = KeyStore.getInstance("JKS");
         trusted.load(null, null);
+        Set<String> groups = new HashSet<>(Set.of(choice.group));
+        for (List<byte[]> credentials : List.of(own, others)) {
+            // The JDK neither makes nor takes an ECDSA signature on a curve that is forbidden.
+            if (credentials.get(0).length > 0 && certificate(credentials.get(1)).getPublicKey() instanceof ECKey key) {
+                groups.add("secp" + key.getParams().getOrder().bitLength() + "r1");
+            }
+        }
+        makesSecondShare = isClient && choice.version == TLS13 && groups.size() > 1 && "x25519".equals(choice.group);
         if (own.get(0).length > 0) {
             Certificate leaf = certificate(own.get(1));
             KeyFactory factory = KeyFactory.getInstance(leaf.getPublicKey().getAlgorithm());
@@ -78,7 +90,7 @@ final class TlsParty {
         context.getServerSessionContext().setSessionCacheSize(8);
         parameters.setProtocols(new String[] {choice.version == TLS13 ? "TLSv1.3" : "TLSv1.2"});
         parameters.setCipherSuites(new String[] {SUITES.get(choice.suite)});
-        parameters.setAlgorithmConstraints(new OneGroup(choice.group, choice.version != TLS13));
+        parameters.setAlgorithmConstraints(new OnlyGroups(groups));
         parameters.setNeedClientAuth(!isClient && others.get(0).length > 0);
         parameters.setEndpointIdentificationAlgorithm(isClient ? "HTTPS" : null);
     }
@@ -121,14 +133,13 @@ final class TlsParty {
     }
 
     /** Before release 20, a connection's groups can be chosen only by forbidding the others. */
-    private record OneGroup(String name, boolean needsCertificatesCurve) implements AlgorithmConstraints {
+    private record OnlyGroups(Set<String> names) implements AlgorithmConstraints {
         @Override
         public boolean permits(Set<CryptoPrimitive> primitives, String algorithm, AlgorithmParameters given) {
             String group = algorithm.toLowerCase(Locale.ROOT);
             boolean isGroup = group.startsWith("x25519") || group.startsWith("x448") || group.startsWith("secp")
                     || group.startsWith("ffdhe");
-            return !isGroup || !primitives.contains(CryptoPrimitive.KEY_AGREEMENT) || group.equals(name)
-                    || needsCertificatesCurve && "secp256r1".equals(group);
+            return !isGroup || !primitives.contains(CryptoPrimitive.KEY_AGREEMENT) || names.contains(group);
         }
 
         @Override

@@ -1,0 +1,88 @@
+//! Closures under `cargo bench`. This program is the bench target too, which it starts as Cargo would.
+
+use std::{
+    cell::Cell,
+    env,
+    hint::black_box,
+    path::Path,
+    process::{Command, ExitCode},
+    rc::Rc,
+    time::Duration,
+};
+
+use ciphergauge::Benchmarks;
+use ciphergauge_results::Results;
+
+/// Set for the target: the rounds of work in `spin`.
+const WORK: &str = "CLOSURES_TEST_WORK";
+
+fn target(work: u64) -> ExitCode {
+    let (neither_send_nor_static, spin) = (Rc::new(Cell::new(1_u64)), |rounds| (0..rounds).map(black_box).sum::<u64>());
+    let mut benchmarks = Benchmarks::new();
+    benchmarks.bench("spin", || spin(work));
+    benchmarks.bench("sha256", || neither_send_nor_static.replace(spin(50)));
+    benchmarks.bench_with_setup("set-up, slow", || std::thread::sleep(Duration::from_millis(2)), |()| spin(50));
+    benchmarks.bench("panics", || panic!("not written yet"));
+    benchmarks.run()
+}
+
+/// The status, and all that was printed.
+fn cargo_bench(folder: &Path, work: u64, words: &[&str]) -> (i32, String) {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args(words).current_dir(folder).env(WORK, work.to_string()).env("CARGO_TARGET_DIR", folder);
+    let output = command.env("CARGO_PKG_NAME", "mine").env("XDG_CACHE_HOME", folder).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn main() -> ExitCode {
+    if let Ok(work) = env::var(WORK) {
+        return target(work.parse().unwrap());
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let plain = |words: &[&str]| cargo_bench(folder.path(), 100, words);
+    let bench = |work, line: &str| {
+        let line = format!("{line} --budget 3s --bench");
+        cargo_bench(folder.path(), work, &Vec::from_iter(line.split(' ')))
+    };
+    let stored =
+        |name: &str| Results::read(&folder.path().join(format!("ciphergauge/mine/closures/{name}.json"))).unwrap();
+
+    assert_eq!(plain(&["--list", "^s", "--bench"]).1, "spin: benchmark\nsha256: benchmark\nset-up, slow: benchmark\n");
+    assert_eq!(plain(&["spin"]), (0, "Testing spin\n".into()));
+    assert_eq!(plain(&["--exact", "spi", "--list"]), (0, String::new()));
+    for (line, said) in [
+        ("spin --baseline main", "make it with --save-baseline main"),
+        ("--save-baseline ../x", "cannot name a baseline"),
+        ("--sample-size 10", "no flag --sample-size"),
+        ("--baseline", "needs a value"),
+    ] {
+        let (status, printed) = bench(100, line);
+        assert!(status == 2 && printed.contains(said), "{printed}");
+    }
+
+    let (status, printed) = bench(100, "--revision v1");
+    assert!(status == 1 && printed.contains("panics failed") && printed.contains("not written yet"), "{printed}");
+    let first = stored("base");
+    let names = Vec::from_iter(first.measurements.iter().map(|each| &*each.case.algorithm));
+    assert_eq!(
+        (names, first.runs[0].revision.as_deref()),
+        (vec!["bench:spin", "bench:sha256", "bench:set-up, slow"], Some("v1"))
+    );
+    assert!(first.measurements[2].ns.value < 1e6, "the set-up was timed: {printed}");
+
+    let (status, printed) = bench(10_000, "spin --fail-if-slower 3%");
+    assert!(status == 1 && printed.contains("against last run") && printed.contains("slower"), "{printed}");
+    assert_eq!(stored("base"), first);
+    assert_eq!(bench(10_000, "spin").0, 0);
+    let kept = stored("base").measurements;
+    assert!(kept[0] != first.measurements[0] && kept[1..] == first.measurements[1..]);
+
+    assert_eq!(bench(10_000, "spin --save-baseline main").0, 0);
+    let main = stored("main");
+    let (status, printed) = bench(100, "spin --baseline=main --strict --output now.json");
+    assert!(status == 0 && printed.contains("against main") && printed.contains("faster"), "{printed}");
+    assert_eq!((stored("main"), stored("base").measurements), (main, kept));
+    assert_eq!(Results::read(&folder.path().join("now.json")).unwrap().measurements.len(), 1);
+    assert_eq!(bench(100, "sha256 --baseline main --strict").0, 2);
+    ExitCode::SUCCESS
+}
