@@ -51,7 +51,7 @@ impl Choices {
     }
 
     pub fn has_messages(&self) -> bool {
-        self.family.iter().all(|each| each.algorithm.class().has_messages())
+        self.family.iter().all(|each| each.algorithm.class().has_messages() || each.algorithm.tls().is_some())
     }
 
     pub fn plan(&self) -> Result<Plan, String> {

@@ -74,7 +74,7 @@ impl Row {
                 }
                 Item::new(self.words().0, line)
             }
-            Self::Keys if !choices.has_messages() => item(String::new()).unavailable("set by the algorithm"),
+            Self::Keys if !first.class().has_messages() => item(String::new()).unavailable("set by the algorithm"),
             Self::Sizes | Self::File if !choices.has_messages() => item(String::new()).unavailable("none to choose"),
             Self::Keys if first.key_bytes() == 0 => item(String::new()).unavailable("no key"),
             Self::Keys if choices.keys.concat().is_empty() => {

@@ -142,6 +142,26 @@ impl RealRig<'_> {
     }
 }
 
+/// A JIT that compiles by the count of calls has long plateaus, in which its times seem to have settled.
+fn make_warm_up_calls(
+    worker: &mut Worker,
+    case: usize,
+    trial: &Trial,
+    cut_off: Option<Instant>,
+) -> Result<(), Trouble> {
+    const MOST_CALLS: u64 = 100_000;
+    const BATCH_CALLS: u64 = 50;
+    /// With the compiling. A warm-up that the budget could not hold would only take the time of the other cases.
+    const USUAL_CALL: Duration = Duration::from_millis(15);
+    let calls = worker.hint("warm_up_calls")?.unwrap_or(0).min(MOST_CALLS);
+    if calls > 0 && cut_off.is_some_and(|cut_off| cut_off < Instant::now() + USUAL_CALL * calls as u32) {
+        return Err(Trouble::CutOff);
+    }
+    let longest_ns = slowest_ns_of(&trial.job(), trial.message_bytes(), BATCH_CALLS);
+    let batch = Calls { timed: BATCH_CALLS, longest_ns, cut_off, ..Calls::default() };
+    (0..calls.div_ceil(BATCH_CALLS)).try_for_each(|_| worker.run(case, batch).map(drop))
+}
+
 fn with_the_worse_levels(reading: Reading, other: Reading) -> Reading {
     Reading {
         contention: reading.contention.max(other.contention),
@@ -213,6 +233,7 @@ impl Rig for RealRig<'_> {
                 rig.checker.forgeries(trial).put_to(worker, case)?;
             }
             worker.prepare(case, &Job { cores: cores.clone(), ..trial.job() }, rig.checker.payload(trial).0)?;
+            make_warm_up_calls(worker, case, trial, rig.clock.cut_off())?;
             let asked = |name, most: f64| Ok::<_, Trouble>(worker.hint(name)?.map(|ns| (ns as f64).min(most)));
             let batch_ns = asked("batch_ns", 1e9)?
                 .map(|ns| ns.max(1e3))

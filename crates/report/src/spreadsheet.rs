@@ -1,6 +1,8 @@
 //! CSV, for spreadsheets and scripts: one row for each case, with full precision.
 
-use ciphergauge_results::{Case, Level, Measurement, Percentile, Results, Unmeasured, wording::with_json_escapes};
+use ciphergauge_results::{
+    Case, Connection, Level, Measurement, Percentile, Results, Unmeasured, wording::with_json_escapes,
+};
 
 use crate::{Block, Document};
 
@@ -46,6 +48,13 @@ const FIGURE_COLUMNS: [Column<Measurement>; 25] = [
     ("signature_bytes", |row| optional(row.footprint.signature_bytes)),
     ("ciphertext_bytes", |row| optional(row.footprint.ciphertext_bytes)),
     ("memory_bytes", |row| optional(row.footprint.memory_bytes)),
+];
+const CONNECTION_COLUMNS: [Column<Connection>; 5] = [
+    ("client_bytes", |connection| connection.client_bytes.to_string()),
+    ("server_bytes", |connection| connection.server_bytes.to_string()),
+    ("tickets", |connection| optional(connection.tickets)),
+    ("connection_memory_bytes", |connection| optional(connection.memory_bytes)),
+    ("crypto_ns", |connection| optional(connection.crypto.map(|cost| cost.ns.value))),
 ];
 const LEVEL_COLUMNS: [Column<Level>; 30] = [
     ("users", |level| level.users.to_string()),
@@ -144,13 +153,17 @@ pub fn results_csv(results: &Results) -> String {
     let cases = results.measurements.iter().map(|each| &each.case).chain(results.levels.iter().map(|each| &each.case));
     let mut cases = cases.chain(results.failures.iter().map(|each| &each.case));
     let last_columns = Vec::from_iter(cases.any(|case| !case.options.is_empty()).then_some(OPTIONS_COLUMN));
+    let has_connections = results.measurements.iter().any(|each| each.connection.is_some());
+    let connection_columns = if has_connections { &CONNECTION_COLUMNS[..] } else { &[] };
     let header = CASE_COLUMNS.map(|(name, _)| name).into_iter().chain(FIGURE_COLUMNS.map(|(name, _)| name));
     let header = header.chain(["grade", "notes"]).chain(level_columns.iter().map(|(name, _)| *name));
     let header = header.chain(last_columns.iter().map(|(name, _)| *name));
+    let header = header.chain(connection_columns.iter().map(|(name, _)| *name));
     let row = |case: &Case, figures: Option<&Measurement>, grade: &str, notes: String, level: Option<&Level>| {
         let (words, last) = (vec![grade.into(), notes], cells(&last_columns, Some(case)));
-        [cells(&CASE_COLUMNS, Some(case)), cells(&FIGURE_COLUMNS, figures), words, cells(level_columns, level), last]
-            .concat()
+        let (case, connection) = (cells(&CASE_COLUMNS, Some(case)), figures.and_then(|each| each.connection.as_ref()));
+        let (of_level, of_connection) = (cells(level_columns, level), cells(connection_columns, connection));
+        [case, cells(&FIGURE_COLUMNS, figures), words, of_level, last, of_connection].concat()
     };
     let measured = |each: &Measurement| row(&each.case, Some(each), each.grade.name(), each.notes.join(" "), None);
     let loaded = |each: &Level| row(&each.case, None, each.grade.name(), each.notes.join(" "), Some(each));

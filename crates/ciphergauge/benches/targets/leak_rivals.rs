@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, ensure};
 use ciphergauge_results::{LeakTest, LeakVerdict, Results};
 
-use crate::support::{CIPHERGAUGE, compiled, is_stale, output_of};
+use crate::support::{CIPHERGAUGE, compiled, output_of, peer};
 
 /// The t above which its README calls code leaky.
 pub const DUDECT_T: f64 = 5.0;
@@ -22,16 +22,10 @@ pub struct Rivals {
 
 impl Rivals {
     pub fn build() -> anyhow::Result<Self> {
-        let (package, target) = (concat!(env!("CARGO_MANIFEST_DIR"), "/../../.peers"), env!("CARGO_TARGET_TMPDIR"));
-        let peers = format!("{target}/peers/release/leak-peers");
-        if ["Cargo.lock", "src/main.rs"].iter().any(|source| is_stale(&peers, &format!("{package}/{source}"))) {
-            let places = format!("--manifest-path '{package}/Cargo.toml' --target-dir '{target}/peers'");
-            output_of(env!("CARGO"), &format!("build --release --locked {places}"))?;
-        }
         Ok(Self {
             library: compiled("leaky", "-shared -fPIC -lmbedcrypto -lcrypto")?,
             plain_harness: compiled("plain_harness", "-lm -ldl")?,
-            peers,
+            peers: peer("leak-peers")?,
         })
     }
 

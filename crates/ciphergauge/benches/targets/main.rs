@@ -13,6 +13,10 @@ mod gate;
 #[cfg(target_os = "linux")]
 mod growth;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod harnesses;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod history;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod instructions;
 mod kernels;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
@@ -30,6 +34,10 @@ mod public_keys;
 mod repeatability;
 mod report;
 mod support;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod tls;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod tls_peers;
 mod uneven;
 mod web;
 mod wide;
@@ -60,6 +68,10 @@ const SECTIONS: &[(&str, Section)] = &[
     ("gate", gate::live),
     #[cfg(target_os = "linux")]
     ("growth", growth::at_ten_times_the_input),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("harnesses", harnesses::on_two_percent),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("history", history::in_a_repository),
     ("kernels", kernels::against_libraries),
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     ("leaks", leaks::that_are_known),
@@ -86,6 +98,12 @@ const SECTIONS: &[(&str, Section)] = &[
     #[cfg(target_os = "linux")]
     ("tables", growth::of_two_million_rows),
     ("threads", kernels::two_threads),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("tls-advice", tls::upgrade_and_advice),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("tls-loops", tls::against_plain_loops),
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    ("tls-nginx", tls::against_nginx),
     ("uneven", uneven::of_other_kinds),
     ("web", web::beside_run),
 ];

@@ -50,8 +50,17 @@ pub fn compiled(name: &str, flags: &str) -> anyhow::Result<String> {
     Ok(made)
 }
 
+/// The path of a program of the `.peers` package, which is built first.
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-pub fn is_stale(made: &str, source: &str) -> bool {
+pub fn peer(program: &str) -> anyhow::Result<String> {
+    let (package, target) = (concat!(env!("CARGO_MANIFEST_DIR"), "/../../.peers"), env!("CARGO_TARGET_TMPDIR"));
+    let places = format!("--manifest-path '{package}/Cargo.toml' --target-dir '{target}/peers'");
+    output_of(env!("CARGO"), &format!("build --release --locked --bin {program} {places}"))?;
+    Ok(format!("{target}/peers/release/{program}"))
+}
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn is_stale(made: &str, source: &str) -> bool {
     let changed = |path| std::fs::metadata(path).and_then(|file| file.modified()).ok();
     changed(made) <= changed(source)
 }

@@ -15,9 +15,13 @@ mod compare;
 mod console;
 #[cfg(target_os = "linux")]
 mod crowding;
+mod export;
 mod faults;
 mod formats;
 mod functions;
+#[cfg(unix)]
+mod history;
+mod history_of_files;
 mod import;
 mod installing;
 mod keys;
@@ -44,6 +48,7 @@ mod runtimes;
 #[cfg(unix)]
 mod steady_use;
 mod study;
+mod tls;
 mod vector_files;
 mod verify;
 mod web;

@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub(super) const CAVEAT: &str = "A handshake is the server's part, in memory, from making the connection to freeing it, \
-    with one certificate and its tickets. crypto is the sum of its public-key calls, each timed alone; the rest is the \
+    with one certificate and its tickets. crypto is the sum of its public-key calls, each timed alone, where ciphergauge can call them; the rest is the \
     stack, with its parsing and its key schedule. bytes are those of both sides, and memory is kept by an idle connection.";
 
 pub(super) fn describe(document: &mut Document, handshakes: &[Handshake]) {

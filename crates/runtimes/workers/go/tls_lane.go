@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/tls"
 	"encoding/binary"
 	"errors"
@@ -127,7 +128,7 @@ func (l *tlsLane) shake() (conns [2]*tls.Conn, err error) {
 			return parties[who].advance()
 		})
 	}
-	return conns, errors.Join(err, errors.New("the handshake did not end"))
+	return conns, cmp.Or(err, errors.New("the handshake did not end"))
 }
 
 func (l *tlsLane) keepHandshake() {

@@ -113,6 +113,12 @@ func configure(j *job, ofServer, ofClient [][]byte, tickets *latestTicket) (conf
 	if j.group > 0xff && strings.HasPrefix(runtime.Version(), "go1.23") {
 		return configs, unsupported("Go has X25519MLKEM768 from release 1.24")
 	}
+	// A module for an older release has the hybrid switched off.
+	if settings := os.Getenv("GODEBUG"); j.group > 0xff && !strings.Contains(settings, "tlsmlkem") {
+		if err := os.Setenv("GODEBUG", "tlsmlkem=1,"+settings); err != nil {
+			return configs, err
+		}
+	}
 	common := &tls.Config{
 		MinVersion:       uint16(j.version),
 		MaxVersion:       uint16(j.version),

@@ -32,6 +32,11 @@ interface Lane {
         throw new UnsupportedOperationException("only a connection can be weighed");
     }
 
+    /** The calls that this process must still make before its times mean anything, if a rehearsal cannot hold them. */
+    default long callsUntilCompiled() {
+        return 0;
+    }
+
     /** Whether each call leaves garbage. */
     boolean allocates();
 

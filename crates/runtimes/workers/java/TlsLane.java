@@ -4,6 +4,8 @@ import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 
@@ -14,11 +16,16 @@ final class TlsLane implements Lane {
     private static final int WEIGHED_CONNECTIONS = 48;
     /** A handshake takes five. */
     private static final int MOST_TURNS = 12;
+    /** Code that runs once in a handshake is compiled in full after about 1,400. Until then it is up to 30 times slower. */
+    private static final int HANDSHAKES_TO_COMPILE = 1600;
+    /** By algorithm, and whether they were resumed. */
+    private static final Map<String, Integer> HANDSHAKES_MADE = new ConcurrentHashMap<>();
     private static final int PORTS = 60_000;
     private static final byte NEW_SESSION_TICKET = 4;
     private static final byte HANDSHAKE = 22;
 
     private final String operation;
+    private final String kind;
     private final TlsParty client;
     private final TlsParty server;
     private final TlsParty timed;
@@ -36,6 +43,7 @@ final class TlsLane implements Lane {
 
     TlsLane(Frame request) throws GeneralSecurityException {
         operation = request.text("operation");
+        kind = request.text("algorithm") + resumes();
         ByteBuffer payload = ByteBuffer.wrap(request.payload());
         List<byte[]> parts = new ArrayList<>();
         while (payload.hasRemaining()) {
@@ -85,7 +93,16 @@ final class TlsLane implements Lane {
     }
 
     @Override
-    public void begin(int first, int calls) { }
+    public void begin(int first, int calls) {
+        if (!carriesData()) {
+            HANDSHAKES_MADE.merge(kind, Math.min(calls, (int) callsUntilCompiled()), Integer::sum);
+        }
+    }
+
+    @Override
+    public long callsUntilCompiled() {
+        return carriesData() ? 0 : Math.max(HANDSHAKES_TO_COMPILE - HANDSHAKES_MADE.getOrDefault(kind, 0), 0);
+    }
 
     @Override
     public void call(int first, int end) {
@@ -221,8 +238,13 @@ final class TlsLane implements Lane {
     }
 
     private static long heapBytes() {
-        System.gc();
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        // The serial collector leaves some garbage in place, in all but every fourth collection.
+        long least = Long.MAX_VALUE;
+        for (int collection = 0; collection < 4; collection++) {
+            System.gc();
+            least = Math.min(least, Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
+        }
+        return least;
     }
 
     @Override
@@ -232,9 +254,8 @@ final class TlsLane implements Lane {
 
     @Override
     public String note() {
-        return carriesData() ? "" : "Java goes on compiling its handshake for thousands of connections. "
-                + "A server that has run for minutes is faster than this."
-                + (timed.makesSecondShare ? " Its client also makes a key share on the certificate's curve." : "");
+        return !carriesData() && timed.makesSecondShare
+                ? "The JDK's client also makes a key share on the certificate's curve." : "";
     }
 
     @Override

@@ -88,6 +88,7 @@ final class Worker {
         Team team = cases.get(number);
         // Its rehearsal warms a slow job for less than the same calls at full length would.
         Frame ready = team.job.isSlow() ? Frame.of("ok") : Frame.of("ok").with("warm_up_ns", WARM_UP_NS);
+        ready = ready.with("warm_up_calls", team.lanes.get(0).callsUntilCompiled());
         return team.lanes.get(0).allocates() ? ready.with("batch_ns", COLLECTED_BATCH_NS) : ready;
     }
 }

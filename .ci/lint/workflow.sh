@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+"$TOOLS/actionlint/bin/actionlint" examples/github-actions/*.yml
