@@ -45,6 +45,7 @@ const ELSEWHERE: &[(&str, &str)] = &[
     ("CIPHERGAUGE_TEST_OPENSSL_1=", "it is the benchmark"),
     ("recipes/", "recipes.rs"),
     ("curl ", "web/jobs.rs"),
+    ("ciphergauge history --revisions", "history.rs"),
     ("ciphergauge serve", "web/"),
     ("ciphergauge console", "console/"),
     ("ciphergauge verify  ", "verify.rs"),
