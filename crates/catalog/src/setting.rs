@@ -50,6 +50,7 @@ pub const IN_PLACE: Setting = Setting("in-place");
 pub const INPUT: Setting = Setting("input");
 pub const IV: Setting = Setting("iv");
 pub const KEY: Setting = Setting("key");
+pub const LABEL: Setting = Setting("label");
 pub const LIBRARY: Setting = Setting("library");
 pub const MACHINE: Setting = Setting("machine");
 pub const MATCH: Setting = Setting("match");

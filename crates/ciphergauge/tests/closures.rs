@@ -54,6 +54,7 @@ fn main() -> ExitCode {
         ("spin --baseline main", "make it with --save-baseline main"),
         ("--save-baseline ../x", "cannot name a baseline"),
         ("--sample-size 10", "no flag --sample-size"),
+        ("sp.*", "is no filter"),
         ("--baseline", "needs a value"),
     ] {
         let (status, printed) = bench(100, line);
@@ -72,6 +73,7 @@ fn main() -> ExitCode {
 
     let (status, printed) = bench(10_000, "spin --fail-if-slower 3%");
     assert!(status == 1 && printed.contains("against last run") && printed.contains("slower"), "{printed}");
+    assert_eq!(bench(10_000, "spin --fail-if-slower 3% --save-baseline base").0, 1);
     assert_eq!(stored("base"), first);
     assert_eq!(bench(10_000, "spin").0, 0);
     let kept = stored("base").measurements;
@@ -84,5 +86,29 @@ fn main() -> ExitCode {
     assert_eq!((stored("main"), stored("base").measurements), (main, kept));
     assert_eq!(Results::read(&folder.path().join("now.json")).unwrap().measurements.len(), 1);
     assert_eq!(bench(100, "sha256 --baseline main --strict").0, 2);
+    #[cfg(unix)]
+    a_search_times_the_closures_of_each_revision(folder.path());
     ExitCode::SUCCESS
+}
+
+/// Each commit holds a script that starts this program with its own work, and the build names that as Cargo would.
+#[cfg(unix)]
+fn a_search_times_the_closures_of_each_revision(folder: &Path) {
+    let commit = |work| {
+        let script = format!("#!/bin/sh\n{WORK}={work} exec '{}' \"$@\"\n", env::current_exe().unwrap().display());
+        std::fs::write(folder.join("mine-0f"), script).unwrap();
+        let git =
+            "git init -q; chmod +x mine-0f; git add mine-0f; git -c user.name=t -c user.email=t@t.test commit -qm m";
+        assert!(Command::new("sh").args(["-ec", git]).current_dir(folder).status().unwrap().success());
+    };
+    [100, 10_000].into_iter().for_each(commit);
+    let mut search = Command::new(env!("CARGO_BIN_EXE_ciphergauge"));
+    search.args("history spin --revisions HEAD^..HEAD --bench mine --runs 10 --format json --build".split(' '));
+    search.arg("echo '  Executable benches/mine.rs (mine-0f)'").current_dir(folder).env("XDG_CACHE_HOME", folder);
+    let output = search.output().unwrap();
+    let answer: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+    assert_eq!(
+        (&answer["steps"][0]["algorithm"], answer["series"].as_array().unwrap().len()),
+        (&"bench:spin".into(), 1)
+    );
 }

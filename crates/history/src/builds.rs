@@ -35,6 +35,7 @@ const BUILD_VARIABLES: [&str; 10] = [
     "GOFLAGS",
     "GOAMD64",
 ];
+const CARGO_FOLDER_VARIABLES: [&str; 3] = ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"];
 const COMPILERS: [(&str, &str); 3] = [("cc", "--version"), ("rustc", "--version"), ("go", "version")];
 const LONGEST_BUILD: Duration = Duration::from_secs(12 * 3600);
 /// What has not been used for so long is removed.
@@ -63,7 +64,7 @@ pub(crate) struct Builds<'a> {
 pub(crate) struct Build {
     /// What was the worktree's root.
     pub tree: PathBuf,
-    /// A copy, since revisions may share a target folder.
+    /// A copy, since revisions share a target folder.
     pub bench_program: PathBuf,
 }
 
@@ -142,6 +143,11 @@ impl<'a> Builds<'a> {
         }
         let mut command = shell_command(&self.search.build, &log);
         LOCATING_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
+        // In the user's target folder, Cargo would later take these artefacts for those of the user's own sources.
+        let shared = self.search.bench.as_ref().map(|_| self.folder.join(format!("target-{}", self.recipe)));
+        for name in CARGO_FOLDER_VARIABLES {
+            command.env_remove(name).envs(shared.iter().map(|folder| (name, folder)));
+        }
         command.current_dir(&folder);
         let mut child =
             Child::spawn(command, self.cancel.clone()).map_err(|error| format!("cannot start a shell: {error}"))?;

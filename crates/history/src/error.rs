@@ -3,7 +3,7 @@
 use std::{io, path::PathBuf};
 
 use ciphergauge_analysis::history::{TooFewSound, short};
-use ciphergauge_catalog::setting::{BENCH, BUILD, FUNCTION, IMPL, LIBRARY, REVISIONS, WORKER};
+use ciphergauge_catalog::setting::{BENCH, BUILD, FUNCTION, IMPL, LABEL, LIBRARY, REVISIONS, WORKER};
 use ciphergauge_measure::PlanError;
 
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +22,8 @@ pub enum HistoryError {
     UnknownRevision(String),
     #[error("'{0}' holds no commit; put the older revision first")]
     EmptyRange(String),
+    #[error("the ends of '{0}' have no ancestor in common; fetch more if the clone is shallow")]
+    Unrelated(String),
     #[error("say what {BUILD} makes, with {LIBRARY}, {FUNCTION}, {WORKER} or {BENCH}")]
     NoProduct,
     #[error("{BENCH} times that target's own closures; leave out {LIBRARY}, {FUNCTION} and {WORKER}")]
@@ -55,7 +57,7 @@ pub enum HistoryError {
     )]
     OneRevision,
     #[error(
-        "no case was measured twice on one machine; measure the same cases in each revision, under the same machine label"
+        "no case was measured twice on one machine; if these are all of one, as imported files do not say, add {LABEL} NAME"
     )]
     NothingRepeated,
 }

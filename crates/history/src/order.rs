@@ -12,7 +12,17 @@ use crate::error::HistoryError;
 type Snapshot = (Revision, Results);
 
 /// `files` come with their titles, which name the results that have no revision.
-pub fn of_files(files: Vec<(String, Results)>, keeps_order: bool) -> Result<History, HistoryError> {
+/// With a `machine`, all are taken to be of that one, unless their CPUs differ.
+pub fn of_files(
+    mut files: Vec<(String, Results)>,
+    keeps_order: bool,
+    machine: Option<&str>,
+) -> Result<History, HistoryError> {
+    for (results, machine) in files.iter_mut().filter_map(|(_, results)| Some((results, machine?))) {
+        let cases = results.measurements.iter_mut().map(|each| &mut each.case.machine);
+        let runs = results.runs.iter_mut().map(|run| &mut run.machine);
+        cases.chain(runs).chain(results.machines.iter_mut().map(|it| &mut it.id)).for_each(|id| *id = machine.into());
+    }
     let parts = files.iter().flat_map(|(title, results)| by_revision(title, results));
     let snapshot = |(name, parts): (String, Vec<(String, Results)>)| {
         let results = merge(parts.into_iter().map(|(_, results)| results));
@@ -26,6 +36,7 @@ pub fn of_files(files: Vec<(String, Results)>, keeps_order: bool) -> Result<Hist
         return Err(HistoryError::OneRevision);
     }
     let reordered = if keeps_order { None } else { put_in_order(&mut snapshots) };
+    let snapshots = with_those_between(snapshots);
     let mut history = of_results(&snapshots);
     let failed =
         snapshots.iter().filter(|(revision, results)| !results.failures.is_empty() && revision.stepped_over.is_none());
@@ -49,6 +60,21 @@ fn by_revision(title: &str, results: &Results) -> Vec<(String, Results)> {
         (revision.as_deref().unwrap_or(title).into(), Results { machines, measurements, runs, ..Results::default() })
     };
     revisions.into_iter().map(part).collect()
+}
+
+/// A search stores only the commits that it timed, and a step may be at any of the others. They go by git's `NEXT~N`.
+fn with_those_between(snapshots: Vec<Snapshot>) -> Vec<Snapshot> {
+    const LONGEST_GAP: u64 = 100_000;
+    let (mut all, mut last) = (Vec::new(), None);
+    for snapshot in snapshots {
+        let position = snapshot.1.runs.iter().find_map(|run| run.position);
+        let gap = position.zip(last).map_or(0, |(position, last)| position.saturating_sub(last).min(LONGEST_GAP));
+        let untimed = |back| Revision { name: format!("{}~{back}", short(&snapshot.0.name)), ..Revision::default() };
+        all.extend((1..gap).rev().map(|back| (untimed(back), Results::default())));
+        all.push(snapshot);
+        last = position;
+    }
+    all
 }
 
 /// Gives a warning if the order was changed by anything less sure than the repository's own.

@@ -1,6 +1,7 @@
 //! The user's git repository. Only its list of worktrees is ever changed.
 
 use std::{
+    collections::HashSet,
     ffi::OsStr,
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -41,16 +42,24 @@ impl Repository {
         let ends = text.trim().split_once("..").filter(|(old, new)| !old.is_empty() && !new.starts_with('.'));
         let (old_name, new_name) = ends.ok_or_else(|| HistoryError::NoRange(text.into()))?;
         let (old, new) = (commit(old_name)?, commit(if new_name.is_empty() { "HEAD" } else { new_name })?);
-        let later = log(&["--first-parent", "--reverse", &format!("{old}..{new}")])?;
-        let oldest = later.first().ok_or_else(|| HistoryError::EmptyRange(text.into()))?;
-        let start = commit(&format!("{}^", oldest.name)).unwrap_or_else(|_| old.clone());
+        let start = git(&["merge-base", &old, &new], &[]).map_err(|_| HistoryError::Unrelated(text.into()))?;
+        let span = format!("{start}..{new}");
+        // A branch's commits from before it took in the start are no part of the way from there.
+        let descendants = git(&["rev-list", "--ancestry-path", &span, "--"], &[])?;
+        let descendants = HashSet::<_>::from_iter(descendants.lines());
+        let mut later = log(&["--first-parent", "--reverse", &span])?;
+        later.retain(|revision| descendants.contains(&*revision.name));
+        if later.is_empty() {
+            return Err(HistoryError::EmptyRange(text.into()));
+        }
         let warning = (start != old).then(|| {
             format!(
-                "{old_name} is not on the way to the newest revision, so the range starts where they part, at {}.",
+                "{old_name} is no ancestor of the newest revision, so the range starts where they part, at {}.",
                 short(&start)
             )
         });
-        let first_position = git(&["rev-list", "--count", "--first-parent", &start], &[])?.parse().unwrap_or(0);
+        let last_position: u64 = git(&["rev-list", "--count", "--first-parent", &new, "--"], &[])?.parse().unwrap_or(0);
+        let first_position = last_position.saturating_sub(later.len() as u64);
         Ok(Range { revisions: [log(&["-1", &start])?, later].concat(), first_position, warning })
     }
 

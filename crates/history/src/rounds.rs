@@ -130,7 +130,13 @@ impl<'a> Rounds<'a> {
             let mut fault = self.fault_of(&alone, member);
             if let Some(&reference) = self.sound.first().filter(|_| fault.is_none()) {
                 let beside = self.run(&[reference, member], briefly)?;
-                fault = self.fault_of(&beside, member);
+                let is_dispute = beside.is_ok() && self.fault_of(&beside, reference).is_some();
+                fault = self.fault_of(&beside, member).map(|reason| match reason.split_once(": ") {
+                    Some((case, _)) if is_dispute => {
+                        format!("{case}: wrong answer: its output differs from that of {}", self.name(reference))
+                    }
+                    _ => reason,
+                });
             }
             match fault {
                 Some(reason) => culprits.push((member, reason)),

@@ -16,6 +16,8 @@ use crate::{
 
 /// A terminal draws only cases in which something was found.
 const MOST_CHARTS_ON_A_TERMINAL: usize = 2;
+/// Stored results that could hide a step of this share rule out little.
+const VAGUE: f64 = 0.05;
 
 pub fn history_document(history: &History, view: ComparisonView) -> Document {
     let mut document = Document::default();
@@ -95,7 +97,8 @@ fn headline(history: &History) -> String {
     let found = [(history.steps.len(), "step"), (history.trends.len(), "drift")];
     let found =
         Vec::from_iter(found.into_iter().filter(|it| it.0 > 0).map(|(count, noun)| counted(count as u64, noun)));
-    let is_unsure = history.comparisons.iter().any(|each| each.verdict == Verdict::Unsure);
+    let is_unsure = history.comparisons.iter().any(|each| each.verdict == Verdict::Unsure)
+        || vaguest(history).is_some_and(|it| it.0 > VAGUE);
     let revisions = counted(history.revisions.len() as u64, "revision");
     match first_slow {
         Some(step) => format!("{} in {revisions}; the first slow one is {}", found.join(" and "), place(step)),
@@ -124,15 +127,28 @@ fn change_cells(ratio: Estimate) -> [(&'static str, crate::Align, Cell); 2] {
     ]
 }
 
+/// The largest step that stored results could hide, and its case.
+fn vaguest(history: &History) -> Option<(f64, &Case)> {
+    history
+        .series
+        .iter()
+        .filter_map(|series| Some((series.least_step?, &series.case)))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+}
+
 /// What the findings rest on, and what they could have missed.
 fn reach(history: &History) -> String {
     let timed = distinct(history.series.iter().flat_map(|series| &series.points).map(|point| point.index)).len();
-    let unseen = match history.comparisons.is_empty() || timed == history.revisions.len() {
+    let unseen = match timed == history.revisions.len() {
         true => String::new(),
         false => {
             format!(" {timed} revisions were timed. A change that came and went between two of them does not show.")
         }
     };
+    let missed = vaguest(history).filter(|(share, _)| *share > NOISE_FLOOR).map(|(share, case)| {
+        format!(" A step of under {:.0}% could have been missed in {}.", (100.0 * share).ceil(), describe_case(case))
+    });
+    let unseen = unseen + &missed.unwrap_or_default();
     let cases = counted(history.series.len() as u64, "case");
     format!(
         "Changes are in the cost of a call, in {cases}; those under {}% are not reported.{unseen}",

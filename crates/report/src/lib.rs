@@ -37,7 +37,7 @@ pub use history::history_document;
 pub use leaks::{leak_document, leaks_csv};
 pub use models::{
     advice_cautions, advice_caveats, advice_document, advice_reasons, call_cautions, call_document, fit_cautions,
-    fit_document, prediction_cautions, prediction_document, series_names, spelling,
+    fit_document, prediction_cautions, prediction_document, series_names, sizing_answer, spelling,
 };
 pub use reasons::{by_reason, reason_line};
 pub use run_table::run_document;

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use ciphergauge_catalog::format_size;
-use ciphergauge_results::{Grade, Measurement, Results};
+use ciphergauge_results::{Cost, Estimate, Grade, Measurement, Results};
 
 use crate::{
     Align, Cell, Document, Table, Tone,
     descriptions::{describe_footprint, describe_operation, describe_run, describe_standing},
-    figures::{count, counted, number, plus_or_minus, time, width},
+    figures::{VERY_ROUGH, count, counted, number, plus_or_minus, time, width},
     grouped, left,
     lists::applicable,
     models::rough_size,
@@ -63,6 +63,16 @@ fn mark(low: Option<f64>, high: Option<f64>) -> &'static str {
     if low.zip(high).is_none_or(|(low, high)| high > low * (1.0 + ROUGH).powi(2)) { "~" } else { "" }
 }
 
+/// The parts are timed apart from the whole handshake, so their errors can put them above it.
+pub(crate) fn share_of_crypto(crypto: Cost, ns: Estimate, cycles: Option<Estimate>) -> String {
+    let (part, whole) = crypto.cycles.zip(cycles).unwrap_or((crypto.ns, ns));
+    let (share, factor) = (part.value / whole.value, part.factor().zip(whole.factor()).map(|(a, b)| a.max(b)));
+    match factor.filter(|factor| *factor < VERY_ROUGH && share < 1.0 + ROUGH) {
+        Some(factor) => format!("{}{:.0}%", if factor > 1.0 + ROUGH { "~" } else { "" }, 100.0 * share.min(1.0)),
+        None => "unsure".into(),
+    }
+}
+
 pub(crate) fn rows(
     rows: &[&Measurement],
     names_machines: bool,
@@ -94,7 +104,7 @@ pub(crate) fn rows(
             right("cycles", cycles.filter(|_| bytes.is_none()).map(number)),
             right("95%", width(row.cost())),
             right("coeff.", row.coefficient.map(|coefficient| format!("{coefficient_mark}{}", number(coefficient)))),
-            right("crypto", crypto.map(|crypto| format!("{:.0}%", 100.0 * crypto.ns.value / row.ns.value))),
+            right("crypto", crypto.map(|crypto| share_of_crypto(crypto, row.ns, row.cycles))),
             right("bytes", row.connection.map(|it| count(it.client_bytes + it.server_bytes))),
             right("tickets", row.connection.and_then(|it| it.tickets).map(|tickets| tickets.to_string())),
             right("memory", row.connection.and_then(|it| it.memory_bytes).map(|bytes| rough_size(bytes as f64))),

@@ -96,6 +96,8 @@ fn of_machine(each: &MachineCost, work: Work) -> Value {
         "cores": each.cores,
         "price_per_core_hour": each.per_core_hour,
         "cost_per_hour": each.per_hour,
+        "needed": each.sizing.as_ref().map(Sizing::needed),
+        "needed_cost_per_hour": each.needed_per_hour(),
         "cost_per_terabyte": each.per_work.filter(|_| work == Work::Terabyte),
         "cost_per_million": each.per_work.filter(|_| work != Work::Terabyte),
         "ratio": each.margin.map(|margin| margin.ratio),

@@ -7,7 +7,7 @@ use ciphergauge_analysis::{
 };
 use ciphergauge_report::{
     Block, ComparisonView, Document, FileFormat, Section, advice_document, comparison_csv, csv, history_document,
-    leak_document, leaks_csv, results_csv, run_document, survey_document,
+    leak_document, leaks_csv, results_csv, run_document, sizing_answer, survey_document,
 };
 use ciphergauge_results::{LeakVerdict, Results, wording::with_json_escapes};
 use ciphergauge_studies::Assessment;
@@ -176,6 +176,12 @@ impl Answer {
             Conclusion::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).cautions,
             _ => Vec::new(),
         }
+    }
+
+    /// The answer to a rate, for which the CSV has no place.
+    pub fn beyond_the_csv(&self) -> Option<String> {
+        let Conclusion::Advice { advice, .. } = &self.conclusion else { return None };
+        sizing_answer(advice).map(|answer| format!("The CSV holds only the choices, on quiet cores. {answer}"))
     }
 
     /// A report, or with no format the results file. A comparison or history of files has its JSON for that.

@@ -41,7 +41,9 @@ impl<'a> AllThreads<'a> {
         let distance =
             |each: &Measurement| (each.case.bytes.unwrap_or(0) as f64).ln_1p() - (bytes.unwrap_or(0) as f64).ln_1p();
         let nearest = self.measured.get(&key)?.iter().min_by(|a, b| distance(a).abs().total_cmp(&distance(b).abs()))?;
-        let efficiency = nearest.scaling?.speed_up.scaled(1.0 / f64::from(nearest.case.threads));
+        // Threads never speed each other up, though a disturbed single thread can make it seem so.
+        let efficiency =
+            nearest.scaling?.speed_up.map(|speed_up| (speed_up / f64::from(nearest.case.threads)).min(1.0));
         let ns = ratio(call.ns, efficiency);
         let as_run_ns = nearest.as_run_ns.map(|as_run| as_run.scaled(ns.value / nearest.ns.value));
         Some((nearest.case.threads, Prediction { ns, cycles: None, as_run_ns, ..*call }))

@@ -27,11 +27,13 @@ pub struct Advice {
     pub prices: Prices,
     /// The one to lead with comes first.
     pub sizings: Vec<Sizing>,
+    /// What a rate asked for, and could not be counted as such.
+    pub gaps: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Ranking {
-    /// At least one of the two is there. Only `tls` has handshakes, which are by machine.
+    /// At least one of the two is there, unless only a rate of TLS records is sized. Only `tls` has handshakes, which are by machine.
     Messages(Option<Box<MessageAdvice>>, Vec<Handshakes>),
     Signing(SigningAdvice),
     Password(PasswordAdvice),
@@ -64,7 +66,11 @@ impl Ranking {
 impl Advice {
     /// `subject` and `results` are those that gave it.
     pub fn sized(self, subject: &Subject, results: &Results, demand: Demand) -> Self {
-        Self { sizings: super::sizing::all(subject, &self.ranking, results, demand), ..self }
+        let (sizings, gaps) = super::sizing::all(subject, &self.ranking, results, demand);
+        let is_sized = |machine: &&Machine| sizings.iter().any(|sizing| sizing.contender().machine == machine.id);
+        let others = results.machines.iter().filter(is_sized).filter(|machine| !self.machines.contains(machine));
+        let machines = self.machines.iter().chain(others).cloned().collect();
+        Self { sizings, gaps, machines, ..self }
     }
 }
 
@@ -84,7 +90,16 @@ impl Subject {
         let machines = distinct(ranking.used().into_iter().map(|(contender, _)| &contender.machine));
         let machines = machines.into_iter().map(machine).collect();
         let prices = Prices::new(prices, &Vec::from_iter(results.machines.iter().map(|each| each.id.as_str())))?;
-        Ok(Advice { use_case: self.name(), ranking, machines, left_out, commands, prices, sizings: Vec::new() })
+        Ok(Advice {
+            use_case: self.name(),
+            ranking,
+            machines,
+            left_out,
+            commands,
+            prices,
+            sizings: Vec::new(),
+            gaps: Vec::new(),
+        })
     }
 
     fn rank(&self, results: &Results, origin: Origin) -> (Option<Ranking>, Vec<LeftOut>) {
@@ -103,7 +118,11 @@ impl Subject {
                 if self.has_handshakes() {
                     handshake::explain(&handshakes, &mut left_out);
                 }
-                let is_ranked = records.is_some() || handshakes.iter().any(|each| !each.is_empty());
+                let has_traffic =
+                    || workload.rate.is_some() && !super::sizing::records_by_stack(workload, results).is_empty();
+                let is_ranked = records.is_some()
+                    || handshakes.iter().any(|each| !each.is_empty())
+                    || (self.has_handshakes() && has_traffic());
                 (is_ranked.then(|| Ranking::Messages(records.map(Box::new), handshakes)), left_out)
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ciphergauge_results::Estimate;
 
-use super::{Advice, Contender, Margin, Ranking, handshake::CERTIFICATES};
+use super::{Advice, Contender, Margin, Ranking, Sizing, handshake::CERTIFICATES};
 use crate::model::Prediction;
 
 /// The amount of work whose price is given.
@@ -24,8 +24,16 @@ pub struct MachineCost {
     pub per_core_hour: Option<f64>,
     pub per_hour: Option<Estimate>,
     pub per_work: Option<Estimate>,
+    /// All that the rates need there, which then decides the order.
+    pub sizing: Option<Sizing>,
     /// Against the first: in money where that has a price, and otherwise in time. `None` if only this one lacks a price.
     pub margin: Option<Margin>,
+}
+
+impl MachineCost {
+    pub fn needed_per_hour(&self) -> Option<Estimate> {
+        Some(self.sizing.as_ref()?.needed().scaled(self.per_core_hour?))
+    }
 }
 
 /// A contender, the cost of its call, and that with the interval for comparing.
@@ -53,9 +61,19 @@ impl Advice {
         };
         let money = |(contender, _, ns): &Entry| self.prices.of(&contender.machine).map(|price| ns.scaled(price));
         let key = |entry: &Entry| (money(entry).is_none(), money(entry).unwrap_or(entry.2).value);
-        entries.sort_by(|a, b| key(a).0.cmp(&key(b).0).then(key(a).1.total_cmp(&key(b).1)));
+        let order = |a: &Entry, b: &Entry| key(a).0.cmp(&key(b).0).then(key(a).1.total_cmp(&key(b).1));
+        entries.sort_by(order);
         let mut met = BTreeSet::new();
         entries.retain(|(contender, ..)| met.insert(contender.machine.clone()));
+        let is_sized = entries.iter().all(|(contender, ..)| self.sizing_for(contender).is_some());
+        let sizing = |contender: &Contender| self.sizing_for(contender).filter(|_| is_sized);
+        for (contender, _, compared) in &mut entries {
+            if let Some(needed) = sizing(contender).map(Sizing::needed) {
+                let with_own_margin = compared.scaled(needed.value / compared.value);
+                *compared = if needed.factor() > compared.factor() { needed } else { with_own_margin };
+            }
+        }
+        entries.sort_by(order);
         let cost = |entry @ (contender, call, ns): &Entry| MachineCost {
             contender: contender.clone(),
             call: *call,
@@ -63,12 +81,21 @@ impl Advice {
             per_core_hour: self.prices.of(&contender.machine),
             per_hour: self.prices.of_an_hour(&contender.machine, *call, rate),
             per_work: self.prices.of_calls(&contender.machine, *call, calls),
+            sizing: sizing(contender).cloned(),
             margin: match money(&entries[0]) {
                 Some(least) => money(entry).map(|own| Margin::between(least, own)),
                 None => Some(Margin::between(entries[0].2, *ns)),
             },
         };
         (work, entries.iter().map(cost).collect())
+    }
+
+    /// For `tls`, in the stack that the answer leads with if the machine has it.
+    fn sizing_for(&self, contender: &Contender) -> Option<&Sizing> {
+        let leading = &self.sizings.first()?.contender().implementation;
+        let own = self.sizings.iter().filter(|sizing| sizing.contender().machine == contender.machine);
+        let alike = own.filter(|sizing| self.use_case == "tls" || sizing.contender().algorithm == contender.algorithm);
+        alike.min_by_key(|sizing| sizing.contender().implementation != *leading)
     }
 
     /// The one kind of handshake that most machines have, signed if any is, in every library that has it.

@@ -32,7 +32,7 @@ pub use messages::MessageAdvice;
 pub use password::Origin;
 pub use price::{Price, Prices, machine_named};
 pub use ranking::{Choice, Margin};
-pub use sizing::{Demand, Sizing, Term};
+pub use sizing::{Demand, NO_HANDSHAKES, NO_RECORDS, Sizing, Term};
 pub use subject::{Subject, parse_share};
 pub use use_case::{Call, UseCase, Workload};
 

@@ -62,7 +62,7 @@ pub struct Sizing {
     /// Whether it adds up primitives where a TLS stack does more, or lacks a term.
     pub is_lower_bound: bool,
     /// What was asked for and could not be counted as such.
-    pub gaps: Vec<&'static str>,
+    pub(super) gaps: Vec<&'static str>,
 }
 
 impl Term {
@@ -123,8 +123,11 @@ fn whole(terms: Vec<Term>) -> Sizing {
     Sizing { terms, threads: None, headroom: 0.0, is_lower_bound: false, gaps: Vec::new() }
 }
 
+/// The sizings, and what they could not count.
+type Sized = (Vec<Sizing>, Vec<&'static str>);
+
 /// One for each machine's best choice; for TLS, one for each stack. None without a rate.
-pub(super) fn all(subject: &Subject, ranking: &Ranking, results: &Results, demand: Demand) -> Vec<Sizing> {
+pub(super) fn all(subject: &Subject, ranking: &Ranking, results: &Results, demand: Demand) -> Sized {
     let per_call = |what, steps| demand.calls_per_second.map(|rate| Term::new(what, rate, steps));
     let terms: Vec<Term> = match (subject, ranking) {
         (_, Ranking::Signing(advice)) => {
@@ -147,8 +150,10 @@ pub(super) fn all(subject: &Subject, ranking: &Ranking, results: &Results, deman
     finished(by_machine.into_iter().map(|(_, mut terms)| whole(vec![terms.swap_remove(0)])).collect(), results, demand)
 }
 
-fn finished(mut sizings: Vec<Sizing>, results: &Results, demand: Demand) -> Vec<Sizing> {
+fn finished(mut sizings: Vec<Sizing>, results: &Results, demand: Demand) -> Sized {
+    let gaps = distinct(sizings.iter().flat_map(|sizing| sizing.gaps.iter().copied()));
     sizings.retain(|sizing| !sizing.terms.is_empty());
+    sizings.sort_by_key(|sizing| (sizing.gaps.contains(&PRIMITIVES), sizing.is_lower_bound));
     let all_threads = AllThreads::of(results);
     for sizing in &mut sizings {
         let mut threads = Vec::new();
@@ -162,7 +167,19 @@ fn finished(mut sizings: Vec<Sizing>, results: &Results, demand: Demand) -> Vec<
         }
         (sizing.threads, sizing.headroom) = (sizing.vcpus().and(threads.into_iter().min()), demand.headroom);
     }
-    sizings
+    (sizings, gaps)
+}
+
+/// The cost of a workload's records in each stack, with the most usual parameters that it was measured with.
+pub(super) fn records_by_stack(workload: &Workload, results: &Results) -> BTreeMap<String, Choice> {
+    let evidence = Evidence::of(results, |algorithm| tls_of(algorithm).is_some());
+    let series = evidence.series();
+    let costings = costings(&series, &evidence).into_values();
+    let mut all = Vec::from_iter(
+        costings.filter_map(|it| Some((tls_of(&it.contender.algorithm)?, it.choice(&workload.calls())?))),
+    );
+    all.sort_by_key(|(tls, _)| *tls);
+    all.into_iter().rev().map(|(_, choice)| (choice.owner.clone(), choice)).collect()
 }
 
 struct Server<'a> {
@@ -174,18 +191,10 @@ struct Server<'a> {
 
 impl Server<'_> {
     fn sizings(&self, handshakes: &[Handshakes], results: &Results) -> Vec<Sizing> {
-        let evidence = Evidence::of(results, |algorithm| tls_of(algorithm).is_some());
-        let series = evidence.series();
-        let costings = costings(&series, &evidence).into_values();
-        let of_stacks =
-            costings.filter_map(|it| Some((tls_of(&it.contender.algorithm)?, it.choice(&self.workload.calls())?)));
-        let mut of_stacks = Vec::from_iter(of_stacks);
-        of_stacks.sort_by_key(|(tls, _)| *tls);
-        let of_stacks =
-            BTreeMap::from_iter(of_stacks.into_iter().rev().map(|(_, choice)| (choice.owner.clone(), choice)));
-
-        let of_ciphers = self.records.iter().flat_map(|records| &records.choices).map(|choice| &choice.machine);
-        let machines = distinct(of_ciphers.chain(handshakes.iter().map(|each| &each.machine)));
+        let of_stacks = records_by_stack(self.workload, results);
+        let choices = self.records.iter().flat_map(|records| &records.choices).chain(of_stacks.values());
+        let machines =
+            distinct(choices.map(|choice| &choice.machine).chain(handshakes.iter().map(|each| &each.machine)));
         let handshakes = BTreeMap::from_iter(handshakes.iter().map(|each| (&each.machine, each)));
         let of_machine = |machine: &String| {
             let handshakes = handshakes.get(machine).copied();
@@ -193,6 +202,9 @@ impl Server<'_> {
             let stacks = crate::grouped(measured, |&handshake| &handshake.full.owner).into_iter();
             let usual = stacks.filter_map(|(_, own)| own.into_iter().min_by_key(|handshake| handshake.tls));
             let mut sizings = Vec::from_iter(usual.map(|it| self.of_stack(it, of_stacks.get(&it.full.owner))));
+            let has_handshakes = handshakes.is_some_and(|each| !each.is_empty());
+            let of_records = of_stacks.values().filter(|records| records.machine == *machine && !has_handshakes);
+            sizings.extend(of_records.map(|records| self.of_records_alone(records)));
             sizings.retain(|sizing| !sizing.terms.is_empty());
             sizings.sort_by(|a, b| {
                 let rank = |it: &Sizing| (it.contender().implementation != COMMONEST_STACK, it.is_lower_bound);
@@ -210,7 +222,14 @@ impl Server<'_> {
             Some(records) => sizing.terms.extend(of_messages("messages", records, self.workload)),
             None => self.add_bare_cipher(&mut sizing, &handshake.full.machine),
         }
-        sizing
+        // Resumptions that count as full handshakes err the other way.
+        Sizing { is_lower_bound: sizing.is_lower_bound && !sizing.gaps.contains(&NO_RESUMPTION), ..sizing }
+    }
+
+    fn of_records_alone(&self, records: &Choice) -> Sizing {
+        let gaps = Vec::from_iter(self.demand.calls_per_second.map(|_| NO_HANDSHAKES));
+        let terms = Vec::from_iter(of_messages("messages", records, self.workload));
+        Sizing { is_lower_bound: !gaps.is_empty(), gaps, ..whole(terms) }
     }
 
     fn of_primitives(&self, machine: &str, handshakes: Option<&Handshakes>) -> Sizing {
@@ -228,6 +247,7 @@ impl Server<'_> {
                 ..whole(Vec::new())
             },
         };
+        sizing.gaps.extend((!sizing.terms.is_empty()).then_some(PRIMITIVES));
         self.add_bare_cipher(&mut sizing, machine);
         Sizing { is_lower_bound: true, ..sizing }
     }
@@ -252,13 +272,16 @@ impl Server<'_> {
                 let best = own.min_by_key(|choice| Some(&choice.implementation) != library.as_ref())?;
                 of_messages("messages", best, &records.workload)
             });
-            sizing.gaps.extend(term.is_none().then_some(NO_RECORDS));
+            sizing.gaps.push(if term.is_some() { BARE_CIPHER } else { NO_RECORDS });
             sizing.terms.extend(term);
             sizing.is_lower_bound = true;
         }
     }
 }
 
-const NO_HANDSHAKES: &str = "The results hold no handshake, so the connections are not counted.";
+const PRIMITIVES: &str = "A sum of primitives is a lower bound. A real TLS stack takes up to three times as long for a \
+    handshake; `ciphergauge advise tls` on that machine measures it.";
+const BARE_CIPHER: &str = "The results hold no TLS records, so the traffic counts as the bare cipher, which is less.";
+pub const NO_HANDSHAKES: &str = "The results hold no handshake, so the connections are not counted.";
 const NO_RESUMPTION: &str = "The results hold no resumed handshake, so every connection counts as a full one.";
-const NO_RECORDS: &str = "The results hold no records and no cipher for them, so the traffic is not counted.";
+pub const NO_RECORDS: &str = "The results hold no records and no cipher for them, so the traffic is not counted.";

@@ -64,7 +64,8 @@ pub(super) fn pooled_cases(results: &Results, covers: impl Fn(&str) -> bool) -> 
 
 /// The measurements, with the repeats of a case taken together. An interval covers what varies between runs too.
 pub fn one_for_each_case(results: &Results) -> Vec<Measurement> {
-    let whole = |Pooled { measurement, between_runs, .. }| {
+    let whole = |Pooled { measurement, between_runs, .. }: Pooled| {
+        let between_runs = if measurement.grade == Grade::Imported { between_runs } else { 0.0 };
         let Estimate { value, low, high } = measurement.ns;
         let (low, high) = (low.map(|low| low / (1.0 + between_runs)), high.map(|high| high * (1.0 + between_runs)));
         Measurement { ns: Estimate { value, low, high }, ..measurement }

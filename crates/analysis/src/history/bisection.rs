@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use ciphergauge_catalog::setting::BUDGET;
-use ciphergauge_results::{Estimate, Results, figures::counted};
+use ciphergauge_results::{Case, Estimate, Results, figures::counted};
 
 use super::{History, Revision, Step, Trend, names, ratio, short, stored::series_of};
 use crate::{
@@ -61,7 +61,7 @@ pub fn bisect<L: Laboratory>(
     let whole = search.links[&ends].findings.clone();
     while search.narrow(ends, &whole)? {}
     let mut history = search.conclude(ends, whole.clone());
-    history.gate = gate.map(|gate| search.rule(gate, ends, &whole));
+    history.gate = gate.map(|gate| search.rule(gate, ends, &whole, &history.steps));
     Ok((history, search.timed))
 }
 
@@ -101,7 +101,23 @@ impl<L: Laboratory> Search<'_, L> {
                 return Err(TooFewSound(self.revisions.clone()).into());
             }
         }
+        // A stride may have gone past sound revisions.
+        while let Some(pair) = self.wider_than([old, new]) {
+            [old, new] = if self.time(&pair, limit)? { pair } else { [old, new] };
+            if [old, new].iter().any(|end| !self.timed.contains_key(end)) {
+                return Err(TooFewSound(self.revisions.clone()).into());
+            }
+        }
         Ok([old, new])
+    }
+
+    /// Moves one end halfway to the nearest unsound revision beyond it.
+    fn wider_than(&self, [old, new]: [usize; 2]) -> Option<[usize; 2]> {
+        let is_untried = |revision: &&Revision| revision.stepped_over.is_none();
+        let after = self.revisions[new + 1..].iter().take_while(is_untried).count();
+        let before = self.revisions[..old].iter().rev().take_while(is_untried).count();
+        let wider = if after > 0 { [old, new + after.div_ceil(2)] } else { [old - before.div_ceil(2), new] };
+        Some(wider).filter(|wider| *wider != [old, new])
     }
 
     /// Each two sound revisions that have none between them.
@@ -187,15 +203,18 @@ impl<L: Laboratory> Search<'_, L> {
         History { series, warnings, comparisons: whole.comparisons, ..history }
     }
 
-    /// Only the range's own ends can pass it.
-    fn rule(&self, gate: Gate, [first, last]: [usize; 2], whole: &Findings) -> Ruling {
+    /// Only the range's own ends can pass it. A case that is gone, or came later and then slowed, leaves it undecided.
+    fn rule(&self, gate: Gate, [first, last]: [usize; 2], whole: &Findings, steps: &[Step]) -> Ruling {
         let ruling = gate.rule(whole);
+        let has_slowed =
+            |case: &&Case| steps.iter().any(|step| step.case == **case && step.ratio.value > 1.0 + gate.limit);
+        let lone = whole.only_old.len() + whole.only_new.iter().filter(has_slowed).count();
+        let undecided = lone + if first > 0 { whole.comparisons.len() } else { 0 };
         match ruling.outcome {
             _ if !self.timed.contains_key(&(self.revisions.len() - 1)) || last + 1 < self.revisions.len() => {
                 Ruling { outcome: Outcome::Failed, passed: false, ..ruling }
             }
-            Outcome::Passed if first > 0 => {
-                let undecided = whole.comparisons.len();
+            Outcome::Passed if undecided > 0 => {
                 Ruling { outcome: Outcome::Inconclusive, undecided, passed: !gate.is_strict, ..ruling }
             }
             _ => ruling,

@@ -68,6 +68,8 @@ pub struct Series {
     pub case: Case,
     pub unit: Unit,
     pub points: Vec<Point>,
+    /// Of stored results: a step of less than this share could have been missed.
+    pub least_step: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

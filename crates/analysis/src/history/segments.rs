@@ -1,16 +1,21 @@
-//! Fits a series with level segments that share one slope, by optimal partitioning (Jackson and others, 2005).
+//! Fits a series with level and sloping segments, by optimal partitioning (Jackson and others, 2005).
 
 use std::ops::Range;
 
-use crate::statistics::{robust_deviation, student_t};
+use crate::statistics::{median, robust_deviation, student_t};
 
 /// A place for a step is ruled out if it fits worse than the best by this much χ², which is 99% for a sharp step.
 const PLACE_MARGIN: f64 = 9.0;
-/// With fewer, the points' scatter says too little, and only their own intervals count.
-const LEAST_FOR_SCATTER: usize = 6;
+/// Among fewer points, as among releases, real steps could make up most of the scatter. Their own intervals then count alone.
+const LEAST_FOR_SCATTER: usize = 12;
+const LEAST_WITHOUT_INTERVALS: usize = 6;
 const LEAST_FOR_A_SLOPE: usize = 4;
+/// As a share of a step's. A step is free to choose its place, and so fits noise better than a slope does.
+const SLOPE_PENALTY: f64 = 0.6;
 /// What the points' own intervals are worth, in degrees of freedom.
 const OWN_FREEDOM: f64 = 20.0;
+/// They are worth nothing if the points scatter by more than this many times their own error.
+const BORNE_OUT: f64 = 1.5;
 /// No figure is known better, even if a series repeats it exactly.
 const LEAST_ERROR: f64 = 5e-4;
 
@@ -23,13 +28,15 @@ pub(super) struct Observation {
 }
 
 /// Arms are those of intervals that hold with the risk that was given. Indices are of the observations.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Fit {
-    pub jumps: Vec<Jump>,
-    /// What the slope adds from the first point to the last, and its arm.
-    pub drift: (f64, f64),
+    pub steps: Vec<Jump>,
+    /// The change from the first point to the last besides the steps, and its arm, if there is any beyond doubt.
+    pub drift: Option<(f64, f64)>,
     /// Points that were left out because they lie far from two neighbours which agree.
     pub lone: Vec<usize>,
+    /// The size that a step needs in order to show at the last point, or at a usual one if that is more.
+    pub least_step: f64,
 }
 
 #[derive(Debug)]
@@ -40,8 +47,6 @@ pub(super) struct Jump {
     pub within: [usize; 2],
     pub size: f64,
     pub arm: f64,
-    /// Whether most of it shows between the nearest points. If not, it is a slope that the others do not share.
-    pub is_sharp: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -52,48 +57,61 @@ struct Weighted {
     weight: f64,
 }
 
-/// `risk` is the chance of finding anything in a level series. `None` if nothing shows how far the points can be trusted.
-pub(super) fn fit(observations: &[Observation], risk: f64) -> Option<Fit> {
+/// `risk` is the chance of finding anything in a level series, and no change under `floor` counts.
+/// `None` if nothing shows how far the points can be trusted.
+pub(super) fn fit(observations: &[Observation], risk: f64, floor: f64) -> Option<Fit> {
     let differences = Vec::from_iter(observations.windows(2).map(|pair| pair[1].y - pair[0].y));
-    let scatter = (observations.len() >= LEAST_FOR_SCATTER).then(|| robust_deviation(&differences) / 2_f64.sqrt());
+    let has_intervals = observations.iter().all(|each| each.error.is_some());
+    let least = if has_intervals { LEAST_FOR_SCATTER } else { LEAST_WITHOUT_INTERVALS };
+    let scatter = (observations.len() >= least).then(|| robust_deviation(&differences) / 2_f64.sqrt());
     let weighted = |(index, &Observation { x, y, error }): (usize, &Observation)| {
         let error = error.into_iter().chain(scatter).reduce(f64::max)?.max(LEAST_ERROR);
         Some(Weighted { index, x, y: y - observations[0].y, weight: error.powi(-2) })
     };
     let mut points = observations.iter().enumerate().map(weighted).collect::<Option<Vec<_>>>()?;
     let count = points.len() as f64;
-    let own_freedom = if observations.iter().all(|each| each.error.is_some()) { OWN_FREEDOM } else { 0.0 };
+    let claimed = has_intervals.then(|| median(observations.iter().filter_map(|each| each.error)));
+    let are_borne_out = claimed.is_some_and(|claimed| scatter < Some(BORNE_OUT * claimed));
+    let own_freedom = if are_borne_out { OWN_FREEDOM } else { 0.0 };
     let quantile = student_t(1.0 - risk / 2.0 / count, own_freedom + count / 2.0);
 
     let lone = Vec::from_iter(points.windows(3).filter(|three| is_lone(three, quantile)).map(|three| three[1].index));
     points.retain(|point| !lone.contains(&point.index));
-    let penalty = quantile * quantile;
-    let level = Model::of(&points, 0.0, penalty);
-    let sloped = (points.len() >= LEAST_FOR_A_SLOPE).then(|| Model::sloped(&points, &level, penalty));
-    let model = sloped.filter(|sloped| sloped.cost + penalty < level.cost).unwrap_or(level);
-    let freedom = (points.len() - model.segments.len()).max(1) as f64;
-    let excess = (model.chi_squared(penalty) / freedom).max(1.0);
-    let (quantile, span) = (quantile * excess.sqrt(), points[points.len() - 1].x - points[0].x);
-    let slope_variance = if model.slope == 0.0 { 0.0 } else { 1.0 / pooled_slope(&points, &model.segments).1 };
-    let jump = |pair: &[Range<usize>]| {
-        let mean = |range: Range<usize>| Mean::of(&points[range], model.slope);
-        let (before, after, at) = (mean(pair[0].clone()), mean(pair[1].clone()), pair[1].start);
-        let near = mean(at..pair[1].end.min(at + 2)).y - mean(at.saturating_sub(2).max(pair[0].start)..at).y;
-        let variance = 1.0 / before.weight + 1.0 / after.weight + (after.x - before.x).powi(2) * slope_variance;
-        let split_at = |at| model.sums.chi_squared(pair[0].start..at) + model.sums.chi_squared(at..pair[1].end);
-        let mut places =
-            (pair[0].start + 1..pair[1].end).filter(|place| split_at(*place) <= split_at(at) + PLACE_MARGIN * excess);
-        let (earliest, latest) = (places.next().unwrap_or(at), places.next_back().unwrap_or(at));
-        Jump {
-            between: [points[at - 1].index, points[at].index],
-            within: [points[earliest - 1].index, points[latest].index],
-            size: after.y - before.y,
-            arm: quantile * variance.sqrt(),
-            is_sharp: near / (after.y - before.y) > 0.5,
+    let partition = Partition::of(&points, quantile * quantile);
+    let segments = partition.best();
+    let parameters: usize = segments.iter().map(|segment| 1 + usize::from(segment.slope != 0.0)).sum();
+    let chi_squared: f64 = segments.iter().map(|segment| segment.chi_squared).sum();
+    let excess = (chi_squared / (points.len() - parameters).max(1) as f64).max(1.0);
+    let arm = |variance: f64| quantile * (excess * variance).sqrt();
+    let is_real = |size: f64, variance: f64| size.abs() > arm(variance).max(floor);
+
+    let (mut steps, mut drift, mut drift_variance) = (Vec::new(), 0.0, 0.0);
+    for segment in &segments {
+        let span = points[segment.range.end - 1].x - points[segment.range.start].x;
+        (drift, drift_variance) = (drift + segment.slope * span, drift_variance + segment.slope_variance * span * span);
+    }
+    for (before, after) in segments.iter().zip(&segments[1..]) {
+        let (start, at, end) = (before.range.start, after.range.start, after.range.end);
+        let ((old, old_variance), (new, new_variance)) = (before.at(points[at - 1].x), after.at(points[at].x));
+        let slopes = (before.slope + after.slope) / 2.0 * (points[at].x - points[at - 1].x);
+        let (size, variance) = (new - old - slopes, old_variance + new_variance);
+        let mean = |range| partition.segment(range).y;
+        // A slope that was fitted as two levels shows little of its change between the nearest points.
+        let is_sharp = (mean(at..end.min(at + 2)) - mean(at.saturating_sub(2).max(start)..at)) / size > 0.5;
+        drift += slopes;
+        if is_sharp && is_real(size, variance) {
+            let split_at = |at| partition.segment(start..at).cost + partition.segment(at..end).cost;
+            let mut places = (start + 1..end).filter(|place| split_at(*place) <= split_at(at) + PLACE_MARGIN * excess);
+            let (earliest, latest) = (places.next().unwrap_or(at), places.next_back().unwrap_or(at));
+            let [between, within] = [[at, at], [earliest, latest]].map(|[a, b]| [points[a - 1].index, points[b].index]);
+            steps.push(Jump { between, within, size, arm: arm(variance) });
+        } else {
+            (drift, drift_variance) = (drift + size, drift_variance + variance);
         }
-    };
-    let drift = (model.slope * span, quantile * slope_variance.sqrt() * span);
-    Some(Fit { jumps: model.segments.windows(2).map(jump).collect(), drift, lone })
+    }
+    let variance = 1.0 / median(points.iter().map(|point| point.weight)).min(points[points.len() - 1].weight);
+    let drift = is_real(drift, drift_variance).then(|| (drift, arm(drift_variance)));
+    Some(Fit { steps, drift, lone, least_step: arm(variance * count / (count - 1.0)) })
 }
 
 fn is_lone(three: &[Weighted], quantile: f64) -> bool {
@@ -102,87 +120,76 @@ fn is_lone(three: &[Weighted], quantile: f64) -> bool {
     up * down > 0.0 && up.abs().min(down.abs()) > quantile && apart(three[0], three[2]).abs() < quantile
 }
 
-struct Model {
-    slope: f64,
-    sums: Sums,
-    segments: Vec<Range<usize>>,
-    /// χ², and a penalty for each segment.
-    cost: f64,
-}
-
-impl Model {
-    fn of(points: &[Weighted], slope: f64, penalty: f64) -> Self {
-        let sums = Sums::of(points, slope);
-        // For each number of points, the least cost and where the last segment then starts.
-        let mut best = vec![(0.0, 0)];
-        for end in 1..=points.len() {
-            let from = |start: usize| (best[start].0 + sums.chi_squared(start..end) + penalty, start);
-            best.extend((0..end).map(from).min_by(|a, b| a.0.total_cmp(&b.0)));
-        }
-        let ending_at = |end: usize| (end > 0).then(|| best[end].1..end);
-        let mut segments = Vec::from_iter(std::iter::successors(ending_at(points.len()), |it| ending_at(it.start)));
-        segments.reverse();
-        Self { slope, sums, segments, cost: best[points.len()].0 }
-    }
-
-    /// Slope and segments are fitted in turn, starting both from no steps and from those of the `level` model.
-    fn sloped(points: &[Weighted], level: &Self, penalty: f64) -> Self {
-        let refit = |segments: &[Range<usize>]| Self::of(points, pooled_slope(points, segments).0, penalty);
-        let whole = 0..points.len();
-        let [first, second] =
-            [std::slice::from_ref(&whole), &level.segments].map(|segments| refit(&refit(segments).segments));
-        if first.cost <= second.cost { first } else { second }
-    }
-
-    fn chi_squared(&self, penalty: f64) -> f64 {
-        self.cost - penalty * self.segments.len() as f64
-    }
-}
-
-/// The slope within the segments, and its weight.
-fn pooled_slope(points: &[Weighted], segments: &[Range<usize>]) -> (f64, f64) {
-    let (mut xx, mut xy) = (0.0, 0.0);
-    for segment in segments.iter().map(|range| &points[range.clone()]) {
-        let mean = Mean::of(segment, 0.0);
-        for Weighted { x, y, weight, .. } in segment {
-            (xx, xy) = (xx + weight * (x - mean.x).powi(2), xy + weight * (x - mean.x) * (y - mean.y));
-        }
-    }
-    (if xx > 0.0 { xy / xx } else { 0.0 }, xx)
-}
-
-struct Mean {
+/// A level or a straight line through some points, by weighted least squares.
+struct Segment {
+    range: Range<usize>,
+    /// The points' centre, and its weight.
     x: f64,
     y: f64,
     weight: f64,
+    /// These two are zero for a level.
+    slope: f64,
+    slope_variance: f64,
+    chi_squared: f64,
+    /// χ², with the penalties for the segment and for any slope.
+    cost: f64,
 }
 
-impl Mean {
-    /// With `slope` taken out of `y`.
-    fn of(points: &[Weighted], slope: f64) -> Self {
-        let sum = |term: fn(&Weighted) -> f64| points.iter().map(|point| point.weight * term(point)).sum::<f64>();
-        let weight = sum(|_| 1.0);
-        let x = sum(|point| point.x) / weight;
-        Self { x, y: sum(|point| point.y) / weight - slope * x, weight }
+impl Segment {
+    /// With its variance.
+    fn at(&self, x: f64) -> (f64, f64) {
+        (self.y + self.slope * (x - self.x), 1.0 / self.weight + self.slope_variance * (x - self.x).powi(2))
     }
 }
 
-/// The running sums of the weights, and of the weighted values and their squares, with a slope taken out.
-struct Sums(Vec<[f64; 3]>);
+struct Partition {
+    /// Before each point, and after the last: the weighted sums of 1, x, y, xx, xy and yy.
+    sums: Vec<[f64; 6]>,
+    penalty: f64,
+}
 
-impl Sums {
-    fn of(points: &[Weighted], slope: f64) -> Self {
-        let running = points.iter().scan([0.0; 3], |sums, point| {
-            let y = point.y - slope * point.x;
-            *sums = [sums[0] + point.weight, sums[1] + point.weight * y, sums[2] + point.weight * y * y];
+impl Partition {
+    fn of(points: &[Weighted], penalty: f64) -> Self {
+        let running = points.iter().scan([0.0; 6], |sums, &Weighted { x, y, weight, .. }| {
+            let terms = [1.0, x, y, x * x, x * y, y * y];
+            *sums = std::array::from_fn(|part| sums[part] + weight * terms[part]);
             Some(*sums)
         });
-        Self([[0.0; 3]].into_iter().chain(running).collect())
+        Self { sums: [[0.0; 6]].into_iter().chain(running).collect(), penalty }
     }
 
-    /// About the mean of these points.
-    fn chi_squared(&self, points: Range<usize>) -> f64 {
-        let [weight, sum, squares] = [0, 1, 2].map(|part| self.0[points.end][part] - self.0[points.start][part]);
-        squares - sum * sum / weight
+    fn segment(&self, range: Range<usize>) -> Segment {
+        let [weight, x, y, xx, xy, yy] =
+            std::array::from_fn(|part| self.sums[range.end][part] - self.sums[range.start][part]);
+        let (xx, xy, yy) = (xx - x * x / weight, xy - x * y / weight, yy - y * y / weight);
+        let is_sloping = range.len() >= LEAST_FOR_A_SLOPE && xy * xy > SLOPE_PENALTY * self.penalty * xx;
+        let (slope, slope_variance, penalties) =
+            if is_sloping { (xy / xx, 1.0 / xx, 1.0 + SLOPE_PENALTY) } else { (0.0, 0.0, 1.0) };
+        let (chi_squared, x, y) = (yy - slope * xy, x / weight, y / weight);
+        Segment {
+            range,
+            x,
+            y,
+            weight,
+            slope,
+            slope_variance,
+            chi_squared,
+            cost: chi_squared + penalties * self.penalty,
+        }
+    }
+
+    /// The segments of the least cost, in order.
+    fn best(&self) -> Vec<Segment> {
+        // For each number of points, the least cost and where the last segment then starts.
+        let mut best = vec![(0.0, 0)];
+        for end in 1..self.sums.len() {
+            let from = |start: usize| (best[start].0 + self.segment(start..end).cost, start);
+            best.extend((0..end).map(from).min_by(|a, b| a.0.total_cmp(&b.0)));
+        }
+        let ending_at = |end: usize| (end > 0).then(|| self.segment(best[end].1..end));
+        let mut segments =
+            Vec::from_iter(std::iter::successors(ending_at(best.len() - 1), |it| ending_at(it.range.start)));
+        segments.reverse();
+        segments
     }
 }

@@ -4,7 +4,7 @@ use ciphergauge_results::{Case, Grade, Measurement, Results, wording::list};
 
 use super::{
     History, Point, Revision, Series, Step, Trend, names, ratio,
-    segments::{Fit, Jump, Observation, fit},
+    segments::{Fit, Observation, fit},
     short,
 };
 use crate::{
@@ -23,12 +23,16 @@ pub fn of_results(snapshots: &[(Revision, Results)]) -> History {
     let all = series_of(snapshots.iter().map(|(_, results)| results).enumerate(), &mut history.warnings);
     let tests = all.iter().filter(|(series, _)| series.points.len() > 1).count();
     let (mut lone, mut unjudged) = (Vec::new(), Vec::new());
-    for (series, observations) in all {
-        match Some(&observations).filter(|all| all.len() > 1).and_then(|all| fit(all, RISK / tests as f64)) {
+    for (mut series, observations) in all {
+        match Some(&observations)
+            .filter(|all| all.len() > 1)
+            .and_then(|all| fit(all, RISK / tests as f64, NOISE_FLOOR.ln_1p()))
+        {
             Some(fit) => {
                 let name = |place: &usize| short(&history.revisions[series.points[*place].index].name);
                 lone.extend(fit.lone.iter().map(|place| format!("{} at {}", series.case.algorithm, name(place))));
                 history.add_findings(&series, &fit);
+                series.least_step = Some(fit.least_step.exp_m1());
             }
             None => unjudged.push(series.case.algorithm.clone()),
         }
@@ -47,7 +51,14 @@ pub fn of_results(snapshots: &[(Revision, Results)]) -> History {
         let things = distinct(things.into_iter());
         (!things.is_empty()).then(|| format!("{what}: {}.", list(&things, things.len())))
     };
-    history.warnings.extend(of_machines);
+    let end = |series: &Series| series.points.last().map(|point| point.index);
+    let by_machine = grouped(history.series.iter(), |series| &series.case.machine);
+    let ended = by_machine.iter().flat_map(|(_, all)| {
+        let newest = all.iter().map(|series| end(series)).max().flatten();
+        all.iter().filter(move |series| end(series) < newest).map(|series| series.case.algorithm.clone())
+    });
+    let ended = about(ended.collect(), "The newest results lack cases of");
+    history.warnings.extend(of_machines.into_iter().chain(ended));
     history.warnings.extend(about(unjudged, "Cases with one result, or a few without intervals, were not judged"));
     history
         .warnings
@@ -57,20 +68,16 @@ pub fn of_results(snapshots: &[(Revision, Results)]) -> History {
 
 impl History {
     fn add_findings(&mut self, series: &Series, fit: &Fit) {
-        let (index, floor) = (|place: usize| series.points[place].index, NOISE_FLOOR.ln_1p());
+        let index = |place: usize| series.points[place].index;
         let name = |place: usize| self.revisions[index(place)].name.clone();
-        let is_real = |size: f64, arm: f64| size.abs() > arm.max(floor);
-        let (steps, gradual): (Vec<&Jump>, _) =
-            fit.jumps.iter().partition(|jump| jump.is_sharp && is_real(jump.size, jump.arm));
-        self.steps.extend(steps.into_iter().map(|jump| Step {
+        self.steps.extend(fit.steps.iter().map(|jump| Step {
             case: series.case.clone(),
             revision: name(jump.between[1]),
             after: name(jump.between[0]),
             candidates: names(&self.revisions[index(jump.within[0]) + 1..=index(jump.within[1])]),
             ratio: ratio(jump.size, jump.arm),
         }));
-        let (size, arm) = gradual.iter().fold(fit.drift, |(size, arm), jump| (size + jump.size, arm.hypot(jump.arm)));
-        self.trends.extend(is_real(size, arm).then(|| Trend {
+        self.trends.extend(fit.drift.map(|(size, arm)| Trend {
             case: series.case.clone(),
             first: name(0),
             last: name(series.points.len() - 1),
@@ -124,5 +131,5 @@ fn series(case: &Case, figures: &[&(usize, Measurement)]) -> (Series, Vec<Observ
         (Point { index: *index, cost, grade: each.grade }, observation)
     };
     let (points, observations) = figures.iter().map(of_figure).unzip();
-    (Series { case: case.clone(), unit, points }, observations)
+    (Series { case: case.clone(), unit, points, least_step: None }, observations)
 }

@@ -88,6 +88,16 @@ fn a_drift_in_part_of_the_history_is_reported() {
 }
 
 #[test]
+fn every_change_among_a_few_releases_is_a_step() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let costs = [1.0, 0.7, 0.7, 0.4, 0.6, 1.2].map(|cost| results(&[cost], "one", NOISE, &mut random));
+    let history = of_results(&Vec::from_iter(revisions(6).into_iter().zip(costs)));
+    assert_eq!(places(&history), ["r1", "r3", "r4", "r5"]);
+    let scattered = stored(1, 0.1, |_| (vec![1.0], "one"));
+    assert!(scattered.series[0].least_step > Some(0.2) && history.series[0].least_step < Some(0.02));
+}
+
+#[test]
 fn a_lone_result_is_a_warning_and_two_in_a_row_are_steps() {
     let history = of_one_case(1, |index| if index == 9 { 1.2 } else { 1.0 });
     assert!(history.steps.is_empty() && history.warnings[0].contains("f0 at r9"), "{history:?}");
@@ -163,6 +173,8 @@ fn unsound_revisions_widen_the_answer_and_never_pass_the_gate() {
         let history = bisected(30, |index| sound.contains(&index).then_some(1.0)).0.unwrap();
         assert!(history.gate.unwrap().outcome == outcome && history.warnings[0].starts_with("Nothing here holds"));
     }
+    let history = bisected(12, |index| (index < 9).then(|| stepped(index, 8, 2.0))).0.unwrap();
+    assert_eq!(places(&history), ["r8"]);
     let (hopeless, builds) = bisected(1000, |_| None);
     assert!(hopeless.is_err() && builds == 6);
     assert!(bisected(2, |index| (index == 0).then_some(1.0)).0.is_err());

@@ -108,9 +108,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 }
 
 fn stored(arguments: &Arguments, gate: Option<Gate>) -> anyhow::Result<History> {
-    let files = &arguments.subjects;
+    let (files, plan) = (&arguments.subjects, arguments.flags.plan(&[""; 0])?);
     ensure!(
-        !files.is_empty() && arguments.flags.plan(&[""; 0])? == Plan::default(),
+        !files.is_empty() && plan == Plan { label: plan.label.clone(), ..Plan::default() },
         "give results files and nothing to measure, or else --revisions A..B and --build COMMAND"
     );
     ensure!(gate.is_none(), "a gate needs --revisions; for two files, use `compare OLD NEW --fail-if-slower`");
@@ -119,7 +119,7 @@ fn stored(arguments: &Arguments, gate: Option<Gate>) -> anyhow::Result<History> 
     let count = |parts| distinct(files.iter().map(|path| title(path, parts))).len();
     let parts = (1..).find(|parts| count(*parts) == count(usize::MAX)).unwrap_or(1);
     let read = |path: &PathBuf| anyhow::Ok((title(path, parts).display().to_string(), read_results(&[path])?));
-    Ok(of_files(files.iter().map(read).collect::<Result<_, _>>()?, arguments.as_given)?)
+    Ok(of_files(files.iter().map(read).collect::<Result<_, _>>()?, arguments.as_given, plan.label.as_deref())?)
 }
 
 fn built(arguments: &Arguments, range: &str, gate: Option<Gate>) -> anyhow::Result<(History, Results)> {

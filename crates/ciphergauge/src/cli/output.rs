@@ -44,6 +44,7 @@ impl Format {
             return print(&answer.markdown());
         }
         self.caution(&answer.cautions());
+        self.caution(answer.beyond_the_csv().filter(|_| self == Self::Csv).as_slice());
         self.print(|| answer.document(), || answer.json(), || answer.csv())
     }
 

@@ -96,6 +96,7 @@ fn a_step_is_placed_the_users_checkout_is_left_alone_and_builds_are_kept() {
 
     let stored = repository.0.json("history all.json");
     let order = column(&stored["revisions"], "revision");
+    assert_eq!(order.len(), 7);
     assert_eq!((order.first(), order.last()), (Some(&repository.hash(0)), Some(&repository.hash(6))));
 
     let builds = |line: &str| repository.history(line).stderr.matches("Building").count();
@@ -165,6 +166,29 @@ fn a_library_and_a_worker_are_those_of_each_revision() {
     for product in [library, worker] {
         let answer = repository.history(&format!("{start} {product}")).expect_status(0).json();
         assert_eq!(column(&large_steps(&answer), "revision"), [repository.hash(1)], "{product}");
+    }
+}
+
+#[test]
+fn a_branch_that_took_in_its_base_is_held_against_that() {
+    let repository = Repository::of("mix.c", &[source(90_000, ""), source(100, "")]);
+    repository.shell("git checkout -qb topic c0 && git commit -q --allow-empty -m early && git merge -q c1 -m merge");
+    repository.0.write("code/lib/mix.c", source(9000, ""));
+    repository.shell("git commit -qam slow");
+    let ran = repository.history(&format!("--revisions c1..HEAD {BUILD} {FUNCTION} --fail-if-slower 3% --format json"));
+    let subjects = column(&ran.expect_status(1).json()["revisions"], "subject");
+    assert_eq!(subjects, [&format!("1 {SUBJECT}"), "merge", "slow"]);
+}
+
+#[test]
+fn a_build_never_sees_the_users_target_folder() {
+    let repository = Repository::of("mix.c", &[source(1, ""), source(2, "")]);
+    for (product, folder) in [("--bench b", "/revisions/"), (FUNCTION, "is .")] {
+        let mut command =
+            repository.command(&format!("--revisions c0..c1 --build 'echo it is $CARGO_TARGET_DIR.; false' {product}"));
+        let ran = Ran::from(command.env("CARGO_TARGET_DIR", "/the-users").output().unwrap()).expect_status(2);
+        let said = ran.stderr.split_once("does not build (").unwrap().1.split_once(");").unwrap().0;
+        assert!(said.contains(folder) && !said.contains("the-users"), "{said}");
     }
 }
 

@@ -61,6 +61,8 @@ fn a_run_records_its_revision_and_a_file_without_one_goes_by_its_name() {
     scratch.write("c.json", stored(None, "another", &[(64, 1.0)]));
     scratch.refuses("history a.json", "at least two revisions");
     scratch.refuses("history a.json c.json", "no case was measured twice on one machine");
+    scratch.write("d.json", stored(None, "a third", &[(64, 2.0)]));
+    assert_eq!(column(&scratch.json("history c.json d.json --label one")["steps"], "revision"), ["d.json"]);
     scratch.refuses("history a.json b.json --fail-if-slower 3%", "compare OLD NEW");
     scratch.refuses("history a.json b.json -o a.json", "would overwrite");
     scratch.refuses("run --revision ' '", "the revision is empty");

@@ -150,9 +150,33 @@ fn a_server_is_sized_from_the_sum_of_its_terms_and_primitives_give_a_lower_bound
     let cores: f64 = (0..3).map(|place| term(place, "/per_second") * term(place, "/ns/value") / 1e9).sum();
     assert!((number(sizing, "/needed/value") * 0.8 / cores - 1.0).abs() < 1e-9 && sizing["lower_bound"] == false);
 
-    scratch.run("run x25519 ecdsa-p256 --impl ring --runs 1 -o primitives.json").expect_status(0);
+    let priced = &scratch.json(&format!("advise tls tls.json {rates} --price 0.5"))["machines"][0];
+    assert_eq!(number(priced, "/needed_cost_per_hour/value"), 0.5 * number(sizing, "/needed/value"));
+    assert!(
+        scratch.run(&format!("advise tls tls.json {rates} --format csv")).stderr.contains("holds only the choices")
+    );
+
+    let only = |operations: &[&str], rates: &str| {
+        let mut part = stored.clone();
+        part["measurements"]
+            .as_array_mut()
+            .unwrap()
+            .retain(|each| operations.iter().any(|it| each["operation"] == *it));
+        scratch.write("part.json", part.to_string());
+        scratch.run(&format!("advise tls part.json {rates}")).expect_status(0).stdout
+    };
+    let shown = only(&["accept"], rates);
+    assert!(
+        shown.contains("traffic is not counted") && !shown.contains("lower bound") && !shown.contains("add a --rate"),
+        "{shown}"
+    );
+    assert!(only(&["accept"], "--rate 1Gbit/s").contains("traffic is not counted"));
+    assert!(only(&["encrypt", "decrypt"], "--rate 1Gbit/s").contains("carry 1.00 Gbit/s with tls13 in rustls"));
+
+    scratch.run("run x25519 ecdsa-p256 --impl ring --runs 1 --label another -o primitives.json").expect_status(0);
     let shown = scratch.run("advise tls primitives.json --rate 20000/s").expect_status(0).stdout;
     assert!(shown.contains("As a lower bound,"), "{shown}");
+    assert_eq!(scratch.json("advise tls primitives.json tls.json --rate 20000/s")["sizing"][0]["lower_bound"], false);
     scratch.refuses("advise tls tls.json --rate 1/s --headroom 100%", "headroom");
     scratch.refuses("advise vpn --rate 1Gbit/s --resumed 30%", "--resumed");
 }
@@ -162,5 +186,6 @@ fn a_rate_is_measured_with_all_threads_at_work() {
     let answer = Scratch::new().json("advise vpn --impl ring --rate 10Gbit/s --budget 4s");
     let sizing = &answer["sizing"][0];
     assert!(sizing["threads"].is_u64() && sizing["needed"] == sizing["vcpus"], "{sizing}");
-    assert_eq!(sizing["cores"]["value"], answer["choices"][0]["cores"]["value"]);
+    assert!((number(sizing, "/cores/value") / number(&answer, "/choices/0/cores/value") - 1.0).abs() < 1e-9);
+    assert!(number(sizing, "/vcpus/value") >= number(sizing, "/cores/value") * (1.0 - 1e-9));
 }

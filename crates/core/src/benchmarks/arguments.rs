@@ -95,6 +95,14 @@ impl Arguments {
                 "'{name}' cannot name a baseline; begin with a letter or digit, and use no / \\ or :"
             )));
         }
+        let is_regular_expression = |it: &&String| {
+            [".*", ".+", "\\"].iter().any(|part| it.contains(part)) || (it.contains('|') && it.contains('('))
+        };
+        if let Some(filter) = parsed.filters.iter().find(is_regular_expression).filter(|_| !parsed.is_exact) {
+            return Err(Error(format!(
+                "'{filter}' is no filter; give a part of a name, with at most ^, $ and |, or add --exact"
+            )));
+        }
         let task = if is_bench { parsed.task } else { parsed.task.max(Task::Test) };
         Ok(Self { task, gate: Gate::of(limit, is_strict), ..parsed })
     }

@@ -147,8 +147,11 @@ fn time_and_compare(closures: &[Closure<'_>], arguments: &Arguments) -> Result<b
 
     let has_passed = results.failures.is_empty() && ruling.is_none_or(|ruling| ruling.passed);
     // Otherwise a slowdown would fail once, and then be what the next run is held against.
-    let usual = (arguments.baseline.is_none() && ruling.is_none_or(|ruling| ruling.passed)).then_some(baselines::LAST);
-    arguments.save_baseline.as_deref().or(usual).map(|name| baselines.save(name, &results)).transpose()?;
+    let replaced = arguments.save_baseline.as_deref().or(arguments.baseline.is_none().then_some(baselines::LAST));
+    replaced
+        .filter(|_| ruling.is_none_or(|ruling| ruling.passed))
+        .map(|name| baselines.save(name, &results))
+        .transpose()?;
     arguments
         .output
         .iter()

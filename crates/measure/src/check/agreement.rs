@@ -33,8 +33,9 @@ impl Checker {
         if trial.algorithm.public_key().is_some() {
             return self.confirm_keys(trial, calls, output);
         }
+        // It has no output, so there is nothing to be in doubt about.
         if trial.algorithm.is_closure() {
-            return Ok(false);
+            return Ok(true);
         }
         if let Some(tls) = trial.algorithm.tls() {
             return self.confirm_tls(trial, tls, output).map(|()| true);

@@ -29,7 +29,7 @@ pub(super) fn briefs(trials: &[Trial], plan: &Plan, checker: &Checker, ledger: &
         is_baseline: ledger.is_baseline(trial),
         is_thorough: plan.comparison.is_some() || checker.roster.implementation(trial.implementation).is_users(),
         is_idle: trial.algorithm == Algorithm::NULL,
-        has_fixed_input: checker.data.is_fixed_for(trial),
+        has_fixed_input: checker.data.is_fixed_for(trial) || trial.algorithm.is_closure(),
         reaches_shared_memory: 2 * trial.touched_bytes() > own_cache_bytes,
         leader: Some(leaders[&family(trial)]).filter(|leader| *leader != case),
         rival: rival(trial),

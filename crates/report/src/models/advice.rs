@@ -25,7 +25,10 @@ pub fn advice_document(advice: &Advice, rate: Option<f64>) -> Document {
             verdict
         }
     };
-    sizing::lead(advice).into_iter().chain(verdict.map(of_records)).for_each(|answer| document.paragraph(answer));
+    sizing::sizing_answer(advice)
+        .into_iter()
+        .chain(verdict.map(of_records))
+        .for_each(|answer| document.paragraph(answer));
     sizing::describe(&mut document, advice);
     if !advice.sizings.is_empty() && !matches!(advice.ranking, Ranking::Messages(None, _)) {
         document.heading("The choices");
@@ -124,6 +127,11 @@ pub fn advice_cautions(advice: &Advice, rate: Option<f64>) -> Vec<String> {
 
 fn missing_half(advice: &Advice, rate: Option<f64>) -> Option<String> {
     match &advice.ranking {
+        Ranking::Messages(None, _)
+            if advice.sizings.iter().flat_map(|it| &it.terms).any(|it| it.what == "messages") =>
+        {
+            None
+        }
         Ranking::Messages(None, _) => Some(NO_RECORDS.into()),
         Ranking::Messages(_, handshakes) if handshakes.is_empty() => rate.map(|_| NO_HANDSHAKES.into()),
         _ => None,

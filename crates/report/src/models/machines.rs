@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ciphergauge_analysis::advice::{Advice, MachineCost, Margin, Work};
+use ciphergauge_analysis::advice::{Advice, Contender, MachineCost, Margin, Sizing, Work};
 use ciphergauge_catalog::setting::{PRICE, RATE};
 
 use super::verdict::times;
@@ -34,22 +34,38 @@ pub(super) fn describe(document: &mut Document, advice: &Advice, rate: Option<f6
         };
         [
             left("machine", &each.contender.machine),
-            left("algorithm", &each.contender.algorithm),
-            right("time", (!is_priced).then(|| time(each.call.ns.value))),
-            right("cores", each.cores.map(|cores| number(cores.value))),
+            left("algorithm", &contender(each).algorithm),
+            left("in", each.sizing.as_ref().map(|sizing| &sizing.contender().implementation)),
+            right("time", (!is_priced && each.sizing.is_none()).then(|| time(each.call.ns.value))),
+            right("cores", each.sizing.as_ref().map(Sizing::needed).or(each.cores).map(|cores| number(cores.value))),
             right("price", each.per_core_hour.map(|price| price.to_string())),
-            right("per hour", each.per_hour.map(|money| number(money.value))),
-            right(per_work, each.per_work.map(|money| number(money.value))),
+            right("per hour", each.needed_per_hour().or(each.per_hour).map(|money| number(money.value))),
+            right(per_work, each.per_work.filter(|_| is_of_the_choice(each)).map(|money| number(money.value))),
             right("ratio", each.margin.map(against)),
         ]
     })));
-    let has_rate = machines.iter().any(|each| each.cores.is_some());
+    let has_rate = !advice.sizings.is_empty() || machines.iter().any(|each| each.cores.is_some());
     document.list(applicable([
-        (is_priced, format!("price is for one core and one hour; {per_work} is for {}.", describe_work(work))),
+        (is_priced, "price is for one core and one hour.".into()),
+        (
+            is_priced && machines.iter().any(is_of_the_choice),
+            format!("{per_work} is for {}, on quiet cores.", describe_work(work)),
+        ),
+        (machines.iter().any(|each| each.sizing.is_some()), "cores are all that the sum above needs.".into()),
         (is_priced && !has_rate, format!("{RATE} adds the cores, and their cost for an hour.")),
         (is_priced, CAVEAT.into()),
     ]));
     document.cautions(cautions(advice, rate));
+}
+
+fn contender(each: &MachineCost) -> &Contender {
+    each.sizing.as_ref().map_or(&each.contender, Sizing::contender)
+}
+
+/// Whether its row is of the one choice that a unit of work was priced for.
+fn is_of_the_choice(each: &MachineCost) -> bool {
+    let is_alike = |sizing: &Sizing| sizing.terms.len() == 1 && sizing.contender().owner == each.contender.owner;
+    each.sizing.as_ref().is_none_or(is_alike)
 }
 
 fn describe_work(work: Work) -> String {
@@ -63,7 +79,7 @@ fn describe_work(work: Work) -> String {
 pub(super) fn cheapest(advice: &Advice, rate: Option<f64>) -> Option<String> {
     let (work, machines) = advice.machines_by_cost(rate);
     let [first, second, ..] = &machines[..] else { return None };
-    let money = |each: &MachineCost| match each.per_hour {
+    let money = |each: &MachineCost| match each.needed_per_hour().or(each.per_hour) {
         Some(money) => Some(format!("{} an hour", number(money.value))),
         None => Some(format!("{} for {}", number(each.per_work?.value), describe_work(work))),
     };
@@ -72,7 +88,7 @@ pub(super) fn cheapest(advice: &Advice, rate: Option<f64>) -> Option<String> {
         margin if margin.is_tie => format!("The figures cannot tell its cost from that of {next}."),
         margin => format!("{next} costs {} as much.", times(margin)),
     };
-    let contender = &first.contender;
+    let contender = contender(first);
     Some(format!(
         "The cheapest machine is {}, at {cost} with {} in {}. {comparison}",
         contender.machine, contender.algorithm, contender.implementation

@@ -24,6 +24,7 @@ use ciphergauge_results::Estimate;
 pub use fit::fit_document;
 pub use naming::series_names;
 pub use prediction::{prediction_cautions, prediction_document};
+pub use sizing::sizing_answer;
 pub use spelling::spelling;
 
 use crate::{

@@ -1,6 +1,6 @@
 //! The cores that a job's rates need, and the sum behind that figure.
 
-use ciphergauge_analysis::advice::{Advice, Sizing, Term};
+use ciphergauge_analysis::advice::{Advice, NO_HANDSHAKES, NO_RECORDS, Sizing, Term};
 use ciphergauge_catalog::setting::RATE;
 use ciphergauge_results::Estimate;
 
@@ -15,8 +15,6 @@ use crate::{
 
 pub(super) const LEFT_OUT: &str = "Left out of these cores: the kernel, with its TCP and system calls, and the application. \
     Between handshakes they also push the stack out of the caches, which makes it slower in a real server than here.";
-const PRIMITIVES: &str = "This is a lower bound, from the primitives alone. A real TLS stack takes two to three times \
-    as long for a handshake; `ciphergauge advise tls` on that machine measures it.";
 
 fn unit(sizing: &Sizing) -> &'static str {
     if sizing.threads.is_some() { "virtual CPUs" } else { "quiet cores" }
@@ -35,7 +33,7 @@ fn algorithms(term: &Term) -> String {
 }
 
 /// The answer to a rate, in a sentence.
-pub(super) fn lead(advice: &Advice) -> Option<String> {
+pub fn sizing_answer(advice: &Advice) -> Option<String> {
     let sizing = advice.sizings.first()?;
     let interval = match span(sizing.needed(), number) {
         _ if sizing.is_lower_bound => String::new(),
@@ -58,14 +56,16 @@ pub(super) fn lead(advice: &Advice) -> Option<String> {
 }
 
 pub(super) fn describe(document: &mut Document, advice: &Advice) {
-    let Some(first) = advice.sizings.first() else { return };
+    let Some(first) = advice.sizings.first() else { return document.cautions(cautions(advice)) };
     document.heading("The sum");
+    let is_mixed = distinct(advice.sizings.iter().flat_map(|sizing| &sizing.terms).map(algorithms)).len() > 1;
     let rows = advice.sizings.iter().flat_map(|sizing| {
         let owner = (advice.sizings.len() > 1).then_some(&sizing.contender().owner);
         let row = |what: String, term: Option<&Term>, cores: Option<f64>, vcpus: [Option<f64>; 2]| {
             [
                 left("in", owner),
                 left("work", what),
+                left("with", term.filter(|_| is_mixed).map(algorithms)),
                 right("a second", term.map(|term| number(term.per_second))),
                 right("each", term.map(|term| time(term.call().ns.value))),
                 right("quiet cores", cores.map(number)),
@@ -102,11 +102,11 @@ pub(super) fn describe(document: &mut Document, advice: &Advice) {
         ),
         (advice.use_case == "tls", LEFT_OUT.into()),
         (
-            advice.use_case == "tls" && !has("handshakes"),
+            advice.use_case == "tls" && !has("handshakes") && !advice.gaps.contains(&NO_HANDSHAKES),
             format!("Handshakes are not counted; add a {RATE} such as 5000/s."),
         ),
         (
-            advice.use_case == "tls" && !has("messages"),
+            advice.use_case == "tls" && !has("messages") && !advice.gaps.contains(&NO_RECORDS),
             format!("Traffic is not counted; add a {RATE} such as 10Gbit/s."),
         ),
     ]));
@@ -114,17 +114,8 @@ pub(super) fn describe(document: &mut Document, advice: &Advice) {
 }
 
 pub(super) fn cautions(advice: &Advice) -> Vec<String> {
-    let any = |test: fn(&Sizing) -> bool| advice.sizings.iter().any(test);
-    let gaps =
-        distinct(advice.sizings.iter().flat_map(|sizing| &sizing.gaps)).into_iter().map(|gap| (true, gap.to_string()));
-    let others = [
-        (any(|sizing| sizing.is_lower_bound), PRIMITIVES.into()),
-        (
-            any(|sizing| sizing.threads.is_none()),
-            "The results hold no figure with all threads at work, so these are whole cores. A virtual CPU is often \
-             half of one, and up to twice as many are then needed."
-                .into(),
-        ),
-    ];
-    applicable(gaps.chain(others))
+    const WHOLE_CORES: &str = "Where the results lack a figure with all threads at work, the sum is in whole cores. A virtual \
+        CPU is often half of one, and up to twice as many are then needed.";
+    let is_in_cores = advice.sizings.iter().any(|sizing| sizing.threads.is_none());
+    advice.gaps.iter().copied().chain(is_in_cores.then_some(WHOLE_CORES)).map(String::from).collect()
 }

@@ -8,6 +8,7 @@ use crate::{
     Document, Table,
     figures::{count, time, width},
     left, right,
+    run_table::share_of_crypto,
 };
 
 pub(super) const CAVEAT: &str = "A handshake is the server's part, in memory, from making the connection to freeing it, \
@@ -17,7 +18,6 @@ pub(super) const CAVEAT: &str = "A handshake is the server's part, in memory, fr
 pub(super) fn describe(document: &mut Document, handshakes: &[Handshake]) {
     going_hybrid(handshakes).into_iter().for_each(|summary| document.paragraph(summary));
     document.table(Table::of(handshakes.iter().map(|Handshake { tls, full, resumed, connection }| {
-        let crypto = connection.crypto.map(|crypto| 100.0 * crypto.ns.value / full.call.ns.value);
         let others = Tls { group: Tls::TLS13.group, certificate: Tls::TLS13.certificate, ..*tls };
         [
             left("stack", &full.implementation),
@@ -26,7 +26,7 @@ pub(super) fn describe(document: &mut Document, handshakes: &[Handshake]) {
             left("with", (others != Tls::TLS13).then(|| others.to_string())),
             right("full", time(full.call.ns.value)),
             right("95%", width(full.call.cost())),
-            right("crypto", crypto.map(|percent| format!("{percent:.0}%"))),
+            right("crypto", connection.crypto.map(|crypto| share_of_crypto(crypto, full.call.ns, full.call.cycles))),
             right("resumed", resumed.as_ref().map(|cost| time(cost.call.ns.value))),
             right("bytes", count(connection.client_bytes + connection.server_bytes)),
             right("memory", connection.memory_bytes.map(|bytes| rough_size(bytes as f64))),
@@ -57,9 +57,10 @@ pub(super) fn cautions(handshakes: &[Handshake]) -> Vec<String> {
     let named = std::collections::BTreeMap::from_iter(
         costs.map(|cost| (format!("{} {}", cost.operation, cost.contender), &cost.doubts)),
     );
-    let tickets = crate::grouped(handshakes.iter().filter(|each| each.connection.tickets.is_some()), |each| {
-        each.connection.tickets
-    });
+    let tickets = crate::grouped(
+        handshakes.iter().filter(|each| each.connection.tickets.is_some() && each.tls.version == Tls::TLS13.version),
+        |each| each.connection.tickets,
+    );
     let stacks =
         |alike: &[&Handshake]| crate::distinct(alike.iter().map(|each| each.full.implementation.as_str())).join(", ");
     let counts =
