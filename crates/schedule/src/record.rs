@@ -34,6 +34,8 @@ pub struct Brief {
     pub is_idle: bool,
     pub has_fixed_input: bool,
     pub reaches_shared_memory: bool,
+    /// Between its timed parts, the other side of a handshake does the same work in every call.
+    pub has_steady_peer: bool,
     /// The case whose soaks stand for its own while time is short, unless they show something.
     pub leader: Option<usize>,
     /// The case that it is compared with, which is timed in the same passes.

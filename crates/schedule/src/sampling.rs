@@ -264,6 +264,7 @@ impl<R: Rig> Scheduler<'_, R> {
             cpu_ns: timed.cpu_ns,
             asleep_ns: timed.asleep_ns,
             peer_ns: timed.peer_ns,
+            has_steady_peer: self.records[case].brief.has_steady_peer,
             always_waits: self.records[case].calibration.is_some_and(|calibration| calibration.always_waits),
             was_switched_out: timed.switches > 0,
             brackets: before.zip(after).map(<[Reading; 2]>::from),

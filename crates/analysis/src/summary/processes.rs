@@ -20,6 +20,8 @@ pub(super) const MOST_SENSITIVITY: f64 = 0.55;
 /// Samples whose busy shares are closer than this say little of what the difference costs.
 const LEAST_BUSY_GAP: f64 = 0.25;
 const MOST_PAIRED_SAMPLES: usize = 60;
+/// How much slower than at its fastest the other side of a handshake may be, in a quiet sample.
+const QUIET_PEER: f64 = 1.03;
 const SMALL_CORRECTION_ERROR: f64 = 0.01;
 
 #[derive(Clone, Debug)]
@@ -89,7 +91,7 @@ impl Processes {
         let (level, mut busy_shares, mut over_median) = (conditions.level, Vec::new(), Vec::new());
         let (sensitivity, its_error) = sensitivity(samples, level);
         let of_process = |all: &[Sample]| {
-            let used = Vec::from_iter(all.iter().filter(|sample| is_used(sample)));
+            let used = with_a_quiet_peer(all.iter().filter(|sample| is_used(sample)).collect());
             let is_long = used.first()?.is_long() || used[0].inside.is_some();
             (is_long || used.len() >= LEAST_QUIET_PER_PROCESS.min(all.len().div_ceil(2))).then_some(())?;
             busy_shares.extend(used.iter().map(|sample| sample.busy_share(level)));
@@ -176,6 +178,17 @@ fn slow_beyond_doubt(samples: &[Sample], quiet: &[Process]) -> Vec<Process> {
             .then(|| Process::of(&[fastest], Sample::running_cost))
     };
     samples.chunk_by(|a, b| a.process == b.process).filter_map(slow).collect()
+}
+
+/// A handshake is long enough for a neighbour to come and go between its brackets. The other side's turns lie between the
+/// timed ones, and are a witness that owes nothing to the timed code. In a long batch they hold a collector's work.
+fn with_a_quiet_peer(mut samples: Vec<&Sample>) -> Vec<&Sample> {
+    if samples.len() > LEAST_QUIET_PER_PROCESS && samples.iter().all(|each| each.has_steady_peer && !each.is_long()) {
+        let peer = |sample: &Sample| sample.peer_ns / sample.cycle_ns().unwrap_or(1.0);
+        let costs = sorted(samples.iter().map(|sample| peer(sample)));
+        samples.retain(|sample| peer(sample) <= (QUIET_PEER * costs[0]).max(costs[LEAST_QUIET_PER_PROCESS - 1]));
+    }
+    samples
 }
 
 /// The costs of a batch in the fastest and the slowest process, if they differ by more than a neighbour could cause.

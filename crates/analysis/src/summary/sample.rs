@@ -31,6 +31,8 @@ pub struct Sample {
     pub asleep_ns: f64,
     /// What the other side of a connection took meanwhile, which is not in `ns`.
     pub peer_ns: f64,
+    /// Whether that is the same work in every sample, so that it shows what disturbed this one.
+    pub has_steady_peer: bool,
     /// Whether all of the case's calls are mostly asleep. If only some were, excusing those would favour them.
     pub always_waits: bool,
     pub was_switched_out: bool,

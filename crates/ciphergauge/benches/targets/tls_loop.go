@@ -83,11 +83,18 @@ func main() {
 	best := [2]time.Duration{math.MaxInt64, math.MaxInt64}
 	for range rounds {
 		var spent [2]time.Duration
+		began, done := time.Now(), make(chan [2]time.Duration)
 		for range handshakes {
-			each := shakeHands(server, client)
+			// As net/http dials.
+			go func() { done <- shakeHands(server, client) }()
+			each := <-done
 			spent[0], spent[1] = spent[0]+each[0], spent[1]+each[1]
 		}
-		best[0], best[1] = min(best[0], spent[0]), min(best[1], spent[1])
+		// The collector also works while both sides wait, and they share that.
+		whole := float64(time.Since(began)) / float64(spent[0]+spent[1])
+		for side := range best {
+			best[side] = min(best[side], time.Duration(whole*float64(spent[side])))
+		}
 	}
 	fmt.Println(best[0].Nanoseconds()/handshakes, best[1].Nanoseconds()/handshakes)
 }

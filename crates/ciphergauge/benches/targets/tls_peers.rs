@@ -69,6 +69,7 @@ impl Credentials {
 fn provider() -> Arc<CryptoProvider> {
     #[allow(deprecated, reason = "its lack of ML-KEM does not matter here")]
     let mut provider = ring::default_provider();
+    provider.kx_groups = vec![ring::kx_group::X25519];
     provider.cipher_suites.retain(|suite| suite.suite() == CipherSuite::TLS13_AES_128_GCM_SHA256);
     provider.into()
 }

@@ -31,6 +31,7 @@ pub(super) fn briefs(trials: &[Trial], plan: &Plan, checker: &Checker, ledger: &
         is_idle: trial.algorithm == Algorithm::NULL,
         has_fixed_input: checker.data.is_fixed_for(trial) || trial.algorithm.is_closure(),
         reaches_shared_memory: 2 * trial.touched_bytes() > own_cache_bytes,
+        has_steady_peer: trial.operation.handshake().is_some(),
         leader: Some(leaders[&family(trial)]).filter(|leader| *leader != case),
         rival: rival(trial),
     };
