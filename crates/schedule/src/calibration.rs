@@ -112,9 +112,7 @@ impl Calibration {
             if ns >= batch_ns / 4.0 {
                 let call_ns = ns / calls as f64;
                 let calls = (batch_ns / call_ns).round().max(1.0) as u64;
-                // The other side's work warms a lone call, and a warm one would only move its brackets further apart.
-                let is_warmed = call_ns >= SELF_WARMING_NS || (calls == 1 && first.peer_ns > first.ns / 4.0);
-                let warm = if is_warmed { 0 } else { calls.div_ceil(TIMED_PER_WARM_CALL) };
+                let warm = if call_ns < SELF_WARMING_NS { calls.div_ceil(TIMED_PER_WARM_CALL) } else { 0 };
                 return Ok(Self { warm, calls, call_ns, variability: Variability::Steady, is_varied, always_waits });
             }
             if calls as f64 > MOST_CALLS_PER_NS * batch_ns {

@@ -2,7 +2,7 @@
 
 use ciphergauge_results::SlowProcesses;
 
-use super::{BUSY_SLOWDOWN, Conditions, LEAST_PROCESSES, LEAST_PROCESSES_OF_LONG_CALL, Sample};
+use super::{BUSY_SLOWDOWN, Conditions, LEAST_PROCESSES, LEAST_PROCESSES_OF_LONG_CALL, Sample, sample::QUIET_PEER};
 use crate::{
     quiet::QuietLevel,
     statistics::{Location, mean, median, quantile, robust_deviation, sorted, trimmed_mean},
@@ -20,8 +20,6 @@ pub(super) const MOST_SENSITIVITY: f64 = 0.55;
 /// Samples whose busy shares are closer than this say little of what the difference costs.
 const LEAST_BUSY_GAP: f64 = 0.25;
 const MOST_PAIRED_SAMPLES: usize = 60;
-/// How much slower than at its fastest the other side of a handshake may be, in a quiet sample.
-const QUIET_PEER: f64 = 1.03;
 const SMALL_CORRECTION_ERROR: f64 = 0.01;
 
 #[derive(Clone, Debug)]
@@ -180,13 +178,10 @@ fn slow_beyond_doubt(samples: &[Sample], quiet: &[Process]) -> Vec<Process> {
     samples.chunk_by(|a, b| a.process == b.process).filter_map(slow).collect()
 }
 
-/// A handshake is long enough for a neighbour to come and go between its brackets. The other side's turns lie between the
-/// timed ones, and are a witness that owes nothing to the timed code. In a long batch they hold a collector's work.
 fn with_a_quiet_peer(mut samples: Vec<&Sample>) -> Vec<&Sample> {
-    if samples.len() > LEAST_QUIET_PER_PROCESS && samples.iter().all(|each| each.has_steady_peer && !each.is_long()) {
-        let peer = |sample: &Sample| sample.peer_ns / sample.cycle_ns().unwrap_or(1.0);
-        let costs = sorted(samples.iter().map(|sample| peer(sample)));
-        samples.retain(|sample| peer(sample) <= (QUIET_PEER * costs[0]).max(costs[LEAST_QUIET_PER_PROCESS - 1]));
+    let peers = sorted(samples.iter().filter_map(|sample| sample.peer_witness()));
+    if let Some(enough) = peers.get(LEAST_QUIET_PER_PROCESS - 1) {
+        samples.retain(|sample| sample.peer_witness() <= Some((QUIET_PEER * peers[0]).max(*enough)));
     }
     samples
 }
@@ -234,4 +229,18 @@ fn skew(shares: Vec<f64>) -> f64 {
         return 0.0;
     }
     1.4 * (mean(&shares[..shares.len() * 9 / 10]).value - 1.0).abs()
+}
+
+#[test]
+fn a_handshake_whose_other_side_was_slow_is_left_out() {
+    let sample = |slowdown: f64, has_steady_peer| Sample {
+        ns: 200e3 * slowdown,
+        peer_ns: 450e3 * slowdown,
+        has_steady_peer,
+        ..Sample::default()
+    };
+    for (has_steady_peer, kept) in [(true, 4), (false, 7)] {
+        let samples = [1.0, 1.3, 1.01, 1.2, 1.02, 1.0, 1.1].map(|slowdown| sample(slowdown, has_steady_peer));
+        assert_eq!(with_a_quiet_peer(samples.iter().collect()).len(), kept);
+    }
 }

@@ -18,6 +18,8 @@ const MOST_BUSY: f64 = 0.15;
 /// The same for a sample that outlasts most quiet spells.
 const MOST_BUSY_IN_SLOW_CALL: f64 = 0.4;
 const SLOW_CALL_NS: f64 = 50e6;
+/// How much slower than at its fastest the other side of a handshake may be, in a quiet sample.
+pub(super) const QUIET_PEER: f64 = 1.03;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
@@ -87,6 +89,12 @@ impl Sample {
             self.has_quiet_brackets(level) && clock_held && self.handover_ns <= WITNESSED_NS + self.ns
         };
         !self.was_preempted() && (self.is_mostly_asleep() || self.brackets.is_none_or(brackets_agree))
+    }
+
+    /// A handshake is long enough for a neighbour to come and go between its brackets. The cost of the other side's
+    /// turns shows that, and owes nothing to the timed code. In a long batch it holds a collector's work too.
+    pub(super) fn peer_witness(&self) -> Option<f64> {
+        (self.has_steady_peer && !self.is_long()).then(|| self.peer_ns / self.cycle_ns().unwrap_or(1.0))
     }
 
     pub fn has_quiet_brackets(&self, level: QuietLevel) -> bool {

@@ -1,6 +1,6 @@
 //! What one unbroken run of calls shows: its mean beside its median, and the stalls that part the two.
 
-use super::Sample;
+use super::{Sample, sample::QUIET_PEER};
 use crate::{
     quiet::QuietLevel,
     statistics::{mean, median, quantile, sorted, standard_deviation},
@@ -80,7 +80,13 @@ impl Profile {
     /// stalls. Long ones and sleeps are therefore counted among all pieces, and only their size comes from the quiet ones.
     pub fn of(samples: &[Sample], level: QuietLevel) -> Self {
         let costs = Vec::from_iter(samples.iter().map(Sample::running_cost));
-        let is_quiet = |at: usize| samples[at].has_quiet_brackets(level) || samples[at].is_mostly_asleep();
+        let peers =
+            sorted(samples.iter().filter(|each| each.has_quiet_brackets(level)).filter_map(Sample::peer_witness));
+        let slowest_peer = (!peers.is_empty()).then(|| QUIET_PEER * quantile(&peers, 0.1));
+        let is_quiet = |at: usize| {
+            let piece = &samples[at];
+            (piece.has_quiet_brackets(level) && piece.peer_witness() <= slowest_peer) || piece.is_mostly_asleep()
+        };
         let quiet = Vec::from_iter((0..costs.len()).filter(|at| is_quiet(*at)).map(|at| costs[at]));
         let least_quiet = (LEAST_QUIET_SHARE * costs.len() as f64).max(LEAST_QUIET_PIECES.min(costs.len()) as f64);
         let has_enough = quiet.len() as f64 >= least_quiet;
