@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use ciphergauge_analysis::statistics::{mean, median, standard_deviation};
-use ciphergauge_results::{Measurement, figures::change};
+use ciphergauge_results::figures::change;
 use rustls::ClientConnection;
 
 use crate::{
@@ -19,7 +19,8 @@ use crate::{
 };
 
 const RUNS: usize = 5;
-const CONNECTIONS: usize = 6000;
+const CONNECTIONS: usize = 4800;
+const CLIENTS: [usize; 2] = [16, 1];
 
 pub fn against_plain_loops(findings: &mut Findings) -> anyhow::Result<()> {
     let (credentials, in_c) = (Credentials::new()?, compiled("tls_loop", "-lssl -lcrypto")?);
@@ -120,29 +121,42 @@ pub fn against_nginx(findings: &mut Findings) -> anyhow::Result<()> {
         let status = fs::read_to_string(format!("/proc/{}/stat", nginx.0.id()))?;
         anyhow::Ok(1e7 * status.split(' ').nth(13).context("no user time")?.parse::<f64>()?)
     };
-    let predict = || run("tls13 --impl openssl --op accept --budget 6s")?.measurements.pop().context("no figure");
-    let (mut predictions, mut user_times): (Vec<Measurement>, _) = (Vec::new(), Vec::new());
+    // Sizing is for a server that is never idle. One that sleeps between flights wakes with cold caches.
+    let serve = |clients: usize| {
+        thread::scope(|scope| {
+            let clients =
+                Vec::from_iter((0..clients).map(|_| scope.spawn(|| (0..CONNECTIONS / clients).try_for_each(&connect))));
+            clients.into_iter().try_for_each(|client| client.join().expect("a client does not panic"))
+        })
+    };
+    let (mut predictions, mut user_times) = (Vec::new(), [Vec::new(), Vec::new()]);
     for _ in 0..3 {
-        predictions.push(predict()?);
-        let before = user_ns()?;
-        (0..CONNECTIONS).try_for_each(connect)?;
-        user_times.push((user_ns()? - before) / CONNECTIONS as f64);
+        // So many connections a second that its virtual CPUs are nanoseconds.
+        let advice = output_of(CIPHERGAUGE, "advise tls --impl openssl --rate 1000000000/s --budget 8s --format json")?;
+        let sizing = serde_json::from_str::<serde_json::Value>(&advice)?["sizing"][0].take();
+        let figure = |field: &str| sizing[field]["value"].as_f64().context("there is no sizing");
+        predictions.push([figure("vcpus")?, figure("vcpus_as_run")?, figure("cores")?]);
+        for (times, clients) in user_times.iter_mut().zip(CLIENTS) {
+            let before = user_ns()?;
+            serve(clients)?;
+            times.push((user_ns()? - before) / CONNECTIONS as f64);
+        }
     }
-    let (inside, with_libc) =
-        profile(nginx.0.id(), &credentials.path("perf.data"), || (0..CONNECTIONS).try_for_each(connect))?;
-    let (user_ns, predicted_ns) = (median(user_times), median(predictions.iter().map(|each| each.ns.value)));
-    let as_run_ns = median(predictions.iter().map(|each| each.as_run_ns.unwrap_or(each.ns).value));
-    let figures = [predicted_ns, as_run_ns, user_ns].map(|ns| format!("{:.0} µs", ns / 1e3));
-    findings.context("A handshake as predicted, as run, and in nginx's user time", figures.join(", "));
-    for (libraries, share) in [("libssl and libcrypto", inside), ("those and libc, which they call", with_libc)] {
-        let [quiet, as_run] = [predicted_ns, as_run_ns].map(|ns| ns / (share * user_ns));
-        let figure = format!("The prediction against nginx's {:.0}% in {libraries}", 100.0 * share);
-        findings.target(
-            &figure,
-            format!("{}; as run {}", change(quiet), change(as_run)),
-            "within 25%",
-            (quiet - 1.0).abs() <= 0.25,
-        );
+    let predicted = [0, 1, 2].map(|kind| median(predictions.iter().map(|figures| figures[kind])));
+    let microseconds = |ns: f64| format!("{:.0} µs", ns / 1e3);
+    findings.context(
+        "A handshake as `advise` has it: on a virtual CPU, as run, on a quiet core",
+        predicted.map(microseconds).join(", "),
+    );
+    for (times, clients) in user_times.into_iter().zip(CLIENTS) {
+        let (inside, with_libc) = profile(nginx.0.id(), &credentials.path("perf.data"), || serve(clients))?;
+        let user_ns = median(times);
+        let shares = format!("{:.0}% is in OpenSSL and {:.0}% in libc", 100.0 * inside, 100.0 * (with_libc - inside));
+        let figure =
+            format!("nginx with {clients} at a time: {} of user time, of which {shares}", microseconds(user_ns));
+        let [ratio, as_run, _] = predicted.map(|ns| ns / (inside * user_ns));
+        let measured = format!("{} against OpenSSL's part; as run {}", change(ratio), change(as_run));
+        findings.target(&figure, measured, "within 25%", (ratio - 1.0).abs() <= 0.25);
     }
     Ok(())
 }
