@@ -93,11 +93,22 @@ const STALLS: Sign = |soak| soak.stalls;
 const AGEING: Sign = |soak| soak.ageing;
 const BACKGROUND: Sign = |soak| soak.background;
 
+/// Of a short batch in the first moments of a process. One that waits for quiet samples may have aged by its middle one.
+fn cost_at_first(samples: &[Sample], level: QuietLevel) -> Option<f64> {
+    let of_process = |all: &[Sample]| {
+        let first = all.iter().take(FIRST_BATCHES).filter(|sample| sample.is_quiet(level) && !sample.is_long());
+        Some(Vec::from_iter(first.map(Sample::cost))).filter(|costs| costs.len() > 1).map(median)
+    };
+    let costs = sorted(samples.chunk_by(|a, b| a.process == b.process).filter_map(of_process));
+    (costs.len() > 1).then(|| quantile(&costs, 0.25))
+}
+
 /// Whether the soak's process had most of the share `aged` over a `young` call from its start, and so is slow in itself.
 fn was_slow_at_first(soak: &Soak, timings: &Timings, young: f64, aged: f64, level: QuietLevel) -> bool {
     let samples = timings.samples.iter().filter(|sample| sample.process == soak.pieces[0].process);
-    let first = (samples.take(FIRST_BATCHES).map(|sample| (sample, timings.calls)))
-        .chain(soak.pieces.iter().take(FIRST_BATCHES).map(|piece| (piece, soak.calls)))
+    let batches =
+        samples.map(|sample| (sample, timings.calls)).chain(soak.pieces.iter().map(|piece| (piece, soak.calls)));
+    let first = (batches.take(FIRST_BATCHES))
         .map(|(batch, calls)| (batch.running_cost() / calls as f64 / young, batch.is_quiet(level)));
     let least = first.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| young > 0.0);
     least.is_some_and(|(ratio, is_quiet)| ratio > 1.0 + 0.75 * aged && (is_quiet || ratio > BUSY_SLOWDOWN))
@@ -107,7 +118,8 @@ impl<'a> SteadyUse<'a> {
     pub fn of(timings: &'a Timings, conditions: &Conditions) -> Self {
         let (Timings { samples, soaks, calls, .. }, level) = (timings, conditions.level);
         let sampled = Processes::usable(samples, conditions);
-        let young = (sampled.count() > 0).then(|| sampled.lower_quartile() / *calls as f64);
+        let at_first = cost_at_first(samples, level).unwrap_or(f64::INFINITY);
+        let young = (sampled.count() > 0).then(|| sampled.lower_quartile().min(at_first) / *calls as f64);
         let quiet_costs = sorted(samples.iter().filter(|sample| sample.is_quiet(level)).map(Sample::cost));
         let least_young = if quiet_costs.is_empty() { 0.0 } else { quantile(&quiet_costs, 0.1) / *calls as f64 };
         // No witness is read inside a piece, however long it is.
@@ -209,7 +221,11 @@ impl<'a> SteadyUse<'a> {
         let is_confirmed = self.is_irregular();
         let holds = |sign: Sign, is_ageing| match is_confirmed {
             true => self.confirms(sign, is_ageing),
-            false => self.votes(sign, is_ageing).1 == 1 && self.strongest(sign) > STRONG,
+            false => match self.votes(sign, is_ageing) {
+                (_, 1) => self.strongest(sign) > STRONG,
+                // The budget ended before a full set of soaks, and none had spoken against it.
+                (shown, of) => is_ageing && shown > 1 && shown == of,
+            },
         };
         let (ages, has_background) = (holds(AGEING, true), holds(BACKGROUND, false));
         (ages || has_background || holds(STALLS, false)).then_some(())?;
@@ -284,4 +300,11 @@ impl<'a> SteadyUse<'a> {
             processes,
         })
     }
+}
+
+#[test]
+fn a_process_that_aged_while_it_was_sampled_still_shows_its_young_cost() {
+    let sample =
+        |at: u32| Sample { process: at / 20, ns: if at % 20 < 6 { 100e3 } else { 112e3 }, ..Sample::default() };
+    assert_eq!(cost_at_first(&Vec::from_iter((0..100).map(sample)), QuietLevel::default()), Some(100e3));
 }
