@@ -16,7 +16,7 @@ final class TlsLane implements Lane {
     private static final int WEIGHED_CONNECTIONS = 48;
     /** A handshake takes five. */
     private static final int MOST_TURNS = 12;
-    /** Code that runs once in a handshake is compiled in full after about 1,400. Until then it is up to 30 times slower. */
+    /** A handshake is compiled in full after about 1,400. Until then it is up to 30 times slower. */
     private static final int HANDSHAKES_TO_COMPILE = 1600;
     /** By algorithm, and whether they were resumed. */
     private static final Map<String, Integer> HANDSHAKES_MADE = new ConcurrentHashMap<>();
