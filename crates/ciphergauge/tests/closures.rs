@@ -54,7 +54,6 @@ fn main() -> ExitCode {
         ("spin --baseline main", "make it with --save-baseline main"),
         ("--save-baseline ../x", "cannot name a baseline"),
         ("--sample-size 10", "no flag --sample-size"),
-        ("sp.*", "is no filter"),
         ("--baseline", "needs a value"),
     ] {
         let (status, printed) = bench(100, line);

@@ -126,7 +126,7 @@ impl Results {
 
 impl fmt::Display for Results {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}", anstream::adapter::strip_str(&run_document(&self.stored).to_terminal(usize::MAX)))?;
+        write!(formatter, "{}", run_document(&self.stored).to_plain_text())?;
         self.stored
             .runs
             .iter()

@@ -8,6 +8,15 @@ use crate::{Align, Block, Cell, Document, Table, Tone, printable, text::wrapped}
 impl Document {
     /// Prose is wrapped to `width` columns; tables are as wide as they need to be, and close up if that makes them fit.
     pub fn to_terminal(&self, width: usize) -> String {
+        self.laid_out(width, styled)
+    }
+
+    /// As for a terminal of any width, without colours.
+    pub fn to_plain_text(&self) -> String {
+        self.laid_out(usize::MAX, |text, _| text.into())
+    }
+
+    fn laid_out(&self, width: usize, styled: Styler) -> String {
         let mut text = String::new();
         for (index, block) in self.blocks.iter().enumerate() {
             let before = index.checked_sub(1).map(|index| &self.blocks[index]);
@@ -27,7 +36,7 @@ impl Document {
                     items.iter().map(|item| wrapped(item, "- ", width)).collect()
                 }
                 Block::Command(line) => format!("  {}\n", printable(line)),
-                Block::Table(table) => aligned(table, width),
+                Block::Table(table) => aligned(table, width, styled),
                 Block::Chart(chart) => chart.to_text(width),
             };
         }
@@ -35,11 +44,13 @@ impl Document {
     }
 }
 
+type Styler = fn(&str, Style) -> String;
+
 fn styled(text: &str, style: Style) -> String {
     format!("{style}{text}{style:#}")
 }
 
-fn aligned(table: &Table, room: usize) -> String {
+fn aligned(table: &Table, room: usize, styled: Styler) -> String {
     let toned = |cell: &Cell| {
         let style = match cell.tone {
             Tone::Plain => Style::new(),

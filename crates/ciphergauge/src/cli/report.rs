@@ -95,7 +95,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let text = match (file_format, arguments.format) {
         (Some(format), _) => report_text(&results, sections, format),
         (None, Some(Format::Json)) => results.to_json(),
-        (None, _) if path.is_some() => anstream::adapter::strip_str(&document().to_terminal(usize::MAX)).to_string(),
+        (None, _) if path.is_some() => document().to_plain_text(),
         (None, _) => return output::show(&document()).map(|()| Status::Done),
     };
     WholeFile::write(path.unwrap_or(Path::new("-")), text)?;

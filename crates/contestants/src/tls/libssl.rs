@@ -85,7 +85,7 @@ impl Context {
                         SESSION_LABEL.as_ptr(),
                         SESSION_LABEL.len() as _,
                     );
-                    number(SSL_CTRL_SET_SESS_CACHE_MODE, cache.into());
+                    number(SSL_CTRL_SET_SESS_CACHE_MODE, cache as _);
                     // It would otherwise add an authority that it trusts to its own chain.
                     number(SSL_CTRL_MODE, SSL_MODE_NO_AUTO_CHAIN);
                     number(SSL_CTRL_SET_MIN_PROTO_VERSION, version.into());

@@ -10,7 +10,7 @@ use crate::error::Error;
 pub(super) const USAGE: &str = "\
 Usage: cargo bench [--bench TARGET] -- [FILTER]... [OPTIONS]
 
-  FILTER                    Time those with this in their name; ^, $ and | are as in a regular expression
+  FILTER                    Time those with this in their name, or that match it as a regular expression
   --exact                   A filter is the whole name
   --list                    Print the names
   --test                    Call each once, as `cargo test --benches` does
@@ -93,14 +93,6 @@ impl Arguments {
         if let Some(name) = parsed.baseline.iter().chain(&parsed.save_baseline).find(|name| !is_file_name(name)) {
             return Err(Error(format!(
                 "'{name}' cannot name a baseline; begin with a letter or digit, and use no / \\ or :"
-            )));
-        }
-        let is_regular_expression = |it: &&String| {
-            [".*", ".+", "\\"].iter().any(|part| it.contains(part)) || (it.contains('|') && it.contains('('))
-        };
-        if let Some(filter) = parsed.filters.iter().find(is_regular_expression).filter(|_| !parsed.is_exact) {
-            return Err(Error(format!(
-                "'{filter}' is no filter; give a part of a name, with at most ^, $ and |, or add --exact"
             )));
         }
         let task = if is_bench { parsed.task } else { parsed.task.max(Task::Test) };

@@ -143,7 +143,7 @@ fn time_and_compare(closures: &[Closure<'_>], arguments: &Arguments) -> Result<b
     let ruling = arguments.gate.zip(findings.as_ref()).map(|(gate, findings)| gate.rule(findings));
     let title = if name == baselines::LAST { "last run" } else { name };
     let document = benchmarks_document(&results, findings.as_ref().map(|findings| (title, findings)), ruling);
-    show(&anstream::adapter::strip_str(&document.to_terminal(usize::MAX)).to_string());
+    show(&document.to_plain_text());
 
     let has_passed = results.failures.is_empty() && ruling.is_none_or(|ruling| ruling.passed);
     // Otherwise a slowdown would fail once, and then be what the next run is held against.

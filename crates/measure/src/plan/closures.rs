@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use regex_lite::Regex;
+
 use crate::error::PlanError;
 
 /// Their implementation.
@@ -14,23 +16,24 @@ pub fn closures_command(program: &Path) -> Result<String, PlanError> {
     Ok(format!("{} worker {CLOSURES_WORKER}", quoted.ok_or(PlanError::PathIsNotText)?))
 }
 
-/// A filter is part of a name. `^` and `$` tie it to the ends, and `|` parts alternatives.
+/// A filter is part of a name, or a regular expression as in criterion.
 pub fn is_wanted_closure(name: &str, filters: &[String]) -> bool {
-    let matches = |filter: &str| match (filter.strip_prefix('^'), filter.strip_suffix('$')) {
-        _ if name.contains(filter) => true,
-        (Some(start), Some(_)) => start.strip_suffix('$') == Some(name),
-        (Some(start), None) => name.starts_with(start),
-        (None, end) => end.is_some_and(|end| name.ends_with(end)),
-    };
-    filters.is_empty() || filters.iter().flat_map(|filter| filter.split('|')).any(matches)
+    let matches = |filter: &String| name.contains(filter) || Regex::new(filter).is_ok_and(|it| it.is_match(name));
+    filters.is_empty() || filters.iter().any(matches)
 }
 
 #[test]
 fn a_filter_is_a_part_of_the_name() {
     let names = ["ntt/256", "ntt/2560", "inverse ntt"];
-    for (filter, wanted) in
-        [("ntt/256", "01"), ("^ntt", "01"), ("ntt$", "2"), ("^ntt/256$", "0"), ("60|inv", "12"), ("x", "")]
-    {
+    for (filter, wanted) in [
+        ("ntt/256", "01"),
+        ("^ntt", "01"),
+        ("ntt$", "2"),
+        ("^ntt/256$", "0"),
+        ("60|inv", "12"),
+        ("^(n|i).*0$", "01"),
+        ("x(", ""),
+    ] {
         let found = (0..3).filter(|place| is_wanted_closure(names[*place], &[filter.into()]));
         assert_eq!(String::from_iter(found.map(|place| place.to_string())), wanted, "{filter}");
     }
