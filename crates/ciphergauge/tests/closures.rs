@@ -41,7 +41,7 @@ fn main() -> ExitCode {
     let folder = tempfile::tempdir().unwrap();
     let plain = |words: &[&str]| cargo_bench(folder.path(), 100, words);
     let bench = |work, line: &str| {
-        let line = format!("{line} --budget 3s --bench");
+        let line = format!("{line} --runs 14 --bench");
         cargo_bench(folder.path(), work, &Vec::from_iter(line.split(' ')))
     };
     let stored =

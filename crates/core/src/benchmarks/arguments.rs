@@ -22,12 +22,13 @@ Usage: cargo bench [--bench TARGET] -- [FILTER]... [OPTIONS]
   --revision TEXT           Name the version of your code in the results
   --label NAME              Name this machine in the results
   --budget TIME             The longest that the run may take
+  --runs N                  Take exactly this many samples of each
   --timeout TIME            How long a call may take before it counts as hung [default: 10s]
 ";
 /// Cargo's, libtest's and criterion's, which scripts pass and which change nothing here.
 const IGNORED: [&str; 6] = ["--nocapture", "--no-capture", "--noplot", "--quiet", "-q", "--verbose"];
 const IGNORED_WITH_A_VALUE: [&str; 3] = ["--color", "--format", "--test-threads"];
-const OF_THE_PLAN: [&str; 4] = ["revision", "label", "budget", "timeout"];
+const OF_THE_PLAN: [&str; 5] = ["revision", "label", "budget", "runs", "timeout"];
 
 /// A later one wins over an earlier.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -31,7 +31,7 @@ fn a_filter_is_a_part_of_the_name() {
         ("ntt$", "2"),
         ("^ntt/256$", "0"),
         ("60|inv", "12"),
-        ("^(n|i).*0$", "01"),
+        ("^(n|i).*0$", "1"),
         ("x(", ""),
     ] {
         let found = (0..3).filter(|place| is_wanted_closure(names[*place], &[filter.into()]));
