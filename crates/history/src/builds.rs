@@ -15,6 +15,7 @@ use std::{
 
 use ciphergauge_catalog::setting::BUILD;
 use ciphergauge_platform::{Child, cache_folder, create_private_folder, is_private, shell_command};
+use ciphergauge_runtimes::telling_line;
 
 use crate::{
     Search, digest,
@@ -156,12 +157,9 @@ impl<'a> Builds<'a> {
         let (status, printed) = (child.exit_status(), fs::read(&log).unwrap_or_default());
         let printed = String::from_utf8_lossy(&printed);
         if !status.is_some_and(|status| status.success()) {
+            let said: String = telling_line(&printed).unwrap_or("it printed nothing").chars().take(200).collect();
             let shown = env::home_dir().and_then(|home| Some(Path::new("~").join(log.strip_prefix(home).ok()?)));
-            return Err(format!(
-                "it does not build ({}); see {}",
-                telling_line(&printed),
-                shown.unwrap_or(log).display()
-            ));
+            return Err(format!("it does not build ({said}); see {}", shown.unwrap_or(log).display()));
         }
         let Some(target) = &self.search.bench else { return Ok(()) };
         let program = bench_program(&printed, target).ok_or_else(|| {
@@ -170,12 +168,6 @@ impl<'a> Builds<'a> {
         let copied = fs::copy(folder.join(program), &build.bench_program);
         copied.map(drop).map_err(|error| format!("cannot copy '{program}': {error}; run this from where cargo is run"))
     }
-}
-
-fn telling_line(printed: &str) -> String {
-    let mut lines = printed.lines().map(str::trim).filter(|line| !line.is_empty());
-    let line = lines.clone().find(|line| line.to_lowercase().contains("error")).or_else(|| lines.next_back());
-    line.unwrap_or("it printed nothing").chars().take(200).collect()
 }
 
 /// Cargo prints `Executable benches/NAME.rs (PATH)`, and the file is named after the target, with a hash.

@@ -18,15 +18,18 @@ pub fn describe_case(case: &Case) -> String {
     if let Some(closure) = case.algorithm.strip_prefix(CLOSURE_PREFIX) {
         return closure.into();
     }
-    let threads = format!("{} threads{}", case.threads, if case.split { ", split" } else { "" });
     let parts = [
         Some(case.algorithm.clone()),
         Some(describe_operation(case)),
         case.bytes.map(exact_size),
-        (case.threads > 1).then_some(threads),
+        (case.threads > 1).then(|| describe_threads(case)),
         Some(case.implementation.clone()),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(", ")
+}
+
+pub(crate) fn describe_threads(case: &Case) -> String {
+    format!("{} threads{}", case.threads, if case.split { ", split" } else { "" })
 }
 
 /// Two sizes never share a text.

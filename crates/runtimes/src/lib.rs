@@ -19,6 +19,7 @@ use std::{
     },
     time::{Duration, Instant},
 };
+pub use toolchain::telling_line;
 
 use recipes::Recipe;
 use toolchain::{Plan, Step};

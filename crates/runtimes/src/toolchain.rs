@@ -91,11 +91,16 @@ impl Step {
         if status.is_some_and(|status| status.success()) {
             return Ok(printed);
         }
-        let mut lines = printed.lines().map(str::trim).filter(|line| !line.is_empty());
-        let telling = lines.clone().find(|line| line.to_lowercase().contains("error")).or_else(|| lines.next_back());
+        let telling = telling_line(&printed);
         let said: String = telling.unwrap_or("no message").chars().filter(|c| !c.is_control()).take(200).collect();
         Err(format!("{name} failed ({said})"))
     }
+}
+
+/// Of what a failed build printed: the first line that speaks of an error, or else the last.
+pub fn telling_line(printed: &str) -> Option<&str> {
+    let mut lines = printed.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.clone().find(|line| line.to_lowercase().contains("error")).or_else(|| lines.next_back())
 }
 
 #[cfg(all(test, unix))]

@@ -11,7 +11,7 @@ use super::{
     answering::{ask, deliver},
     gate_flags::{GateFlags, remark_on},
     output::{Format, remark, warn_of_failures},
-    output_files::{check_writable, is_stream, report_format},
+    output_files::{check_writable, is_stream, last_parts, report_format},
     plan_flags::PlanFlags,
     status::Status,
 };
@@ -86,7 +86,7 @@ fn stored(arguments: &Arguments) -> anyhow::Result<Sides> {
     // A folder may name its owner, so it is shown only if the files' names are alike.
     let shown_parts = if old.file_name() == new.file_name() { 2 } else { 1 };
     let side = |path: &Path| -> anyhow::Result<Side> {
-        let title = PathBuf::from_iter(path.iter().skip(path.iter().count().saturating_sub(shown_parts)));
+        let title = last_parts(path, shown_parts);
         Ok(Side { title: title.display().to_string(), results: read_results(&[path])? })
     };
     Ok(Sides::Stored { old: side(old)?, new: side(new)?, matched: matched.transpose()? })

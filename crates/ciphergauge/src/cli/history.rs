@@ -1,6 +1,6 @@
 //! `history`: which revision changed the cost?
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
 use ciphergauge_analysis::{
@@ -19,7 +19,7 @@ use super::{
     gate_flags::{GateFlags, remark_on},
     implementations::host,
     output::{Format, remark},
-    output_files::{check_writable, report_format},
+    output_files::{check_writable, last_parts, report_format},
     plan_flags::PlanFlags,
     progress::Meter,
     status::Status,
@@ -115,10 +115,9 @@ fn stored(arguments: &Arguments, gate: Option<Gate>) -> anyhow::Result<History> 
     );
     ensure!(gate.is_none(), "a gate needs --revisions; for two files, use `compare OLD NEW --fail-if-slower`");
     // A folder may name its owner, so no more of it is shown than tells the files apart.
-    let title = |path: &Path, parts| PathBuf::from_iter(path.iter().skip(path.iter().count().saturating_sub(parts)));
-    let count = |parts| distinct(files.iter().map(|path| title(path, parts))).len();
+    let count = |parts| distinct(files.iter().map(|path| last_parts(path, parts))).len();
     let parts = (1..).find(|parts| count(*parts) == count(usize::MAX)).unwrap_or(1);
-    let read = |path: &PathBuf| anyhow::Ok((title(path, parts).display().to_string(), read_results(&[path])?));
+    let read = |path: &PathBuf| anyhow::Ok((last_parts(path, parts).display().to_string(), read_results(&[path])?));
     Ok(of_files(files.iter().map(read).collect::<Result<_, _>>()?, arguments.as_given, plan.label.as_deref())?)
 }
 

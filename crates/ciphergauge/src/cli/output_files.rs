@@ -1,6 +1,6 @@
 //! The files that `-o` names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use ciphergauge_report::FileFormat;
@@ -8,6 +8,11 @@ use ciphergauge_results::WholeFile;
 
 pub fn is_stream(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// The file's name, with the folders before it that make up so many `parts`.
+pub fn last_parts(path: &Path, parts: usize) -> PathBuf {
+    path.iter().skip(path.iter().count().saturating_sub(parts)).collect()
 }
 
 /// The kind of report that `path` names, or `None` for the results file.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ciphergauge_analysis::comparison::Comparison;
 use ciphergauge_results::Case;
 
-use crate::describe_operation;
+use crate::{describe_operation, descriptions::describe_threads};
 
 /// What tells rows apart, besides algorithm, operation and size.
 #[derive(Clone, Copy)]
@@ -29,11 +29,10 @@ impl Naming {
 
     /// Machine, implementation and threads; each is empty if it need not be said.
     pub fn of(self, old: &Case, new: &Case) -> [String; 3] {
-        let threads = format!("{} threads{}", new.threads, if new.split { ", split" } else { "" });
         [
             (self.machines, old_to_new(&old.machine, &new.machine)),
             (self.implementations, old_to_new(&old.implementation, &new.implementation)),
-            (new.threads > 1, threads),
+            (new.threads > 1, describe_threads(new)),
         ]
         .map(|(is_said, text)| if is_said { text } else { String::new() })
     }
