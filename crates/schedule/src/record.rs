@@ -64,6 +64,7 @@ impl Record {
         let is_thorough = brief.is_thorough && !brief.is_baseline;
         Self {
             brief,
+            timings: Timings { must_show_age: is_thorough, ..Timings::default() },
             wanted_processes: if is_thorough { THOROUGH_PILOT_PROCESSES } else { PILOT_PROCESSES },
             is_process_count_fixed: brief.is_baseline,
             ..Self::default()

@@ -118,7 +118,7 @@ impl<R: Rig> Scheduler<'_, R> {
         self.fruitless_waits == 0
     }
 
-    fn change_core(&mut self) {
+    pub(crate) fn change_core(&mut self) {
         self.rig.change_core();
         (self.last_quiet_ns, self.warm_case) = (self.rig.now_ns(), None);
     }

@@ -14,6 +14,9 @@ const SHARE_FOR_WEAK_SIGNS: f64 = 0.4;
 /// A strong sign is followed this far even beyond a budget that the user did not set.
 const SOAKS_TO_CONFIRM: usize = 3;
 const SOAK_WAIT_NS: f64 = 5e6;
+const TAIL_NS: f64 = 4e6;
+/// Of the length of a soak: how long a quiet tail is sought for it.
+const SHARE_FOR_A_TAIL: f64 = 0.5;
 const CONTROL_NS: f64 = 25e6;
 const LONGEST_CONTROL_PIECE_NS: f64 = 3e6;
 /// The kernel books another thread's CPU time at its ticks, which are at most this far apart.
@@ -46,6 +49,7 @@ impl<R: Rig> Scheduler<'_, R> {
             _ if !record.can_be_soaked() => false,
             (0, None) => true,
             (0, Some(leader)) => !is_overdue && (has_time_for_all || leader.has_failed || leader.signs.are_confirmed),
+            _ if record.signs.may_hide_ageing && record.timings.must_show_age => !is_overdue && !is_early,
             (soaks, _) => {
                 let is_affordable = match record.signs.is_strong {
                     true => !is_overdue || (soaks < SOAKS_TO_CONFIRM && self.time_used() < 1.1),
@@ -74,6 +78,9 @@ impl<R: Rig> Scheduler<'_, R> {
         if soak.excess(self.level).abs() > LEAST_EXCESS {
             soak.control = self.take_control(case, median(soak.pieces.iter().map(|piece| piece.ns)));
         }
+        if !has_backlog {
+            self.add_tail(case, calibration, &mut soak)?;
+        }
         self.report(case, (soak.ns() / soak.all_calls() as f64, true));
         self.records[case].add_soak(soak, self.level);
         self.check_output(case)?;
@@ -82,6 +89,20 @@ impl<R: Rig> Scheduler<'_, R> {
             self.end_processes();
         }
         self.soaked_ns += self.rig.now_ns() - began_ns;
+        Ok(())
+    }
+
+    /// A quiet spell that outlasts half a soak is rare on a crowded host. An aged process can wait for a short one.
+    fn add_tail(&mut self, case: usize, calibration: Calibration, soak: &mut Soak) -> Result<(), Failed> {
+        let ends_ns = self.rig.now_ns() + SHARE_FOR_A_TAIL * soak.ns();
+        let can_help = !calibration.is_long() && self.records[case].quiet_processes(self.level) > 0;
+        while can_help && !soak.shows_age(self.level) && self.rig.now_ns() < ends_ns && !self.must_stop() {
+            if !self.await_quiet_spell(case, SOAK_WAIT_NS) {
+                self.change_core();
+                continue;
+            }
+            soak.tail = self.take_pieces(case, calibration, TAIL_NS)?.pieces;
+        }
         Ok(())
     }
 

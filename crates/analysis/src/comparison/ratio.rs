@@ -13,7 +13,7 @@ use super::{
 use crate::{
     imported::log_time,
     statistics::{Location, student_t, trimmed_mean},
-    summary::{DOUBTFUL, LEAST_PROCESSES},
+    summary::{BUSY_SLOWDOWN, DOUBTFUL, LEAST_PROCESSES},
 };
 
 /// The chance that any interval of a comparison misses.
@@ -63,11 +63,20 @@ pub(super) fn of(pair: &Match, unit: Unit, tests: usize) -> (Estimate, bool) {
         return (with_arms(ratio.value.exp(), errors.arms(tests)), true);
     }
     let ([old_down, old_up], [new_down, new_up]) = (old.arms(tests), new.arms(tests));
+    let (old_down, new_down) = (old_down.min(fall(pair.old, unit)), new_down.min(fall(pair.new, unit)));
     let apart = with_arms(value, [new_down.hypot(old_up), new_up.hypot(old_down)]);
     match on_a_busy_core(pair, unit, tests) {
         Some(together) if together.factor() < apart.factor() => (together, true),
         _ => (apart, false),
     }
+}
+
+/// The longest lower arm that a figure can have, however few its processes: noise only adds time, and only so much.
+fn fall(side: &Pooled, unit: Unit) -> f64 {
+    let Estimate { value, low, .. } = cost(side, unit);
+    let fastest = side.processes.iter().filter_map(|each| log_cost(each, unit)).reduce(f64::min);
+    let least = fastest.zip(low).map(|(fastest, low)| (fastest - BUSY_SLOWDOWN.ln()).min(low.ln()));
+    least.filter(|_| side.grade == Grade::Noisy).map_or(f64::INFINITY, |least| value.ln() - least)
 }
 
 fn on_a_busy_core(pair: &Match, unit: Unit, tests: usize) -> Option<Estimate> {

@@ -73,12 +73,17 @@ pub struct Timings {
     pub repeated: Vec<Sample>,
     pub soaks: Vec<Soak>,
     pub inputs: Option<Inputs>,
+    /// Whether its figure is `quiet` only if the soaks rule out ageing.
+    pub must_show_age: bool,
 }
 
 impl Timings {
     /// For a worker that may have run on another core than theirs.
     pub fn forget_witnesses(&mut self) {
-        let pieces = self.soaks.iter_mut().flat_map(|soak| soak.pieces.iter_mut().chain(&mut soak.control));
+        let pieces = self
+            .soaks
+            .iter_mut()
+            .flat_map(|soak| soak.pieces.iter_mut().chain(&mut soak.tail).chain(&mut soak.control));
         pieces.chain(&mut self.samples).chain(&mut self.repeated).for_each(|sample| sample.brackets = None);
     }
 }
@@ -117,7 +122,8 @@ impl Figure {
 pub fn summarise(case: Case, timings: &Timings, conditions: &Conditions) -> Measurement {
     let Timings { samples, calls, .. } = timings;
     let processes = Processes::usable(samples, conditions);
-    let finding = SteadyUse::of(timings, conditions).finding();
+    let steady_use = SteadyUse::of(timings, conditions);
+    let finding = steady_use.finding();
     let mut young = of_samples(timings, &processes, conditions);
     let slow_processes = processes.slow_ones().filter(|_| finding.is_none() && processes.count() >= LEAST_PROCESSES);
     let is_uncounted = finding.is_none() && slow_processes.is_none() && young.grade == Grade::Noisy;
@@ -134,10 +140,16 @@ pub fn summarise(case: Case, timings: &Timings, conditions: &Conditions) -> Meas
     };
     let repeated = repeat_ratio(timings, conditions.level).map(|ratio| young.in_both_units(typical.scaled(ratio)));
     let (typical, young_ns) = (young.in_both_units(typical), young.in_both_units(young.cost).ns.value);
+    let is_trusted = finding.is_none() && young.grade == Grade::Quiet;
+    let unseen_ageing = steady_use.unseen_ageing().filter(|_| is_trusted && timings.must_show_age);
+    if let Some(most) = unseen_ageing {
+        young.cover(young.cost.value, most, notes::unseen_ageing());
+        young.grade = Grade::Noisy;
+    }
     let mut behaviour = Behaviour {
         inputs: timings.inputs,
         soak: longest_soak(timings),
-        median: (finding.is_some() || slow_processes.is_some()).then_some(typical),
+        median: (finding.is_some() || slow_processes.is_some() || unseen_ageing.is_some()).then_some(typical),
         repeated_input: repeated,
         is_erratic: slow_processes.is_some() && young.errors.within_run > DOUBTFUL,
         slow_processes,
@@ -221,6 +233,9 @@ fn of_samples(timings: &Timings, quiet: &Processes, conditions: &Conditions) -> 
         // Disturbance only ever adds time, so the cost is at most a little above the best that was seen.
         cost.low = cost.low.map(|low| quiet.costs().into_iter().fold(low, f64::min));
     }
+    // Two processes that differ give a statistical interval that reaches nearly to zero, which no neighbour explains.
+    let fastest = samples.iter().map(Sample::running_cost).fold(value, f64::min);
+    cost.low = cost.low.map(|low| low.max(fastest / BUSY_SLOWDOWN));
     Figure { cost: cost.scaled(1.0 / calls), errors, grade, note, processes: quiet.each.clone(), calls }
 }
 
@@ -235,7 +250,7 @@ fn of_soaks(finding: Finding, young: Estimate, conditions: &Conditions, behaviou
         clock_drift: conditions.clock_drift,
     };
     let mut cost = Estimate::with_relative_width(location.value, Some(errors.without_drift()));
-    cost.low = cost.low.map(|low| low * (1.0 - unwatched));
+    cost.low = cost.low.map(|low| (low * (1.0 - unwatched)).max(young.value.min(costs[0]) / BUSY_SLOWDOWN));
     let is_scattered = errors.within_run > DOUBTFUL;
     let note = doubt.map(notes::of_doubt).or_else(|| is_scattered.then(notes::too_scattered));
     if note.is_some() {

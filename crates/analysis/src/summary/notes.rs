@@ -34,6 +34,10 @@ pub(super) fn of_doubt(doubt: Doubt) -> String {
     }
 }
 
+pub(super) fn unseen_ageing() -> String {
+    format!("No soak met a quiet core, so a cost that rises with age is not ruled out. Allow more with {BUDGET}.")
+}
+
 pub(super) fn too_scattered() -> String {
     "Its mean could not be pinned down: it differs too much from one process to the next.".into()
 }

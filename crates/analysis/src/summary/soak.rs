@@ -21,6 +21,8 @@ pub struct Soak {
     pub calls: u64,
     /// Not empty.
     pub pieces: Vec<Sample>,
+    /// A few more pieces, from a later quiet spell of the same process. Empty unless the soak ended on a busy core.
+    pub tail: Vec<Sample>,
     /// Pieces of work that never stalls, timed straight afterwards. Empty if there was nothing to explain.
     pub control: Vec<Sample>,
     /// The CPU time of the process's other threads, until they came to rest.
@@ -43,7 +45,30 @@ impl Soak {
         Profile::of(&self.pieces, level).excess()
     }
 
-    /// The same for the control, which is what the machine adds to any work.
+    /// Whether it shows what a call costs on a quiet core once the process has aged.
+    pub fn shows_age(&self, level: QuietLevel) -> bool {
+        self.aged(level).is_quiet
+    }
+
+    pub(super) fn later_half(&self, level: QuietLevel) -> Profile {
+        Profile::of(&self.pieces[self.pieces.len() / 2..], level)
+    }
+
+    /// The later half, at the level of its tail if only that was quiet.
+    pub(super) fn aged(&self, level: QuietLevel) -> Profile {
+        let late = self.later_half(level);
+        let tail = (!self.tail.is_empty()).then(|| Profile::of(&self.tail, level));
+        match tail.filter(|tail| tail.is_quiet && !late.is_quiet) {
+            None => late,
+            Some(tail) => {
+                let [mean, stall, in_long_stalls] =
+                    [late.mean, late.stall, late.in_long_stalls].map(|cost| cost * tail.median / late.median);
+                Profile { mean, stall, in_long_stalls, stalls: late.stalls, ..tail }
+            }
+        }
+    }
+
+    /// The excess of the control, which is what the machine adds to any work.
     pub(super) fn machine_excess(&self, level: QuietLevel) -> f64 {
         if self.control.is_empty() { 0.0 } else { Profile::of(&self.control, level).excess().max(0.0) }
     }

@@ -40,6 +40,8 @@ struct Reduced<'a> {
     soak: &'a Soak,
     whole: Profile,
     late: Profile,
+    /// Whether the soak's own later half was quiet, and not only its tail.
+    ended_quiet: bool,
     machine_excess: f64,
     /// These three are shares, and zero where they are too small to be a sign.
     stalls: f64,
@@ -62,6 +64,8 @@ pub struct Signs {
     pub is_strong: bool,
     pub are_confirmed: bool,
     pub want_another_soak: bool,
+    /// Ageing could not be ruled out, for want of a quiet core.
+    pub may_hide_ageing: bool,
 }
 
 /// The mean cost of a call, for code whose short batches do not show it.
@@ -127,8 +131,7 @@ impl<'a> SteadyUse<'a> {
         let least_ageing = if is_shared { LEAST_AGEING_IN_SHARED_MEMORY } else { LEAST_AGEING };
         let over = |least: f64, share: f64| if share.abs() > least { share } else { 0.0 };
         let reduce = |soak: &'a Soak| {
-            let (whole, late) =
-                (Profile::of(&soak.pieces, level), Profile::of(&soak.pieces[soak.pieces.len() / 2..], level));
+            let (whole, late) = (Profile::of(&soak.pieces, level), soak.aged(level));
             let machine_excess = soak.machine_excess(level);
             // Without witnesses, or beyond their sight, only what no neighbour could cause is a sign.
             let is_blind = is_shared || !whole.is_quiet || soak.pieces[0].brackets.is_none();
@@ -156,21 +159,32 @@ impl<'a> SteadyUse<'a> {
                 soak,
                 whole,
                 late,
+                ended_quiet: soak.later_half(level).is_quiet,
                 machine_excess,
             }
         };
         Self { soaks: soaks.iter().map(reduce).collect(), conditions: *conditions, young }
     }
 
-    fn quiet_soaks(&self) -> usize {
+    fn soaks_that_show_age(&self) -> usize {
         self.soaks.iter().filter(|each| each.late.is_quiet).count()
+    }
+
+    /// The most that an aged call can cost, if no soak met a quiet core and none was fast enough to rule ageing out.
+    pub(super) fn unseen_ageing(&self) -> Option<f64> {
+        let is_witnessed =
+            |each: &Reduced<'_>| each.soak.pieces[0].brackets.is_some() && !each.soak.pieces[0].is_long();
+        let most = self.soaks.iter().map(|each| each.late.least / each.soak.calls as f64).reduce(f64::min)?;
+        let is_unseen = self.soaks_that_show_age() == 0 && self.soaks.iter().all(is_witnessed);
+        (is_unseen && !self.conditions.reaches_shared_memory && most > self.young? * (1.0 + LEAST_AGEING))
+            .then_some(most)
     }
 
     /// Those that show the sign in its commoner direction, and those that could have.
     fn votes(&self, sign: Sign, is_ageing: bool) -> (usize, usize) {
         let count = |direction: f64| self.soaks.iter().filter(|each| sign(each) * direction > 0.0).count();
         let needs_quiet = is_ageing && self.soaks.iter().all(|each| each.late.is_quiet || each.ageing == 0.0);
-        (count(1.0).max(count(-1.0)), if needs_quiet { self.quiet_soaks() } else { self.soaks.len() })
+        (count(1.0).max(count(-1.0)), if needs_quiet { self.soaks_that_show_age() } else { self.soaks.len() })
     }
 
     fn strongest(&self, sign: Sign) -> f64 {
@@ -192,10 +206,6 @@ impl<'a> SteadyUse<'a> {
             || (is_in_nearly_all && of >= LEAST_PROCESSES)
     }
 
-    fn is_suspect(&self) -> bool {
-        self.suspects(STALLS, false) || self.suspects(AGEING, true) || self.suspects(BACKGROUND, false)
-    }
-
     fn is_irregular(&self) -> bool {
         self.confirms(STALLS, false) || self.confirms(AGEING, true) || self.confirms(BACKGROUND, false)
     }
@@ -205,15 +215,18 @@ impl<'a> SteadyUse<'a> {
             is_strong: [STALLS, AGEING, BACKGROUND].into_iter().any(|sign| self.strongest(sign) > STRONG),
             are_confirmed: self.is_irregular(),
             want_another_soak: self.wants_another(),
+            may_hide_ageing: self.unseen_ageing().is_some(),
         }
     }
 
     fn wants_another(&self) -> bool {
-        let (all, quiet) = (self.soaks.len(), self.quiet_soaks());
+        let (all, quiet) = (self.soaks.len(), self.soaks.iter().filter(|each| each.ended_quiet).count());
         let has_backlog = self.soaks.iter().filter(|each| each.soak.has_backlog).count() > 1;
         let is_cheap = |each: &Reduced<'_>| each.soak.pieces.len() >= MANY_PIECES && !each.soak.pieces[0].is_long();
-        (quiet == 0 && all < MOST_ATTEMPTS && !has_backlog && self.soaks.iter().all(is_cheap))
-            || (self.is_suspect() && quiet < LEAST_PROCESSES && all < MOST_SOAKS && !has_backlog)
+        let is_unconfirmed = (self.suspects(AGEING, true) && self.soaks_that_show_age() < LEAST_PROCESSES)
+            || ((self.suspects(STALLS, false) || self.suspects(BACKGROUND, false)) && quiet < LEAST_PROCESSES);
+        let is_worth_a_retry = quiet == 0 && all < MOST_ATTEMPTS && self.soaks.iter().all(is_cheap);
+        !has_backlog && (is_worth_a_retry || (is_unconfirmed && all < MOST_SOAKS))
     }
 
     /// `None` for steady code.

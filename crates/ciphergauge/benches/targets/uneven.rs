@@ -44,8 +44,12 @@ fn measured(plug_ins: &PlugIns, planted: Planted) -> anyhow::Result<Measurement>
     run(&line(plug_ins, planted)?)?.measurements.pop().context("nothing was measured")
 }
 
-fn reference(plug_ins: &PlugIns, planted: Planted) -> anyhow::Result<Measurement> {
-    quiet_run(&line(plug_ins, planted)?)?.measurements.pop().context("nothing was measured")
+/// The median of `runs` quiet ones.
+fn reference(plug_ins: &PlugIns, planted: Planted, runs: usize) -> anyhow::Result<Measurement> {
+    let once = |_| quiet_run(&line(plug_ins, planted)?)?.measurements.pop().context("nothing was measured");
+    let mut all = (0..runs).map(once).collect::<anyhow::Result<Vec<_>>>()?;
+    all.sort_by(|a, b| a.cost().value.total_cmp(&b.cost().value));
+    Ok(all.swap_remove(runs / 2))
 }
 
 struct Bench {
@@ -73,7 +77,8 @@ impl Bench {
     /// call, so that is timed in a steady plug-in. How long a sleep takes only a plain loop can tell.
     fn truth(&self, planted: Planted, found: &Measurement) -> anyhow::Result<(f64, Estimate)> {
         let (steady, work) = (self.steady.cost().value, planted.work as f64 * self.multiplication_cycles);
-        let always = || anyhow::Ok(reference(&self.plug_ins, Planted { kind: "EVERY_CALL", ..planted })?.cost().value);
+        let always =
+            || anyhow::Ok(reference(&self.plug_ins, Planted { kind: "EVERY_CALL", ..planted }, 1)?.cost().value);
         let cycles = match planted.kind {
             "SLEEPS" => return Ok((self.plug_ins.plain_loop_ns(planted)?, found.ns)),
             "STALLS" => steady + work / planted.every as f64,
@@ -91,6 +96,9 @@ impl Bench {
         let sides = format!("{} {}", self.plug_ins.flag("old", STEADY)?, self.plug_ins.flag("new", planted)?);
         let (answer, _) =
             compare(&format!("{CASE} {sides} --impl sha256/old,sha256/new --fail-if-slower 3% --strict --budget 6s"))?;
+        if answer["gate"]["outcome"] != "failed" {
+            eprintln!("{planted:?}: {} for {}", answer["gate"]["outcome"], answer["comparisons"]);
+        }
         Ok((answer["gate"]["outcome"] == "failed", answer["gate"]["passed"] == true))
     }
 }
@@ -106,7 +114,7 @@ pub fn of_other_kinds(findings: &mut Findings) -> anyhow::Result<()> {
 fn means_of_plug_ins(findings: &mut Findings, kinds: &[Kind]) -> anyhow::Result<()> {
     let plug_ins = PlugIns::new()?;
     let multiplication_cycles = Witnesses::calibrate().context("this needs witnesses")?.multiplication_cycles;
-    let bench = Bench { steady: reference(&plug_ins, STEADY)?, plug_ins, multiplication_cycles };
+    let bench = Bench { steady: reference(&plug_ins, STEADY, 5)?, plug_ins, multiplication_cycles };
     let (mut gated, mut against_loop) = (Vec::new(), Vec::new());
     for (seed, kind) in (1..).zip(kinds) {
         let (mut random, mut right, mut close) = (fastrand::Rng::with_seed(seed), 0, 0);

@@ -151,3 +151,24 @@ fn slow_processes_are_named_and_never_called_ageing_where_few_were_quiet() {
     };
     assert!((0..20).filter(is_right).count() >= 19);
 }
+
+#[test]
+fn ageing_shows_where_every_quiet_spell_is_far_shorter_than_a_soak() {
+    for seed in 0..5 {
+        let ageing = users_code(Quirk::Ages { after: 100_000, factor: 1.2 });
+        let mut machine = Invented { remembered: Some(QUIET_LEVEL), ..ageing }.busy_during(&spells(0.1, 0.93));
+        machine.random.seed(seed);
+        let measurement = machine.measure(8.0);
+        assert!(measurement.behaviour.ageing.is_some(), "{seed}: {:?}", measurement.notes);
+        assert!(covers(measurement.cycles.unwrap(), 1.2 * CYCLES), "{seed}: {:?}", measurement.cycles);
+    }
+}
+
+#[test]
+fn a_figure_is_not_quiet_if_the_core_was_quiet_only_before_the_soaks() {
+    let mut machine = users_code(Quirk::Ages { after: 100_000, factor: 1.2 }).busy_during(&[(0.1, 100.0)]);
+    let measurement = machine.measure(8.0);
+    assert_eq!(measurement.grade, Grade::Noisy);
+    assert!(measurement.notes.concat().contains("rises with age is not ruled out"), "{:?}", measurement.notes);
+    assert!(covers(measurement.cycles.unwrap(), 1.2 * CYCLES), "{:?}", measurement.cycles);
+}
