@@ -19,6 +19,9 @@ lint_fortran() {
 lint_go() {
     diff /dev/null <(gofmt -d go)
     (cd go && CGO_ENABLED=0 go vet .)
+    # The worker's own module requires nothing, so the part for golang.org/x/crypto is checked in a copy.
+    cp -r go "$scratch/go"
+    (cd "$scratch/go" && go get "${GO_MODULES[@]}" && CGO_ENABLED=0 go vet -tags xcrypto .)
 }
 
 lint_java() {

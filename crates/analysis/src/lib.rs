@@ -14,6 +14,7 @@ pub mod model;
 pub mod prediction;
 pub mod quiet;
 pub mod relations;
+pub mod slow_builds;
 pub mod statistics;
 pub mod summary;
 

@@ -144,7 +144,8 @@ impl Case {
                 (job, [&input, output].concat(), VERIFIED.into())
             }
             Class::Kem => {
-                let (ciphertext, secret) = output.split_at(output.len().saturating_sub(PublicKeyScheme::SECRET_BYTES));
+                let (ciphertext, secret) =
+                    output.split_at(output.len().saturating_sub(self.job.algorithm.secret_bytes()));
                 (Job { iv: Vec::new(), ..job(Operation::Decapsulate) }, ciphertext.into(), secret.into())
             }
             Class::Agreement => {
@@ -216,11 +217,10 @@ impl Case {
                 tail = malformed::changed_padding(scheme?, pair, &tail, change)?
             }
             (Law::Forgery(_, change), _) => {
-                tail = match scheme {
-                    Some(PublicKeyScheme::Ecdsa { curve, .. }) => {
-                        malformed::changed_integers(curve.scalar_bytes(), &tail, change)?
-                    }
-                    _ => change.apply(&tail)?,
+                tail = match scheme.filter(|_| self.class() == Class::Signature).and_then(PublicKeyScheme::scalar_bytes)
+                {
+                    Some(bytes) => malformed::changed_integers(bytes, &tail, change)?,
+                    None => change.apply(&tail)?,
                 }
             }
             _ => tail = malformed::unreduced(scheme?, pair, &tail)?,

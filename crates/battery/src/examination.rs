@@ -174,7 +174,7 @@ impl Examination<'_> {
         for (case, output) in cases.iter().zip(outputs).filter(|(case, _)| case.is_random()) {
             let Some(output) = output.output() else { continue };
             let (value, what) = match case.job.algorithm.public_key() {
-                Some(PublicKeyScheme::Ecdsa { .. }) => {
+                Some(PublicKeyScheme::Ecdsa { .. } | PublicKeyScheme::Sm2) => {
                     (der_integers(output).and_then(|integers| integers.first().copied()), "nonce for two messages")
                 }
                 _ => ((case.class() == Class::Kem).then_some(output), "ciphertext twice"),

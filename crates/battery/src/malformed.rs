@@ -1,6 +1,6 @@
 //! Signatures and ciphertexts that pass the arithmetic and break a rule, so that only a check of the rule refuses them.
 
-use ciphergauge_catalog::{Keys, NistCurve, PublicKeyScheme, der_integers, der_sequence};
+use ciphergauge_catalog::{Keys, PrimeCurve, PublicKeyScheme, der_integers, der_sequence};
 use num_bigint::BigUint;
 
 use crate::change::Change;
@@ -8,6 +8,9 @@ use crate::change::Change;
 const P256_ORDER: &[u8] = b"ffffffff00000000ffffffffffffffffbce6faada7179e84f3b9cac2fc632551";
 const P384_ORDER: &[u8] =
     b"ffffffffffffffffffffffffffffffffffffffffffffffffc7634d81f4372ddf581a0db248b0a77aecec196accc52973";
+const P521_ORDER: &[u8] = b"01ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff\
+    fa51868783bf2f966b7fcc0148f709a5d03bb5c9b8899c47aebb6fb71e91386409";
+const SECP256K1_ORDER: &[u8] = b"fffffffffffffffffffffffffffffffebaaedce6af48a03bbfd25e8cd0364141";
 const ED25519_ORDER: &[u8] = b"1000000000000000000000000000000014def9dea2f79cd65812631a5cf5d3ed";
 
 /// Adds the modulus or the group's order to the last number, where there is room.
@@ -21,8 +24,10 @@ pub(crate) fn unreduced(scheme: PublicKeyScheme, pair: &Keys, original: &[u8]) -
         PublicKeyScheme::Ecdsa { curve, .. } => {
             let [r, s] = der_integers(original)?.try_into().ok()?;
             let order = order(match curve {
-                NistCurve::P256 => P256_ORDER,
-                NistCurve::P384 => P384_ORDER,
+                PrimeCurve::P256 => P256_ORDER,
+                PrimeCurve::P384 => P384_ORDER,
+                PrimeCurve::P521 => P521_ORDER,
+                PrimeCurve::Secp256k1 => SECP256K1_ORDER,
             })?;
             Some(der_sequence(&[r, &(BigUint::from_bytes_be(s) + order).to_bytes_be()]))
         }

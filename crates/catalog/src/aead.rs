@@ -11,13 +11,28 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AeadCipher {
-    AesGcm { key_bits: usize },
-    AesCcm { key_bits: usize },
-    AesOcb { key_bits: usize },
-    AesGcmSiv { key_bits: usize },
+    AesGcm {
+        key_bits: usize,
+    },
+    AesCcm {
+        key_bits: usize,
+    },
+    AesOcb {
+        key_bits: usize,
+    },
+    AesGcmSiv {
+        key_bits: usize,
+    },
     ChaCha20Poly1305,
     XChaCha20Poly1305,
     Ascon128,
+    /// RFC 5297, over the associated data and then the nonce. `key_bits` is the size of one of its two AES keys.
+    AesSiv {
+        key_bits: usize,
+    },
+    /// With the 256-bit tag, which is the only one that libsodium has.
+    Aegis128L,
+    Aegis256,
 }
 
 /// How an authenticated cipher is built. That decides which calls a library needs, whatever the block cipher.
@@ -27,6 +42,7 @@ pub enum Construction {
     Ccm(BlockCipher),
     Ocb(BlockCipher),
     GcmSiv(BlockCipher),
+    Siv(BlockCipher),
     /// It is no mode of a block cipher.
     Dedicated,
 }
@@ -35,7 +51,7 @@ const SOUND: Verdict = (Recommended, "authenticated encryption with no practical
 const LIGHT: Verdict = (Recommended, "NIST's standard for small devices");
 const STREAMS: Flow =
     Flow::serial(Pieces::Any, "the tag is serial: libraries compute it over the whole message in order");
-/// CCM and GCM-SIV must see the whole message, and OCB holds back a partial block.
+/// CCM and the SIV modes must see the whole message, and OCB holds back a partial block.
 const WHOLE: Flow = Flow { pieces: Pieces::WholeMessage, ..STREAMS };
 const CCM_LIMIT: (Range<usize>, &str) = (1 << 24..usize::MAX, "CCM with a 12-byte nonce takes less than 16 MiB");
 
@@ -51,10 +67,15 @@ impl AeadCipher {
                 Ccm(cipher) => (Flow { forbidden: &[CCM_LIMIT], ..WHOLE }, of(cipher)),
                 Ocb(cipher) => (WHOLE, of(cipher)),
                 GcmSiv(_) => (WHOLE, Special),
+                Siv(cipher) => (WHOLE, of(cipher)),
                 Dedicated => (STREAMS, General),
             };
             let name = Name(name, [8 * lengths[0], 0]);
             (Row { name, aliases, class: Class::Aead, lengths, standing, instructions, flow, answers }, construction)
+        };
+        let aegis = |name, lengths| {
+            let (row, construction) = row(name, &[], lengths, Dedicated, SOUND, answers!("aegis"));
+            (Row { instructions: Special, flow: WHOLE, ..row }, construction)
         };
         match self {
             Self::AesGcm { key_bits } => {
@@ -78,6 +99,13 @@ impl AeadCipher {
                 row("xchacha20-poly1305", aliases, [32, 24, 16, 64], Dedicated, SOUND, answers!("chacha20-poly1305"))
             }
             Self::Ascon128 => row("ascon-aead128", &[], [16, 16, 16, 16], Dedicated, LIGHT, answers!("ascon")),
+            Self::AesSiv { key_bits } => {
+                let lengths = [2 * key_bits / 8, 16, 16, 16];
+                let (row, construction) = row("", &[], lengths, Siv(Aes { key_bits }), SOUND, answers!("aes"));
+                (Row { name: Name("aes-#-siv", [key_bits, 0]), ..row }, construction)
+            }
+            Self::Aegis128L => aegis("aegis-128l", [16, 16, 32, 32]),
+            Self::Aegis256 => aegis("aegis-256", [32, 32, 32, 16]),
         }
     }
 
@@ -87,6 +115,8 @@ impl AeadCipher {
         all.extend([128, 192, 256].map(|key_bits| Self::AesOcb { key_bits }));
         all.extend([128, 256].map(|key_bits| Self::AesGcmSiv { key_bits }));
         all.extend([Self::ChaCha20Poly1305, Self::XChaCha20Poly1305, Self::Ascon128]);
+        all.extend([128, 256].map(|key_bits| Self::AesSiv { key_bits }));
+        all.extend([Self::Aegis128L, Self::Aegis256]);
         all
     }
 

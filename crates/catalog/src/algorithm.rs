@@ -3,7 +3,8 @@
 use std::{fmt, sync::Arc};
 
 use crate::{
-    AeadCipher, BlockCipher, Class, HashFunction, Kdf, Mode, OwnAlgorithm, PublicKeyScheme, Tls, WORD_BYTES,
+    AeadCipher, BlockCipher, Class, HashFunction, Kdf, Mode, OwnAlgorithm, PublicKeyScheme, Sponge, Tls, WORD_BYTES,
+    WideCipher,
     known_answers::{NONE, answers},
     row::{Flow, Instructions::*, Name, Pieces, Row},
     standing::{NEEDS_A_MAC, Standing::*},
@@ -25,6 +26,16 @@ pub enum Algorithm {
     Hash(HashFunction),
     Hmac(HashFunction),
     Poly1305,
+    Wide(WideCipher),
+    Shake(Sponge),
+    Kmac(Sponge),
+    AesCmac {
+        key_bits: usize,
+    },
+    /// The IV is the nonce, which is set again for each message.
+    AesGmac {
+        key_bits: usize,
+    },
     Kdf(Kdf),
     PublicKey(PublicKeyScheme),
     Tls(Tls),
@@ -40,10 +51,15 @@ impl Algorithm {
         all.extend(BlockCipher::listed().into_iter().flat_map(|block| Mode::ALL.map(|mode| Self::Block(block, mode))));
         all.extend([Self::Block(BlockCipher::Desx, Mode::Cbc), Self::DesInnerCbc, Self::ChaCha20]);
         all.extend([128, 256].map(|key_bits| Self::AesXts { key_bits }));
+        all.extend(WideCipher::ALL.map(Self::Wide));
         all.extend(AeadCipher::listed().into_iter().map(Self::Aead));
         all.extend(HashFunction::ALL.iter().copied().map(Self::Hash));
+        all.extend(Sponge::ALL.map(Self::Shake));
         all.extend(HashFunction::ALL.iter().copied().filter(|hash| hash.has_hmac()).map(Self::Hmac));
         all.push(Self::Poly1305);
+        all.extend(Sponge::ALL.map(Self::Kmac));
+        all.extend([128, 192, 256].map(|key_bits| Self::AesCmac { key_bits }));
+        all.extend([128, 192, 256].map(|key_bits| Self::AesGmac { key_bits }));
         all.extend(Kdf::listed().into_iter().map(Self::Kdf));
         all.extend(PublicKeyScheme::listed().into_iter().map(Self::PublicKey));
         all.extend([Tls::TLS13, Tls::TLS12].map(Self::Tls));
@@ -67,6 +83,19 @@ impl Algorithm {
             Self::Kdf(kdf) => kdf.row(),
             Self::PublicKey(scheme) => scheme.row().common,
             Self::Tls(tls) => tls.row(),
+            Self::Wide(cipher) => cipher.row(),
+            Self::Shake(sponge) => sponge.row(false),
+            Self::Kmac(sponge) => sponge.row(true),
+            Self::AesCmac { key_bits } => {
+                let (name, standing) =
+                    (Name("aes-#-cmac", [*key_bits, 0]), (Recommended, "a MAC with no practical attack"));
+                row(name, Mac, [key_bits / 8, 0, 16, 16], standing, Special, Flow::DIGEST, answers!("aes"))
+            }
+            Self::AesGmac { key_bits } => {
+                let standing = (Recommended, "sound if no nonce is used twice with one key");
+                let name = Name("aes-#-gmac", [*key_bits, 0]);
+                row(name, Mac, [key_bits / 8, 12, 16, 16], standing, Special, Flow::DIGEST, answers!("aes"))
+            }
             Self::DesInnerCbc => {
                 let standing = (Broken, "inner chaining leaves it little stronger than single DES");
                 let serial = Some("inner CBC is serial: one of its passes always chains forward");
@@ -108,6 +137,8 @@ impl fmt::Display for Algorithm {
         match self {
             Self::Additive(_) | Self::Aead(_) | Self::Hash(_) => name.fmt(f),
             Self::DesInnerCbc | Self::AesXts { .. } | Self::ChaCha20 | Self::Poly1305 => name.fmt(f),
+            Self::Wide(_) | Self::AesCmac { .. } | Self::AesGmac { .. } => name.fmt(f),
+            Self::Shake(sponge) | Self::Kmac(sponge) => write!(f, "{name}{sponge}"),
             Self::Block(cipher, mode) => write!(f, "{name}-{}{}", mode.name(), cipher.parameter().unwrap_or_default()),
             Self::Hmac(_) => write!(f, "hmac-{name}"),
             Self::Kdf(kdf) => kdf.fmt(f),

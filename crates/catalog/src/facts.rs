@@ -1,7 +1,7 @@
 //! The questions that an algorithm's row answers.
 
 use crate::{
-    Algorithm, Class, Kdf, KnownAnswer, Operation, PublicKeyScheme, Standing, WORD_BYTES,
+    Algorithm, Class, Kdf, KnownAnswer, Operation, PublicKeyScheme, Sponge, Standing, WORD_BYTES,
     row::{Instructions, Pieces, Threads},
 };
 
@@ -16,6 +16,11 @@ impl Algorithm {
 
     pub fn public_key(&self) -> Option<PublicKeyScheme> {
         if let Self::PublicKey(scheme) = self { Some(*scheme) } else { None }
+    }
+
+    /// See [`PublicKeyScheme::secret_bytes`]. Zero for other algorithms.
+    pub fn secret_bytes(&self) -> usize {
+        self.public_key().map_or(0, PublicKeyScheme::secret_bytes)
     }
 
     pub fn standing(&self) -> Standing {
@@ -85,7 +90,8 @@ impl Algorithm {
         use Operation::*;
         match operation {
             Decrypt => self.has_operation(Encrypt),
-            Parse | ParsePem => self.public_key().is_some(),
+            // The hybrid's keys last for one handshake, and have no file format.
+            Parse | ParsePem => self.public_key().is_some_and(|scheme| scheme != PublicKeyScheme::X25519MlKem768),
             Accept | Connect | AcceptResumed | ConnectResumed => self.tls().is_some(),
             Rekey => self.class().encrypts() && self.key_bytes() > 0,
             Stream => self.row().flow.pieces != Pieces::WholeMessage && !self.is_closure(),
@@ -144,10 +150,29 @@ impl Algorithm {
                 all.filter(|other| other.kdf().map(Kdf::usual) == Some(own.usual())).collect()
             }
             (_, Some(scheme)) => vec![Self::PublicKey(scheme.with_usual_hash())],
-            (None, None) => return self.known_answers().iter().map(|answer| (self.clone(), answer)).collect(),
+            (None, None) => match self.with_usual_output() {
+                Some(usual) => vec![usual],
+                None => return self.known_answers().iter().map(|answer| (self.clone(), answer)).collect(),
+            },
         };
         let answers = |relative: Self| relative.published_answers().iter().map(move |each| (relative.clone(), each));
         relatives.into_iter().flat_map(answers).collect()
+    }
+
+    /// `None` unless the length of its output is a parameter.
+    fn with_usual_output(&self) -> Option<Self> {
+        if let Self::Shake(sponge) = self {
+            return Some(Self::Shake(Sponge::of(sponge.bits)));
+        }
+        if let Self::Kmac(sponge) = self { Some(Self::Kmac(Sponge::of(sponge.bits))) } else { None }
+    }
+
+    /// Whether a plan may give its name to an algorithm of the user's own. It may where the first release lacked the name.
+    pub fn yields_its_name(&self) -> bool {
+        const LATER_WORDS: &str = "aegis 8-siv 6-siv adiantum hctr2 shake kmac cmac gmac hkdf bcrypt p521 ecdh-p384 secp256k1 \
+                                   d448 x448 sm2 x25519-ml slh-dsa tls1";
+        let name = self.to_string();
+        LATER_WORDS.split_whitespace().any(|word| name.contains(word))
     }
 
     /// The keys and input on which a public-key algorithm is timed. They never change, so that runs can be compared.

@@ -65,6 +65,11 @@ pub trait Hash: Send {
 /// A keyed hash. The key stays ready from one message to the next.
 pub trait Mac: Hash {
     fn set_key(&mut self, key: &[u8]) -> Outcome;
+
+    /// For a MAC that has one. It comes before the key, and serves every later message.
+    fn set_nonce(&mut self, _nonce: &[u8]) -> Outcome {
+        Err(Fault::unsupported("takes no nonce"))
+    }
 }
 
 /// An unauthenticated cipher in its mode, made for one [`Direction`]. Nothing is ever padded.

@@ -1,6 +1,6 @@
-//! The functions that derive a key from a password, with their parameters and what those cost.
+//! The functions that derive a key from a password or another secret, with their parameters and what those cost.
 
-use std::fmt;
+use std::{fmt, ops::RangeInclusive};
 
 use crate::{
     Class, HashFunction,
@@ -18,6 +18,10 @@ pub enum Kdf {
     Scrypt { n: u64, r: u32, p: u32 },
     /// Version 1.3. One thread computes all the lanes.
     Argon2id { memory_kib: u32, passes: u32, lanes: u32 },
+    /// Version 2b. The output is the 23 bytes that end its usual text.
+    Bcrypt { cost: u32 },
+    /// Extraction and then expansion. It is quick by design, and so not for passwords.
+    Hkdf { hash: HashFunction },
 }
 
 /// The settings that OWASP's Password Storage Cheat Sheet calls equal: memory in KiB, and passes.
@@ -29,6 +33,10 @@ impl Kdf {
     // The bare names stand for OWASP's minimum. Results carry those names, so these stay even when it rises.
     pub const SCRYPT: Self = Self::Scrypt { n: 1 << 17, r: 8, p: 1 };
     pub const ARGON2ID: Self = Self::Argon2id { memory_kib: 19_456, passes: 2, lanes: 1 };
+    pub const BCRYPT: Self = Self::Bcrypt { cost: 10 };
+    pub const BCRYPT_COSTS: RangeInclusive<u32> = 4..=31;
+    /// In the units of [`Kdf::work`], each of its 2^cost rounds.
+    pub const BCRYPT_ROUND: f64 = 64.0;
     pub const SALT_BYTES: usize = 16;
     pub const PASSWORD_BYTES: usize = 16;
 
@@ -53,6 +61,17 @@ impl Kdf {
             }
             Self::Scrypt { .. } => row("scrypt", &[], 32, at_best(memory_hard), answers!("scrypt")),
             Self::Argon2id { .. } => row("argon2id", &[], 32, at_best(memory_hard), answers!("argon2")),
+            Self::Bcrypt { .. } => {
+                let standing = at_best("sound, but it needs little memory, and reads only 72 bytes of a password");
+                row("bcrypt", &[], 23, standing, answers!("bcrypt"))
+            }
+            Self::Hkdf { hash } => {
+                let standing = match hash.row().digest.standing.0 {
+                    Recommended => (Recommended, "for secrets that are already strong, and never for passwords"),
+                    Legacy | Broken | Research => (Legacy, "its hash is retired"),
+                };
+                row("hkdf", &[], hash.digest_bytes().min(32), standing, answers!("hkdf"))
+            }
         }
     }
 
@@ -62,7 +81,8 @@ impl Kdf {
 
     pub fn listed() -> Vec<Self> {
         let pbkdf2 = [HashFunction::Sha1, HashFunction::Sha256, HashFunction::Sha512].map(Self::pbkdf2);
-        [&pbkdf2[..], &[Self::SCRYPT, Self::ARGON2ID]].concat()
+        let hkdf = [HashFunction::Sha256, HashFunction::Sha384, HashFunction::Sha512].map(|hash| Self::Hkdf { hash });
+        [&pbkdf2[..], &[Self::SCRYPT, Self::ARGON2ID, Self::BCRYPT], &hkdf].concat()
     }
 
     /// The same function with the parameters that its bare name stands for.
@@ -71,7 +91,31 @@ impl Kdf {
             Self::Pbkdf2 { hash, .. } => Self::pbkdf2(hash),
             Self::Scrypt { .. } => Self::SCRYPT,
             Self::Argon2id { .. } => Self::ARGON2ID,
+            Self::Bcrypt { .. } => Self::BCRYPT,
+            Self::Hkdf { .. } => self,
         }
+    }
+
+    pub fn is_for_passwords(self) -> bool {
+        !self.parameters().is_empty()
+    }
+
+    /// Whether its definition allows these, and an output of this length.
+    pub fn takes(self, password: &[u8], salt: &[u8], output_bytes: usize) -> bool {
+        match self {
+            Self::Pbkdf2 { .. } | Self::Scrypt { .. } | Self::Argon2id { .. } => true,
+            Self::Bcrypt { .. } => {
+                let is_text = password.len() <= 72 && !password.contains(&0);
+                is_text && salt.len() == Self::SALT_BYTES && output_bytes == self.output_bytes()
+            }
+            Self::Hkdf { hash } => output_bytes <= 255 * hash.digest_bytes(),
+        }
+    }
+
+    /// The costliest bcrypt that does no more than `work`, or else the cheapest.
+    pub fn bcrypt_within(work: f64) -> Self {
+        let cost = (work / Self::BCRYPT_ROUND).log2() as u32;
+        Self::Bcrypt { cost: cost.clamp(*Self::BCRYPT_COSTS.start(), *Self::BCRYPT_COSTS.end()) }
     }
 
     /// The same function with no more than `work`, or as little as it can do.
@@ -92,6 +136,8 @@ impl Kdf {
                     lanes: lanes.min(memory_kib / 8),
                 }
             }
+            Self::Bcrypt { .. } => Self::bcrypt_within(work),
+            Self::Hkdf { .. } => self,
         }
     }
 
@@ -101,13 +147,16 @@ impl Kdf {
             Self::Pbkdf2 { iterations, .. } => iterations.into(),
             Self::Scrypt { n, r, p } => n as f64 * f64::from(r) * f64::from(p),
             Self::Argon2id { memory_kib, passes, .. } => f64::from(memory_kib) * f64::from(passes),
+            Self::Bcrypt { cost } => Self::BCRYPT_ROUND * f64::from(cost).exp2(),
+            Self::Hkdf { .. } => 4.0,
         }
     }
 
     /// The memory that one call fills, and that an attacker must fill too.
     pub fn memory_bytes(self) -> u64 {
         match self {
-            Self::Pbkdf2 { .. } => 0,
+            Self::Pbkdf2 { .. } | Self::Hkdf { .. } => 0,
+            Self::Bcrypt { .. } => 4 << 10,
             Self::Scrypt { n, r, .. } => n.saturating_mul(128 * u64::from(r)),
             Self::Argon2id { memory_kib, .. } => u64::from(memory_kib) << 10,
         }
@@ -117,7 +166,9 @@ impl Kdf {
     pub fn allocated_bytes(self) -> u64 {
         match self {
             Self::Scrypt { r, p, .. } => self.memory_bytes().saturating_add(128 * u64::from(r) * (u64::from(p) + 2)),
-            Self::Pbkdf2 { .. } | Self::Argon2id { .. } => self.memory_bytes(),
+            Self::Pbkdf2 { .. } | Self::Argon2id { .. } | Self::Bcrypt { .. } | Self::Hkdf { .. } => {
+                self.memory_bytes()
+            }
         }
     }
 
@@ -128,7 +179,8 @@ impl Kdf {
     /// Whether it is at least as strong as one of the settings that OWASP gives as the minimum for storing passwords.
     pub fn meets_published_minimum(self) -> bool {
         match self {
-            Self::Pbkdf2 { .. } => self.work() >= self.usual().work(),
+            Self::Pbkdf2 { .. } | Self::Bcrypt { .. } => self.work() >= self.usual().work(),
+            Self::Hkdf { .. } => false,
             Self::Scrypt { p, .. } => {
                 LEAST_SCRYPT.iter().any(|(log_n, least_p)| self.memory_bytes() >= 1024 << log_n && p >= *least_p)
             }
@@ -140,8 +192,8 @@ impl Kdf {
 
     pub fn family(self) -> String {
         match self {
-            Self::Pbkdf2 { hash, .. } => format!("{}-{}", self.row().name, hash.name()),
-            Self::Scrypt { .. } | Self::Argon2id { .. } => self.row().name.to_string(),
+            Self::Pbkdf2 { hash, .. } | Self::Hkdf { hash } => format!("{}-{}", self.row().name, hash.name()),
+            Self::Scrypt { .. } | Self::Argon2id { .. } | Self::Bcrypt { .. } => self.row().name.to_string(),
         }
     }
 
@@ -153,6 +205,8 @@ impl Kdf {
             Self::Argon2id { memory_kib, passes, lanes } => {
                 vec![("m", memory_kib.into()), ("t", passes.into()), ("p", lanes.into())]
             }
+            Self::Bcrypt { cost } => vec![("cost", cost.into())],
+            Self::Hkdf { .. } => Vec::new(),
         }
     }
 
@@ -180,6 +234,9 @@ impl Kdf {
             }
             (Self::Argon2id { passes, .. }, "t" | "passes" | "iterations" | "time") => *passes = within(plain)?,
             (Self::Argon2id { lanes, .. }, "p" | "lanes" | "parallelism") => *lanes = within(plain)?,
+            (Self::Bcrypt { cost }, "cost" | "rounds") => *cost = within(plain).unwrap_or(0),
+            (Self::Bcrypt { .. }, _) => return Err("its only parameter is cost=N".into()),
+            (Self::Hkdf { .. }, _) => return Err("it takes no parameters".into()),
             (Self::Pbkdf2 { .. }, _) => return Err("its only parameter is iterations=N".into()),
             (Self::Scrypt { .. }, _) => {
                 return Err("its parameters are n, r and p, as in scrypt:n=16384:r=8:p=1".into());
@@ -203,7 +260,9 @@ impl Kdf {
             Self::Argon2id { memory_kib, lanes, .. } if memory_kib < 8 * lanes => {
                 "m must be at least 8 KiB for each lane; a bare number is KiB"
             }
+            Self::Bcrypt { cost } if !Self::BCRYPT_COSTS.contains(&cost) => "cost must be a whole number from 4 to 31",
             Self::Pbkdf2 { .. } | Self::Scrypt { .. } | Self::Argon2id { .. } => return Ok(self),
+            Self::Bcrypt { .. } | Self::Hkdf { .. } => return Ok(self),
         }
         .into())
     }
@@ -229,6 +288,7 @@ mod tests {
             Kdf::Argon2id { memory_kib: 4 << 20, passes: 1, lanes: 500_000 },
             Kdf::Argon2id { memory_kib: 8, passes: 1 << 30, lanes: 1 },
             Kdf::pbkdf2(HashFunction::Sha1),
+            Kdf::Bcrypt { cost: 31 },
         ] {
             assert!((5000.0..=10_000.0).contains(&kdf.lightened(10_000.0).valid().unwrap().work()), "{kdf}");
         }

@@ -7,11 +7,11 @@ use crate::{Fault, Operation, Outcome};
 /// A key pair, or the parts of it that are known. The others are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Keys {
-    /// RSA: PKCS #1 in DER. NIST curves: the scalar, big-endian. 25519: 32 bytes. ML-KEM, ML-DSA: the expanded key.
+    /// RSA: PKCS #1 in DER. ECDSA, ECDH and SM2: the scalar, big-endian. ML-KEM, ML-DSA: the expanded key. The rest: as their standards encode it.
     pub private: Vec<u8>,
-    /// RSA: PKCS #1 in DER. NIST curves: the uncompressed point. The rest: as their standards encode it.
+    /// RSA: PKCS #1 in DER. ECDSA, ECDH and SM2: the uncompressed point. The rest: as their standards encode it.
     pub public: Vec<u8>,
-    /// What an ML-KEM or ML-DSA key is expanded from. Some libraries take only this, and some only `private`.
+    /// What a post-quantum key is expanded from. Some libraries take only this, and some only `private`.
     pub seed: Vec<u8>,
 }
 
@@ -97,7 +97,7 @@ impl KeyInstance {
 pub struct Password<'a> {
     pub password: &'a [u8],
     pub salt: &'a [u8],
-    /// Only Argon2 has these two, and only test vectors fill them.
+    /// Only Argon2 has these two, and only test vectors fill them. The second is also HKDF's `info`.
     pub secret: &'a [u8],
     pub associated_data: &'a [u8],
 }

@@ -31,11 +31,13 @@ pub(crate) enum Role {
 }
 
 /// What an attacker must solve. RSA has the bits of its modulus, and the others their bits of strength.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Problem {
     Factoring(usize),
     Curve(usize),
     Lattice(usize),
+    /// Preimages of a hash function.
+    Hashing(usize),
 }
 
 impl Problem {
@@ -46,7 +48,7 @@ impl Problem {
             Self::Factoring(..3072) => (112, false),
             Self::Factoring(_) => (128, false),
             Self::Curve(bits) => (bits, false),
-            Self::Lattice(bits) => (bits, true),
+            Self::Lattice(bits) | Self::Hashing(bits) => (bits, true),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::HashMap, str::FromStr, sync::LazyLock};
 
 use crate::{
-    Algorithm, BlockCipher, GostSbox, HashFunction, Kdf, Mode, PublicKeyScheme,
+    Algorithm, BlockCipher, GostSbox, HashFunction, Kdf, Mode, PublicKeyScheme, Sponge,
     suggestion::{did_you_mean, nearest, squeezed},
 };
 
@@ -72,6 +72,9 @@ fn without_parameters(base: &str) -> Result<Option<Algorithm>, String> {
     }
     if let Some(Algorithm::Hash(hash)) = plain.strip_prefix("pbkdf2").and_then(|hash| hash.parse().ok()) {
         return Ok(hash.has_hmac().then(|| Algorithm::Kdf(Kdf::pbkdf2(hash))));
+    }
+    if let Some(Algorithm::Hash(hash)) = plain.strip_prefix("hkdf").and_then(|hash| hash.parse().ok()) {
+        return Ok(hash.has_hmac().then_some(Algorithm::Kdf(Kdf::Hkdf { hash })));
     }
     if plain.starts_with("rsa") {
         return rsa(&plain).map(|scheme| Some(Algorithm::PublicKey(scheme)));
@@ -165,6 +168,16 @@ fn with_parameter(algorithm: Algorithm, parameter: &str) -> Result<Algorithm, St
         let hash = hashes.into_iter().find(|hash| key == "hash" && value.parse() == Ok(Algorithm::Hash(*hash)));
         let rule = || format!("its only parameter is hash={}", hashes.map(HashFunction::name).join("|"));
         return Ok(Algorithm::PublicKey(scheme.with_hash(hash.ok_or_else(rule)?)));
+    }
+    let resized = |sponge: Sponge| match key {
+        "bytes" => number(Sponge::MOST_OUTPUT_BYTES).map(|output_bytes| Sponge { output_bytes, ..sponge }),
+        _ => Err("its only parameter is bytes=N".into()),
+    };
+    if let Algorithm::Shake(sponge) = algorithm {
+        return resized(sponge).map(Algorithm::Shake);
+    }
+    if let Algorithm::Kmac(sponge) = algorithm {
+        return resized(sponge).map(Algorithm::Kmac);
     }
     let Algorithm::Block(cipher, mode) = algorithm else { return Err(format!("{algorithm} takes no parameters")) };
     let cipher = match (cipher, key) {

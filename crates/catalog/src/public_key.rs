@@ -16,18 +16,25 @@ pub enum PublicKeyScheme {
     Rsa { bits: usize, hash: HashFunction },
     RsaPss { bits: usize, hash: HashFunction },
     RsaOaep { bits: usize },
-    Ecdsa { curve: NistCurve, hash: HashFunction },
+    Ecdsa { curve: PrimeCurve, hash: HashFunction },
     Ed25519,
     X25519,
-    EcdhP256,
+    Ecdh(PrimeCurve),
     MlKem(MlKemSet),
     MlDsa(MlDsaSet),
+    Ed448,
+    X448,
+    Sm2,
+    X25519MlKem768,
+    SlhDsa(SlhDsaSet),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum NistCurve {
+pub enum PrimeCurve {
     P256,
     P384,
+    P521,
+    Secp256k1,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,23 +51,82 @@ pub enum MlDsaSet {
     MlDsa87 = 87,
 }
 
-impl NistCurve {
-    /// The bytes of a scalar, the usual hash, and the name and aliases of ECDSA on it.
-    fn row(self) -> (usize, HashFunction, &'static str, &'static [&'static str]) {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SlhDsaSet {
+    /// If not, it is built on SHA-2.
+    pub is_shake: bool,
+    pub bits: usize,
+    /// If not, its signatures are small.
+    pub is_fast: bool,
+}
+
+impl SlhDsaSet {
+    /// In the order of their object identifiers.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..12).map(|place| Self { is_shake: place >= 6, bits: 128 + place % 6 / 2 * 64, is_fast: place % 2 == 1 })
+    }
+
+    fn name(self) -> Name {
+        let pattern = match (self.is_shake, self.is_fast) {
+            (false, false) => "slh-dsa-sha2-#s",
+            (false, true) => "slh-dsa-sha2-#f",
+            (true, false) => "slh-dsa-shake-#s",
+            (true, true) => "slh-dsa-shake-#f",
+        };
+        Name(pattern, [self.bits, 0])
+    }
+
+    fn sizes(self) -> [usize; 3] {
+        let signatures = [[7856, 17_088], [16_224, 35_664], [29_792, 49_856]];
+        [self.bits / 4, self.bits / 2, signatures[self.bits / 64 - 2][usize::from(self.is_fast)]]
+    }
+}
+
+impl PrimeCurve {
+    /// The bytes of a scalar, the longest signature in DER, the strength and the usual hash.
+    fn row(self) -> (usize, usize, usize, HashFunction) {
         match self {
-            Self::P256 => (32, Sha256, "ecdsa-p256", &["ecdsanistp256", "ecdsasecp256r1", "ecdsaprime256v1"]),
-            Self::P384 => (48, Sha384, "ecdsa-p384", &["ecdsanistp384", "ecdsasecp384r1"]),
+            Self::P256 | Self::Secp256k1 => (32, 72, 128, Sha256),
+            Self::P384 => (48, 104, 192, Sha384),
+            Self::P521 => (66, 139, 256, Sha512),
+        }
+    }
+
+    /// The name and aliases of ECDSA on it, and of ECDH.
+    fn names(self) -> [(&'static str, &'static [&'static str]); 2] {
+        match self {
+            Self::P256 => [
+                ("ecdsa-p256", &["ecdsanistp256", "ecdsasecp256r1", "ecdsaprime256v1"]),
+                ("ecdh-p256", &["ecdhnistp256", "ecdhsecp256r1", "ecdhprime256v1", "ecdhep256"]),
+            ],
+            Self::P384 => [
+                ("ecdsa-p384", &["ecdsanistp384", "ecdsasecp384r1"]),
+                ("ecdh-p384", &["ecdhnistp384", "ecdhsecp384r1", "ecdhep384"]),
+            ],
+            Self::P521 => [("ecdsa-p521", &["ecdsanistp521", "ecdsasecp521r1"]), ("ecdh-p521", &[])],
+            Self::Secp256k1 => [("ecdsa-secp256k1", &["ecdsak256"]), ("ecdh-secp256k1", &[])],
         }
     }
 
     pub fn scalar_bytes(self) -> usize {
         self.row().0
     }
+
+    /// As SEC 2 names it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::P256 => "secp256r1",
+            Self::P384 => "secp384r1",
+            Self::P521 => "secp521r1",
+            Self::Secp256k1 => "secp256k1",
+        }
+    }
 }
 
 impl PublicKeyScheme {
-    /// What every key encapsulation and agreement here yields.
-    pub const SECRET_BYTES: usize = 32;
+    pub const ECDH_P256: Self = Self::Ecdh(PrimeCurve::P256);
+    /// The identity that an SM2 signature binds its key to: the default of GM/T 0009.
+    pub const SM2_IDENTITY: &str = "1234567812345678";
     /// 1024 is not listed; published test files still have it.
     pub const RSA_BITS: [usize; 4] = [1024, 2048, 3072, 4096];
     pub const SIGNATURE_HASHES: [HashFunction; 5] = [Sha1, Sha224, Sha256, Sha384, Sha512];
@@ -85,8 +151,8 @@ impl PublicKeyScheme {
             // A random secret, encrypted with SHA-256, MGF1 with SHA-256, and no label.
             Self::RsaOaep { bits } => rsa("rsa-#-oaep", bits, Transport),
             Self::Ecdsa { curve, .. } => {
-                let (n, _, name, aliases) = curve.row();
-                row(plain(name), aliases, Randomised, [1 + 2 * n, n, 2 * n + 8], Curve(4 * n), answers!("nist-curves"))
+                let ((n, signature, bits, _), [(name, aliases), _]) = (curve.row(), curve.names());
+                row(plain(name), aliases, Randomised, [1 + 2 * n, n, signature], Curve(bits), answers!("nist-curves"))
             }
             Self::Ed25519 => {
                 row(plain("ed25519"), &[], Deterministic, [32, 32, 64], Curve(128), answers!("curve25519"))
@@ -95,10 +161,21 @@ impl PublicKeyScheme {
                 let aliases = &["ecdhx25519", "curve25519"];
                 row(plain("x25519"), aliases, Agreement, [32, 32, 0], Curve(128), answers!("curve25519"))
             }
-            Self::EcdhP256 => {
-                let aliases = &["ecdhnistp256", "ecdhsecp256r1", "ecdhprime256v1", "ecdhep256"];
-                row(plain("ecdh-p256"), aliases, Agreement, [65, 32, 0], Curve(128), answers!("nist-curves"))
+            Self::Ecdh(curve) => {
+                let ((n, _, bits, _), [_, (name, aliases)]) = (curve.row(), curve.names());
+                row(plain(name), aliases, Agreement, [1 + 2 * n, n, 0], Curve(bits), answers!("nist-curves"))
             }
+            // With an empty context.
+            Self::Ed448 => row(plain("ed448"), &[], Deterministic, [57, 57, 114], Curve(224), answers!("curve448")),
+            Self::X448 => {
+                row(plain("x448"), &["ecdhx448", "curve448"], Agreement, [56, 56, 0], Curve(224), answers!("curve448"))
+            }
+            // Signatures, with SM3.
+            Self::Sm2 => row(plain("sm2"), &[], Randomised, [65, 32, 72], Curve(128), answers!("sm2")),
+            // As in TLS: each key, the ciphertext and the secret are ML-KEM's, followed by X25519's.
+            Self::X25519MlKem768 => ml_kem("x25519-ml-kem-768", [1216, 2432, 1120], 192),
+            // The pure form, with an empty context.
+            Self::SlhDsa(set) => row(set.name(), &[], Randomised, set.sizes(), Hashing(set.bits), answers!("slh-dsa")),
             Self::MlKem(MlKem512) => ml_kem("ml-kem-512", [800, 1632, 768], 128),
             Self::MlKem(MlKem768) => ml_kem("ml-kem-768", [1184, 2400, 1088], 192),
             Self::MlKem(MlKem1024) => ml_kem("ml-kem-1024", [1568, 3168, 1568], 256),
@@ -115,10 +192,14 @@ impl PublicKeyScheme {
 
     pub fn listed() -> Vec<Self> {
         let mut all: Vec<Self> = Self::RSA_BITS[1..].iter().copied().flat_map(Self::rsa_of).collect();
-        all.extend([NistCurve::P256, NistCurve::P384].map(|curve| Self::Ecdsa { curve, hash: curve.row().1 }));
-        all.extend([Self::Ed25519, Self::X25519, Self::EcdhP256]);
+        let curves = [PrimeCurve::P256, PrimeCurve::P384, PrimeCurve::P521, PrimeCurve::Secp256k1];
+        all.extend(curves.map(|curve| Self::Ecdsa { curve, hash: curve.row().3 }));
+        all.extend([Self::Sm2, Self::Ed25519, Self::Ed448, Self::X25519, Self::X448]);
+        all.extend([PrimeCurve::P256, PrimeCurve::P384].map(Self::Ecdh));
         all.extend([MlKemSet::MlKem512, MlKemSet::MlKem768, MlKemSet::MlKem1024].map(Self::MlKem));
+        all.push(Self::X25519MlKem768);
         all.extend([MlDsaSet::MlDsa44, MlDsaSet::MlDsa65, MlDsaSet::MlDsa87].map(Self::MlDsa));
+        all.extend(SlhDsaSet::all().map(Self::SlhDsa));
         all
     }
 
@@ -129,7 +210,7 @@ impl PublicKeyScheme {
     pub fn rsa_bits(self) -> Option<usize> {
         match self.row().problem {
             Factoring(bits) => Some(bits),
-            Curve(_) | Lattice(_) => None,
+            Curve(_) | Lattice(_) | Hashing(_) => None,
         }
     }
 
@@ -137,9 +218,9 @@ impl PublicKeyScheme {
     fn choice_of_hash(&mut self) -> Option<(&mut HashFunction, HashFunction)> {
         match self {
             Self::Rsa { hash, .. } | Self::RsaPss { hash, .. } => Some((hash, Sha256)),
-            Self::Ecdsa { curve, hash } => Some((hash, curve.row().1)),
-            Self::RsaOaep { .. } | Self::Ed25519 | Self::X25519 | Self::EcdhP256 => None,
-            Self::MlKem(_) | Self::MlDsa(_) => None,
+            Self::Ecdsa { curve, hash } => Some((hash, curve.row().3)),
+            Self::RsaOaep { .. } | Self::Ed25519 | Self::X25519 | Self::Ecdh(_) | Self::Ed448 | Self::X448 => None,
+            Self::Sm2 | Self::MlKem(_) | Self::X25519MlKem768 | Self::MlDsa(_) | Self::SlhDsa(_) => None,
         }
     }
 
@@ -177,8 +258,25 @@ impl PublicKeyScheme {
         match self.row().problem {
             Factoring(_) => operation == Keygen,
             Lattice(_) => operation == Sign && self.class() == Class::Signature,
-            Curve(_) => false,
+            Curve(_) | Hashing(_) => false,
         }
+    }
+
+    /// Whether a signature takes from tens of milliseconds to seconds.
+    pub fn signs_slowly(self) -> bool {
+        self.row().problem == Hashing(self.security_bits())
+    }
+
+    /// The bytes of a scalar, if its keys are a scalar and an uncompressed point, and its signatures two integers in DER.
+    pub fn scalar_bytes(self) -> Option<usize> {
+        let [public, private, _] = self.row().sizes;
+        (public == 1 + 2 * private).then_some(private)
+    }
+
+    /// What a key encapsulation or an agreement yields.
+    pub fn secret_bytes(self) -> usize {
+        let of_a_kem = if self == Self::X25519MlKem768 { 64 } else { 32 };
+        if self.class() == Class::Agreement { self.private_key_bytes() } else { of_a_kem }
     }
 
     /// Without any wrapping: RSA's modulus, or an uncompressed point.
@@ -186,7 +284,7 @@ impl PublicKeyScheme {
         self.row().sizes[0]
     }
 
-    /// RSA's private exponent, a scalar, or the expanded key of FIPS 203 and 204.
+    /// RSA's private exponent, a scalar, or the expanded key of FIPS 203, 204 and 205.
     pub fn private_key_bytes(self) -> usize {
         self.row().sizes[1]
     }

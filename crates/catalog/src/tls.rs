@@ -5,9 +5,9 @@ use std::fmt;
 use crate::{
     Algorithm, Class,
     HashFunction::Sha256,
-    MlDsaSet, MlKemSet, NistCurve,
+    MlDsaSet, MlKemSet,
     Operation::{self, *},
-    PublicKeyScheme as Scheme, Side,
+    PrimeCurve, PublicKeyScheme as Scheme, Side,
     known_answers::NONE,
     row::{Flow, Instructions, Name, Row},
     standing::Standing::Recommended,
@@ -65,7 +65,7 @@ impl TlsGroup {
     fn row(self) -> (&'static str, u16, Scheme) {
         match self {
             Self::X25519 => ("x25519", 0x001d, Scheme::X25519),
-            Self::Secp256r1 => ("secp256r1", 0x0017, Scheme::EcdhP256),
+            Self::Secp256r1 => ("secp256r1", 0x0017, Scheme::ECDH_P256),
             Self::X25519MlKem768 => ("x25519mlkem768", 0x11ec, Scheme::X25519),
         }
     }
@@ -92,7 +92,7 @@ impl TlsKey {
 
     fn row(self) -> (&'static str, u16, Scheme) {
         match self {
-            Self::EcdsaP256 => ("ecdsa-p256", 0x0403, Scheme::Ecdsa { curve: NistCurve::P256, hash: Sha256 }),
+            Self::EcdsaP256 => ("ecdsa-p256", 0x0403, Scheme::Ecdsa { curve: PrimeCurve::P256, hash: Sha256 }),
             Self::Rsa2048 => ("rsa-2048", 0x0804, Scheme::RsaPss { bits: 2048, hash: Sha256 }),
             Self::Rsa3072 => ("rsa-3072", 0x0804, Scheme::RsaPss { bits: 3072, hash: Sha256 }),
             Self::Ed25519 => ("ed25519", 0x0807, Scheme::Ed25519),

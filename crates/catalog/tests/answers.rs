@@ -21,9 +21,10 @@ fn the_stated_sizes_are_those_of_real_keys() {
         };
         assert_eq!((public.len(), private.len()), (scheme.public_key_bytes(), scheme.private_key_bytes()), "{scheme}");
         let sizes = match scheme.class() {
+            Class::Signature if scheme.signs_slowly() => (32, 0),
             Class::Signature => (32, scheme.signature_bytes().unwrap()),
-            Class::Kem => (scheme.ciphertext_bytes().unwrap(), PublicKeyScheme::SECRET_BYTES),
-            _ => (scheme.public_key_bytes(), PublicKeyScheme::SECRET_BYTES),
+            Class::Kem => (scheme.ciphertext_bytes().unwrap(), scheme.secret_bytes()),
+            _ => (scheme.public_key_bytes(), scheme.secret_bytes()),
         };
         assert_eq!((input.len(), output.len()), sizes, "{scheme}");
     }

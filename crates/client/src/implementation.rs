@@ -7,7 +7,7 @@ use std::{
 };
 
 use ciphergauge_contestants::{MASKED_SUFFIX, contestants, environment};
-use ciphergauge_runtimes::Unbuilt;
+use ciphergauge_runtimes::{Unbuilt, is_built};
 
 use crate::trouble::Trouble;
 
@@ -48,8 +48,11 @@ pub enum Launch {
 impl Implementation {
     /// Every implementation that ciphergauge knows of, whether or not this machine has it.
     pub fn known() -> Vec<Self> {
-        let runtime =
-            |name: &str| Self { name: name.into(), launch: Launch::Runtime, joins: Joins::WithAll, folder: None };
+        // Botan's C interface is slower than Botan, so its C++ interface is shown too once that costs no build.
+        let runtime = |name: &str| {
+            let joins = if name == "botan-cpp" && is_built(name) { Joins::ByDefault } else { Joins::WithAll };
+            Self { name: name.into(), launch: Launch::Runtime, joins, folder: None }
+        };
         let contestant = |(name, missing_feature): (&str, Option<_>)| Self {
             name: name.into(),
             launch: missing_feature.map_or(Launch::Contestant, Launch::LeftOut),
@@ -57,6 +60,15 @@ impl Implementation {
             folder: None,
         };
         contestants().map(contestant).chain(ciphergauge_runtimes::names().map(runtime)).collect()
+    }
+
+    /// Whether a user's label may take its name, as the first release allowed for every name that it lacked.
+    pub fn yields_its_name(&self) -> bool {
+        const RESERVED: &str = "builtin rustcrypto openssl gcrypt nettle botan sodium mbedtls ring blake3 aws-lc botan-cpp \
+                                cryptopp fortran go java mono dotnet node python";
+        let is_variant = self.name.ends_with(MASKED_SUFFIX) || self.name.starts_with("fortran/");
+        let is_kernel = ["builtin/portable", "builtin/avx2"].contains(&self.name.as_str());
+        !(self.is_users() || is_variant || is_kernel || RESERVED.split_whitespace().any(|name| name == self.name))
     }
 
     /// Whether the user supplied it. Such code is checked against the others, and they never against it.

@@ -1,13 +1,19 @@
 //! What the adapters of several libraries need.
 
 use ciphergauge_catalog::{
-    Algorithm, BlockCipher, Cipher, Fault, Instance, Mac, Mode, Outcome, advance_chacha20, advance_ctr,
+    Agreement, Algorithm, BlockCipher, Cipher, Class, Direction, Fault, Hash, Instance, Kem, KeyInstance, Mac, Mode,
+    Outcome, PublicKeyScheme, Signature, advance_chacha20, advance_ctr,
 };
+use ciphergauge_worker::Adapter;
 
 use crate::dynamic::Handle;
 
 pub(crate) fn lacks(library: &str) -> Fault {
     Fault::unsupported(format!("{library} does not have this algorithm"))
+}
+
+pub(crate) fn forbidden_by_fips(library: &str) -> Fault {
+    Fault::unsupported(format!("{library} is in FIPS mode, which does not allow this here"))
 }
 
 /// `what` is `key`, `nonce` or the like.
@@ -124,10 +130,55 @@ pub(crate) fn seek_by_counter(cipher: &mut impl Cipher, algorithm: &Algorithm, i
 
 /// For code that is both: a MAC if the algorithm has a key, and otherwise a hash.
 pub(crate) fn hash_or_mac(algorithm: &Algorithm, digest: impl Mac + 'static) -> Instance {
-    if matches!(algorithm, Algorithm::Hash(_)) {
-        Instance::Hash(Box::new(digest))
-    } else {
-        Instance::Mac(Box::new(digest))
+    if algorithm.class() == Class::Hash { Instance::Hash(Box::new(digest)) } else { Instance::Mac(Box::new(digest)) }
+}
+
+/// For a library that has no random source of its own.
+pub(crate) fn fill_at_random(bytes: &mut [u8]) -> Outcome {
+    getrandom::fill(bytes).map_err(|error| Fault::failed(format!("the system gave no random bytes: {error}")))
+}
+
+/// Gives `write` a buffer of `room` bytes and its length, and keeps as much as it says that it wrote.
+#[inline]
+pub(crate) fn filled<Status>(
+    output: &mut Vec<u8>,
+    room: usize,
+    write: impl FnOnce(*mut u8, &mut usize) -> Status,
+) -> Status {
+    let mut length = room;
+    output.resize(room, 0);
+    let status = write(output.as_mut_ptr(), &mut length);
+    output.truncate(length);
+    status
+}
+
+/// For code that serves all three classes.
+pub(crate) fn of_its_class(scheme: PublicKeyScheme, keys: impl Signature + Kem + Agreement + 'static) -> KeyInstance {
+    match scheme.class() {
+        Class::Kem => KeyInstance::Kem(Box::new(keys)),
+        Class::Agreement => KeyInstance::Agreement(Box::new(keys)),
+        _ => KeyInstance::Signature(Box::new(keys)),
+    }
+}
+
+/// A library's own hash, ready to digest what is signed.
+pub(crate) struct MessageDigest(Box<dyn Hash>, Vec<u8>);
+
+impl MessageDigest {
+    /// `None` for a scheme that takes whole messages.
+    pub fn of(library: &dyn Adapter, scheme: PublicKeyScheme) -> Outcome<Option<Self>> {
+        let ready = |hash| match library.instance(&Algorithm::Hash(hash), Direction::Encrypt)? {
+            Instance::Hash(instance) => Ok(Self(instance, vec![0; hash.digest_bytes()])),
+            _ => Err(Fault::failed("the library gave no hash")),
+        };
+        scheme.hash().map(ready).transpose()
+    }
+
+    /// The message itself where there is no hash.
+    #[inline]
+    pub fn apply<'a>(hash: &'a mut Option<Self>, message: &'a [u8]) -> Outcome<&'a [u8]> {
+        let Some(Self(hash, digest)) = hash else { return Ok(message) };
+        hash.digest(message, digest).map(|()| &digest[..])
     }
 }
 

@@ -4,11 +4,12 @@
 use std::{
     error::Error,
     ffi::{CStr, c_char, c_void},
+    ops::Range,
     path::{Path, PathBuf},
 };
 
 use ciphergauge_catalog::{Fault, Outcome};
-use ciphergauge_platform::{file_holding, is_library_name, library_paths};
+use ciphergauge_platform::{Package, file_holding, is_library_name, library_paths};
 use ciphergauge_worker::Opened;
 
 /// A pointer to one of a library's opaque structures.
@@ -51,22 +52,47 @@ pub(crate) struct Native {
     pub title: &'static str,
     /// A symbol that no other library defines.
     pub symbol: &'static str,
-    /// For every system. Each names a major version of its binary interface, where the library's names do.
+    /// For every system, the newest first. A `#` stands for any version of the binary interface in `versions`.
     pub file_names: &'static [&'static str],
-    pub package: &'static str,
+    pub versions: Range<u32>,
+    pub package: Package,
     pub adapt: fn(SharedLibrary) -> Opened,
 }
 
 impl Native {
     /// The first of its files that the system's loader finds.
     pub fn find(&self) -> Result<SharedLibrary, String> {
-        let names = Vec::from_iter(self.file_names.iter().copied().filter(|name| is_library_name(name)));
-        let library = names.iter().flat_map(|name| library_paths(name)).find_map(|path| load(&path).ok());
-        let library = library.ok_or_else(|| format!("found no {}; install {}", names.join(" or "), self.package))?;
-        Ok(SharedLibrary { library, named_path: None })
+        let patterns = Vec::from_iter(self.file_names.iter().copied().filter(|name| is_library_name(name)));
+        let names = |pattern: &&'static str| {
+            let (pattern, count) = (*pattern, if pattern.contains('#') { usize::MAX } else { 1 });
+            self.versions.clone().rev().take(count).map(move |version| pattern.replace('#', &version.to_string()))
+        };
+        let mut refusal = None;
+        for path in patterns.iter().flat_map(names).flat_map(|name| library_paths(&name)) {
+            match load(&path) {
+                Ok(library) => return Ok(SharedLibrary { library, named_path: None }),
+                Err(words) if is_absent(&path, &words) => {}
+                Err(words) => refusal = refusal.or(Some(format!("{} cannot be loaded: {words}", path.display()))),
+            }
+        }
+        let advice = self.package.advice();
+        Err(refusal.map_or_else(
+            || format!("{NOT_FOUND} {}; install {advice}", self.title),
+            |refusal| format!("{refusal}; reinstall {advice}"),
+        ))
     }
 }
 
+/// Begins the reason for a library that is not installed.
+pub const NOT_FOUND: &str = "found no";
+
+/// The loader's `words` for a missing dependency name that, and in musl also what needs it.
+fn is_absent(path: &Path, words: &str) -> bool {
+    let names_it = words.contains(&format!("{}: ", path.display())) && words.contains("No such file");
+    if path.is_absolute() { !path.exists() } else { names_it }
+}
+
+#[derive(Clone)]
 pub(crate) struct SharedLibrary {
     library: &'static libloading::Library,
     /// Set when the user named the file.
@@ -77,10 +103,8 @@ impl SharedLibrary {
     pub fn open(path: &Path) -> Result<Self, String> {
         // A bare file name would send the loader searching, and it might find another copy.
         let path = std::path::absolute(path).map_err(|error| error.to_string())?;
-        let library = load(&path).map_err(|error| {
-            let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
-            format!("cannot load {cause}; name a shared library built for this machine")
-        })?;
+        let library = load(&path)
+            .map_err(|words| format!("cannot load {words}; name a shared library built for this machine"))?;
         Ok(Self { library, named_path: Some(path) })
     }
 
@@ -109,9 +133,12 @@ impl SharedLibrary {
     }
 }
 
-fn load(path: &Path) -> Result<&'static libloading::Library, libloading::Error> {
+/// The error is in the loader's words.
+fn load(path: &Path) -> Result<&'static libloading::Library, String> {
     // SAFETY: loading runs the library's initialisers. This is a worker process, whose failure its parent reports.
-    Ok(Box::leak(Box::new(unsafe { libloading::Library::new(path) }?)))
+    let loaded = unsafe { libloading::Library::new(path) };
+    let words = |error: libloading::Error| error.source().map_or_else(|| error.to_string(), ToString::to_string);
+    Ok(Box::leak(Box::new(loaded.map_err(words)?)))
 }
 
 /// # Safety

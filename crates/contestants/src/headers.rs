@@ -38,10 +38,20 @@ fn kind(&(text, size): &(&str, usize)) -> char {
     }
 }
 
+/// Where another version of a library is installed, from `CIPHERGAUGE_TEST_PREFIX_{name}`. If not, a line says so.
+pub(crate) fn prefix_of(name: &str) -> Option<String> {
+    let variable = format!("CIPHERGAUGE_TEST_PREFIX_{name}");
+    let prefix = std::env::var(&variable).ok();
+    if prefix.is_none() {
+        writeln!(std::io::stderr(), "skipped the headers of {name}: {variable} is not set").unwrap();
+    }
+    prefix
+}
+
 pub(crate) struct Headers {
     first: &'static str,
     source: String,
-    folder: &'static str,
+    folder: String,
 }
 
 impl Headers {
@@ -50,13 +60,13 @@ impl Headers {
         Self {
             first: files[0],
             source: files.iter().map(include).collect::<String>() + PRELUDE,
-            folder: "/usr/include/botan-2",
+            folder: "/usr/include/botan-2".into(),
         }
     }
 
     /// Looks for headers there before the usual places.
-    pub fn searching(self, folder: &'static str) -> Self {
-        Self { folder, ..self }
+    pub fn searching(self, folder: impl Into<String>) -> Self {
+        Self { folder: folder.into(), ..self }
     }
 
     /// Every function of `tables` is declared alike under each of `prefixes`.
@@ -92,7 +102,7 @@ impl Headers {
     /// `None`, and a line that says so, without the compiler or the headers.
     fn errors(self) -> Option<String> {
         let mut compiler = Command::new("c++");
-        compiler.args(["-std=c++17", "-fsyntax-only", "-w", "-I", self.folder, "-xc++", "-"]);
+        compiler.args(["-std=c++17", "-fsyntax-only", "-w", "-I", &self.folder, "-xc++", "-"]);
         // Under an emulator the headers are those of the real machine, which hide their part for Arm.
         compiler.args(cfg!(target_arch = "aarch64").then_some("-DBOTAN_TARGET_CPU_IS_ARM_FAMILY"));
         let errors = compiler.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().ok().map(|mut compiler| {

@@ -1,9 +1,11 @@
 //! Keys in the wrappings that libraries import and export: X.509's `SubjectPublicKeyInfo`, and PKCS #8.
 
 use ciphergauge_catalog::{
-    Keys, MlDsaSet, MlKemSet, NistCurve, PublicKeyScheme,
+    Keys, MlDsaSet, MlKemSet, PrimeCurve, PublicKeyScheme, SlhDsaSet,
     der::{BIT_STRING, INTEGER, OCTET_STRING, SEQUENCE, element, split_element},
 };
+
+use crate::integers::padded;
 
 const OBJECT_IDENTIFIER: u8 = 0x06;
 /// How a seed is marked in an ML-KEM or ML-DSA key.
@@ -19,8 +21,18 @@ fn algorithm_identifier(scheme: PublicKeyScheme) -> Vec<u8> {
         PublicKeyScheme::Rsa { .. } | PublicKeyScheme::RsaPss { .. } | PublicKeyScheme::RsaOaep { .. } => {
             [identifier(b"\x2a\x86\x48\x86\xf7\x0d\x01\x01\x01"), vec![5, 0]].concat()
         }
-        PublicKeyScheme::Ecdsa { curve: NistCurve::P384, .. } => on_curve(b"\x2b\x81\x04\x00\x22"),
-        PublicKeyScheme::Ecdsa { .. } | PublicKeyScheme::EcdhP256 => on_curve(b"\x2a\x86\x48\xce\x3d\x03\x01\x07"),
+        PublicKeyScheme::Ecdsa { curve, .. } | PublicKeyScheme::Ecdh(curve) => on_curve(match curve {
+            PrimeCurve::P256 => b"\x2a\x86\x48\xce\x3d\x03\x01\x07",
+            PrimeCurve::P384 => b"\x2b\x81\x04\x00\x22",
+            PrimeCurve::P521 => b"\x2b\x81\x04\x00\x23",
+            PrimeCurve::Secp256k1 => b"\x2b\x81\x04\x00\x0a",
+        }),
+        PublicKeyScheme::Sm2 => on_curve(b"\x2a\x81\x1c\xcf\x55\x01\x82\x2d"),
+        PublicKeyScheme::X448 => identifier(b"\x2b\x65\x6f"),
+        PublicKeyScheme::Ed448 => identifier(b"\x2b\x65\x71"),
+        PublicKeyScheme::SlhDsa(set) => by_nist(3, 20 + SlhDsaSet::all().take_while(|each| *each != set).count() as u8),
+        // It has none, and no library takes it wrapped.
+        PublicKeyScheme::X25519MlKem768 => Vec::new(),
         PublicKeyScheme::X25519 => identifier(b"\x2b\x65\x6e"),
         PublicKeyScheme::Ed25519 => identifier(b"\x2b\x65\x70"),
         PublicKeyScheme::MlDsa(MlDsaSet::MlDsa44) => by_nist(3, 17),
@@ -45,7 +57,7 @@ pub(crate) fn unwrap_public(info: &[u8]) -> Option<Vec<u8>> {
 /// PKCS #8 as key files have it: an elliptic key with its public half, and a post-quantum one as its seed if that is known.
 pub fn key_file(scheme: PublicKeyScheme, keys: &Keys) -> Vec<u8> {
     let public = element(EC_PUBLIC_KEY, &element(BIT_STRING, &[&[0], &keys.public[..]].concat()));
-    let is_seed = scheme.is_post_quantum() && !keys.seed.is_empty();
+    let is_seed = !is_kept_bare(scheme) && !keys.seed.is_empty();
     wrap(scheme, &Keys { private: if is_seed { Vec::new() } else { keys.private.clone() }, ..keys.clone() }, public)
 }
 
@@ -53,11 +65,16 @@ pub(crate) fn wrap_private(scheme: PublicKeyScheme, keys: &Keys) -> Vec<u8> {
     wrap(scheme, keys, Vec::new())
 }
 
+/// Whether PKCS #8 holds its private key as it is.
+fn is_kept_bare(scheme: PublicKeyScheme) -> bool {
+    scheme.rsa_bits().is_some() || matches!(scheme, PublicKeyScheme::SlhDsa(_))
+}
+
 /// `more` follows an elliptic key's scalar.
 fn wrap(scheme: PublicKeyScheme, keys: &Keys, more: Vec<u8>) -> Vec<u8> {
     let key = match scheme {
-        _ if scheme.rsa_bits().is_some() => keys.private.clone(),
-        PublicKeyScheme::Ecdsa { .. } | PublicKeyScheme::EcdhP256 => {
+        _ if is_kept_bare(scheme) => keys.private.clone(),
+        _ if scheme.scalar_bytes().is_some() => {
             element(SEQUENCE, &[element(INTEGER, &[1]), element(OCTET_STRING, &keys.private), more].concat())
         }
         _ if keys.private.is_empty() => element(SEED, &keys.seed),
@@ -71,10 +88,12 @@ pub(crate) fn unwrap_private(scheme: PublicKeyScheme, info: &[u8], public: Vec<u
     let (_, rest) = split_element(INTEGER, split_element(SEQUENCE, info)?.0)?;
     let (key, _) = split_element(OCTET_STRING, split_element(SEQUENCE, rest)?.1)?;
     let octets = |encoded| split_element(OCTET_STRING, encoded);
-    let (seed, private): (&[u8], &[u8]) = match (scheme, split_element(SEQUENCE, key)) {
-        _ if scheme.rsa_bits().is_some() => (&[], key),
-        (PublicKeyScheme::Ecdsa { .. } | PublicKeyScheme::EcdhP256, fields) => {
-            (&[], octets(split_element(INTEGER, fields?.0)?.1)?.0)
+    let (seed, private): (&[u8], &[u8]) = match (scheme.scalar_bytes(), split_element(SEQUENCE, key)) {
+        _ if is_kept_bare(scheme) => (&[], key),
+        // Botan 2 leaves out a scalar's leading zeros.
+        (Some(bytes), fields) => {
+            let private = padded(octets(split_element(INTEGER, fields?.0)?.1)?.0, bytes)?;
+            return Some(Keys { private, public, seed: Vec::new() });
         }
         (_, Some((both, _))) => octets(both).and_then(|(seed, rest)| Some((seed, octets(rest)?.0)))?,
         (_, None) => match split_element(SEED, key) {
@@ -104,7 +123,9 @@ mod tests {
         for scheme in PublicKeyScheme::listed() {
             let pair = Algorithm::PublicKey(scheme).specimen().unwrap().pair.clone();
             let forms = [Keys { seed: Vec::new(), ..pair.clone() }, Keys { private: Vec::new(), ..pair }];
-            for pair in &forms[..if scheme.is_post_quantum() { 2 } else { 1 }] {
+            for pair in
+                &forms[..if matches!(scheme, PublicKeyScheme::MlKem(_) | PublicKeyScheme::MlDsa(_)) { 2 } else { 1 }]
+            {
                 let public = unwrap_public(&wrap_public(scheme, &pair.public)).unwrap();
                 assert_eq!(
                     unwrap_private(scheme, &wrap_private(scheme, pair), public).as_ref(),

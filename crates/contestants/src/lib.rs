@@ -2,6 +2,8 @@
 //!
 //! Internal to ciphergauge: nothing here is a stable interface.
 
+#[cfg(feature = "aegis")]
+mod aegis_crate;
 #[cfg(feature = "blake3")]
 mod blake3_crate;
 mod botan;
@@ -13,6 +15,7 @@ mod function;
 mod gcrypt;
 #[cfg(test)]
 mod headers;
+mod integers;
 mod key_info;
 mod mask;
 mod mbedtls;
@@ -23,10 +26,13 @@ mod plugin;
 mod ring_like;
 #[cfg(feature = "rustcrypto")]
 mod rustcrypto;
+mod secp256k1;
 mod sodium;
 mod table;
 mod tls;
+mod wolfcrypt;
 
+pub use dynamic::NOT_FOUND;
 pub use key_info::key_file;
 pub use mask::MASKED_SUFFIX;
-pub use table::{contestants, environment, is_meant_for, open};
+pub use table::{contestants, environment, is_meant_for, is_uncommon, open};

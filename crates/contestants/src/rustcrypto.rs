@@ -25,8 +25,19 @@ impl Adapter for RustCrypto {
     }
 
     fn note(&self, job: &Job) -> Option<String> {
-        matches!(job.algorithm, Algorithm::AesXts { .. }).then(|| {
-            "RustCrypto has no XTS; this is its AES in the xts-mode crate, which takes one block at a time.".into()
-        })
+        let note = match job.algorithm {
+            Algorithm::AesXts { .. } => {
+                "RustCrypto has no XTS; this is its AES in the xts-mode crate, which takes one block at a time."
+            }
+            Algorithm::Wide(_) => {
+                "This is RustCrypto's ciphers in the crate adiantum or hctr2-rs. Disks run Linux's own code, which can differ widely."
+            }
+            Algorithm::Kdf(Kdf::Bcrypt { .. }) => "This is RustCrypto's Blowfish in the bcrypt crate.",
+            Algorithm::PublicKey(PublicKeyScheme::X25519MlKem768) => {
+                "This is the crates ml-kem and x25519-dalek, called in turn."
+            }
+            _ => return None,
+        };
+        Some(note.into())
     }
 }

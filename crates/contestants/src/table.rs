@@ -2,6 +2,7 @@
 
 use std::{ffi::OsString, path::Path};
 
+use ciphergauge_catalog::Algorithm;
 use ciphergauge_worker::Opened;
 
 use crate::{
@@ -9,7 +10,7 @@ use crate::{
     dynamic::{Native, SharedLibrary},
     function, gcrypt,
     mask::{MASKED_SUFFIX, OPENSSL_MASK, masked},
-    mbedtls, nettle, openssl, plugin, sodium,
+    mbedtls, nettle, openssl, plugin, secp256k1, sodium,
     tls::{gnutls, libcrypto_of, wolfssl},
 };
 
@@ -17,6 +18,8 @@ enum Source {
     /// Compiled in by this Cargo feature; `None` if it is off.
     Bundled(&'static str, Option<fn() -> Opened>),
     System(&'static Native),
+    /// One that few systems have, so that a run does not mention its absence.
+    Uncommon(&'static Native),
     /// The system's library, with the function that masks and adapts it.
     Masked(&'static Native, fn(SharedLibrary) -> Opened),
 }
@@ -48,6 +51,12 @@ const CONTESTANTS: &[(&str, Source)] = &[
     ("aws-lc", bundled!("aws-lc", crate::ring_like::aws_lc::open())),
     ("rustls", bundled!("rustls", Ok(Box::new(crate::tls::rustls_crate::Rustls)))),
     ("gnutls", Source::System(&gnutls::NATIVE)),
+    ("aegis", bundled!("aegis", Ok(Box::new(crate::aegis_crate::Aegis)))),
+    ("aws-lc/shared", Source::Uncommon(&openssl::AWS_LC)),
+    ("boringssl", Source::Uncommon(&openssl::BORINGSSL)),
+    ("libressl", Source::Uncommon(&openssl::LIBRESSL)),
+    ("wolfssl", Source::Uncommon(&wolfssl::NATIVE)),
+    ("secp256k1", Source::Uncommon(&secp256k1::NATIVE)),
     ("openssl/noaccel", Source::Masked(&openssl::NATIVE, openssl::adapt_masked)),
     ("gcrypt/noaccel", Source::Masked(&gcrypt::NATIVE, gcrypt::adapt_masked)),
     ("nettle/noaccel", Source::Masked(&nettle::NATIVE, nettle::adapt_masked)),
@@ -55,12 +64,18 @@ const CONTESTANTS: &[(&str, Source)] = &[
     ("aws-lc/noaccel", bundled!("aws-lc", masked(crate::ring_like::aws_lc::open_masked))),
 ];
 
-/// Those that are reached only as a copy that the user names.
-const NAMED_ONLY: [&Native; 1] = [&wolfssl::NATIVE];
+/// Whether a contestant takes part unasked in a case of this algorithm.
+pub fn is_meant_for(contestant: &str, algorithm: &Algorithm) -> bool {
+    match contestant {
+        "openssl" => true,
+        "rustls" | "gnutls" => algorithm.tls().is_some(),
+        "aegis" | "secp256k1" => algorithm.to_string().contains(contestant),
+        _ => algorithm.tls().is_none(),
+    }
+}
 
-/// Whether a contestant takes part unasked in a case of TLS, or else in one of any other algorithm.
-pub fn is_meant_for(contestant: &str, is_tls: bool) -> bool {
-    contestant == "openssl" || ["rustls", "gnutls"].contains(&contestant) == is_tls
+pub fn is_uncommon(contestant: &str) -> bool {
+    CONTESTANTS.iter().any(|(name, source)| *name == contestant && matches!(source, Source::Uncommon(_)))
 }
 
 /// Each contestant's name and, if this build leaves it out, the Cargo feature that brings it.
@@ -94,7 +109,7 @@ pub fn open(arguments: &[OsString]) -> Opened {
     }
     match CONTESTANTS.iter().find(|(name, _)| arguments == [*name]).map(|(_, source)| source) {
         Some(Source::Bundled(_, Some(open))) => open(),
-        Some(Source::System(native)) => (native.adapt)(native.find()?),
+        Some(Source::System(native) | Source::Uncommon(native)) => (native.adapt)(native.find()?),
         Some(Source::Masked(native, adapt)) => masked(|| adapt(native.find()?)),
         _ => Err("this binary has no such contestant".into()),
     }
@@ -105,10 +120,10 @@ fn open_library(path: &Path) -> Opened {
         return openssl::adapt_with(SharedLibrary::open(&libcrypto?)?, Some(path));
     }
     let library = SharedLibrary::open(path)?;
-    let natives = CONTESTANTS
-        .iter()
-        .filter_map(|(_, source)| if let Source::System(native) = source { Some(*native) } else { None })
-        .chain(NAMED_ONLY);
+    let natives = CONTESTANTS.iter().filter_map(|(_, source)| match source {
+        Source::System(native) | Source::Uncommon(native) => Some(*native),
+        _ => None,
+    });
     // A library that merely links to a known one is not it: the other's code would be timed under its label.
     match natives.clone().find(|native| library.defines(native.symbol)) {
         Some(native) => (native.adapt)(library),
@@ -125,7 +140,7 @@ fn open_library(path: &Path) -> Opened {
 #[test]
 fn the_versions_are_those_pinned() {
     let manifest = include_str!("../Cargo.toml");
-    for name in ["ring", "blake3", "rustls"] {
+    for name in ["ring", "blake3", "rustls", "aegis"] {
         let Ok(adapter) = open(&[name.into()]) else {
             eprintln!("SKIPPED: this build leaves out {name}");
             continue;

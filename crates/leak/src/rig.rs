@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use ciphergauge_catalog::{Algorithm, Operation, PublicKeyScheme};
+use ciphergauge_catalog::{Algorithm, Operation};
 use ciphergauge_client::{Calls, Host, Trouble, Worker, slowest_ns_of};
 use ciphergauge_measure::{Candidate, Stand};
 use ciphergauge_protocol::{Job, Single, SingleTimes, Singles, Varied, decode_keys};
@@ -86,7 +86,7 @@ impl<'a> RealRig<'a> {
             }
             Design::Ciphertext => {
                 let encapsulation = Job { operation: Operation::Encapsulate, ..job.clone() };
-                let is_whole = |made: &[u8]| made.len() == payload.len() + PublicKeyScheme::SECRET_BYTES;
+                let is_whole = |made: &[u8]| made.len() == payload.len() + job.algorithm.secret_bytes();
                 let mut valid =
                     || pool(|| Ok(self.stand.made_by_any(&encapsulation, is_whole)?[..payload.len()].into()));
                 // A pool too, so that the branch predictor can learn no more of one class than of the other.

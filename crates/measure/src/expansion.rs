@@ -40,7 +40,7 @@ pub(crate) fn expand(plan: &Plan, roster: &mut Roster, input_bytes: Option<u64>)
         let Implementation { name, launch, .. } = roster.implementation(*implementation);
         match algorithm.is_function() {
             true => roster.sole_algorithm(*implementation).as_ref() == Some(algorithm),
-            false => *launch != Launch::Contestant || is_meant_for(name, algorithm.tls().is_some()) || is_named(name),
+            false => *launch != Launch::Contestant || is_meant_for(name, algorithm) || is_named(name),
         }
     };
     if all.iter().any(is_news) {

@@ -21,6 +21,7 @@ mod roster;
 mod stand;
 mod subject;
 mod sweep;
+mod switches;
 mod ticks;
 mod trial;
 mod tuning;

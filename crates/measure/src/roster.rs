@@ -8,6 +8,7 @@ use std::{
 };
 
 use ciphergauge_catalog::{Algorithm, did_you_mean, nearest, select_among};
+use ciphergauge_contestants::{NOT_FOUND, is_uncommon};
 use ciphergauge_protocol::{Job, Text};
 use ciphergauge_results::Library;
 use sha2::{Digest, Sha256};
@@ -59,6 +60,7 @@ impl Roster {
             if label.trim() != label || label.is_empty() || label.contains(|c: char| c == ',' || c.is_control()) {
                 return Err(PlanError::UnprintableLabel(label.clone()));
             }
+            all.retain(|known| !(known.yields_its_name() && known.name.eq_ignore_ascii_case(label)));
             if label.eq_ignore_ascii_case("all") || all.iter().any(|known| is_named_by(&known.name, label)) {
                 return Err(PlanError::TakenLabel(label.clone()));
             }
@@ -133,13 +135,22 @@ impl Roster {
     }
 
     /// As [`Roster::named`], but one that is asked for by name and is missing is an error, and the default set
-    /// passes over what the build leaves out.
+    /// passes over what the build leaves out, and uncommon libraries that are not installed.
     pub fn choose(&mut self, names: &[String]) -> Result<Vec<Member>, PlanError> {
         let mut chosen = self.named(names)?;
         chosen.retain(|member| !names.is_empty() || !matches!(self.implementation(*member).launch, Launch::LeftOut(_)));
+        let is_named = |name: &str| names.iter().any(|given| given.trim().eq_ignore_ascii_case(name));
+        chosen.retain(|&member| {
+            let may_go_unsaid = is_uncommon(self.name(member))
+                && !self.implementation(member).is_users()
+                && !is_named(self.name(member));
+            !(may_go_unsaid
+                && matches!(self.greeting(member), Err(Trouble::Absent(reason)) if reason.starts_with(NOT_FOUND)))
+        });
         for &member in &chosen {
-            let is_asked_for = names.iter().any(|name| name.trim().eq_ignore_ascii_case(self.name(member)));
-            if is_asked_for && let Err(Trouble::Absent(reason)) = self.greeting(member) {
+            if is_named(self.name(member))
+                && let Err(Trouble::Absent(reason)) = self.greeting(member)
+            {
                 return Err(PlanError::MissingImplementation { name: self.name(member).into(), reason });
             }
         }

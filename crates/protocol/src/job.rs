@@ -157,6 +157,8 @@ impl Job {
                 let text = text.with("suite_code", tls.suite());
                 tls.parameters().into_iter().fold(text, |text, (name, value)| text.with_optional(name, value))
             }
+            // Its name may be one that the catalog has too.
+            Algorithm::Own(_) => text.with("defined", 1),
             _ => text,
         }
     }
@@ -171,7 +173,8 @@ impl Job {
             let (name, class) = (text.required("algorithm")?, text.required("class")?);
             Ok(Algorithm::Own(OwnAlgorithm { name, class, key_bytes, iv_bytes, tag_bytes, answers: Vec::new() }.into()))
         };
-        let algorithm: Algorithm = text.required("algorithm").or_else(|_| own())?;
+        let algorithm: Algorithm =
+            if text.flag("defined") { own()? } else { text.required("algorithm").or_else(|_| own())? };
         let option = |name: &str| Some((name.to_owned(), text.get(name)?.to_owned()));
         let no_fields = Text::new("");
         let keys = if algorithm.public_key().is_some() { text } else { &no_fields };

@@ -62,6 +62,10 @@ pub(crate) fn describe_footprint(case: &Case) -> Option<String> {
         Some(kdf @ Kdf::Argon2id { passes, lanes, .. }) => {
             format!("{}, t = {passes} (passes), p = {lanes} (lanes), on one thread.", memory(kdf))
         }
+        Some(Kdf::Bcrypt { cost }) => format!("Cost {cost}, which is {}.", counted(1 << cost, "round")),
+        Some(kdf @ Kdf::Hkdf { .. }) => {
+            format!("It extracts from a secret of {} B, and expands to {} B.", Kdf::PASSWORD_BYTES, kdf.output_bytes())
+        }
         None => {
             let others =
                 [("private key", private_key_bytes), ("signature", signature_bytes), ("ciphertext", ciphertext_bytes)];

@@ -130,3 +130,26 @@ fn a_slope_is_shown_in_bytes_and_not_in_calls() {
         + &ciphergauge_report::run_document(&results).to_markdown();
     assert!(text.contains("2,000 MB/s") && !text.contains("calls/s"), "{text}");
 }
+
+#[test]
+fn a_hybrid_stands_beside_x25519_as_a_whole_exchange() {
+    let call = |(algorithm, implementation, operation, us): (&str, &str, &str, f64)| {
+        changed(measured(algorithm, implementation, 0, 1000.0 * us), |each| {
+            (each.case.operation, each.case.bytes) = (operation.into(), None);
+        })
+    };
+    let calls = [
+        ("x25519", "a", "keygen", 10.0),
+        ("x25519", "a", "agree", 40.0),
+        ("x25519", "b", "keygen", 5.0),
+        ("x25519", "b", "agree", 60.0),
+        ("x25519-ml-kem-768", "b", "keygen", 30.0),
+        ("x25519-ml-kem-768", "b", "encapsulate", 70.0),
+        ("x25519-ml-kem-768", "b", "decapsulate", 50.0),
+        ("ml-kem-768", "b", "keygen", 1.0),
+    ];
+    let said = findings(calls.map(call).into());
+    let expected = "A whole key exchange, of both sides with new keys, takes 100 µs with x25519 in a and 150 µs with \
+                    x25519-ml-kem-768 in b (1.50 times as long).";
+    assert!(said.contains(&expected.into()), "{said:?}");
+}

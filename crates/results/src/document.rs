@@ -1,5 +1,7 @@
 //! The results file as a whole.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -79,6 +81,9 @@ pub struct Run {
     pub witnesses: Option<Audit>,
     #[serde(default)]
     pub libraries: Vec<Library>,
+    /// The environment variables that were set and can change a library's speed. Absent where they are not known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub switches: Option<BTreeMap<String, String>>,
     #[serde(default)]
     pub warnings: Vec<String>,
     /// Nulls and single threads that were not asked for, but measured for the coefficients and the scaling.

@@ -43,7 +43,7 @@ impl Entry<'_> {
         workers: &Path,
         build: impl FnOnce(&Path) -> Result<(), String>,
     ) -> Result<PathBuf, String> {
-        let folder = workers.join(format!("{}-{}", self.name, self.digest()));
+        let folder = self.folder(workers);
         if self.is_whole(&folder) {
             return Ok(folder);
         }
@@ -68,6 +68,14 @@ impl Entry<'_> {
             Err(error) if !self.is_whole(&folder) => Err(unwritable(error)),
             _ => Ok(folder),
         }
+    }
+
+    pub fn is_kept(&self) -> bool {
+        cache_folder().is_some_and(|ours| self.is_whole(&self.folder(&ours.join("workers"))))
+    }
+
+    fn folder(&self, workers: &Path) -> PathBuf {
+        workers.join(format!("{}-{}", self.name.replace('/', "-"), self.digest()))
     }
 
     fn is_whole(&self, folder: &Path) -> bool {

@@ -4,6 +4,7 @@
 
 mod cache;
 mod dotnet;
+mod packages;
 mod recipes;
 mod toolchain;
 
@@ -21,6 +22,7 @@ use std::{
 };
 pub use toolchain::telling_line;
 
+use packages::MODULES;
 use recipes::Recipe;
 use toolchain::{Plan, Step};
 
@@ -31,11 +33,18 @@ static WORKERS: &[(&str, &Recipe, &str)] = &[
     ("fortran/call", &recipes::FORTRAN, "call"),
     ("fortran/intrinsic", &recipes::FORTRAN, "intrinsic"),
     ("go", &recipes::GO, "worker"),
+    ("go/x-crypto", &recipes::GO_X_CRYPTO, "worker"),
     ("java", &recipes::JAVA, "worker.jar"),
+    ("java/bouncycastle", &recipes::JAVA_BOUNCY_CASTLE, "worker.jar"),
+    ("java/conscrypt", &recipes::JAVA_CONSCRYPT, "worker.jar"),
     ("mono", &recipes::MONO, "worker.exe"),
     ("dotnet", &recipes::DOTNET, "worker.dll"),
     ("node", &recipes::NODE, "node/main.js"),
     ("python", &recipes::PYTHON, "python/main.py"),
+    ("python/pynacl", &recipes::PYTHON, "python/main.py"),
+    ("python/pycryptodome", &recipes::PYTHON, "python/main.py"),
+    ("python/blake3", &recipes::PYTHON, "python/main.py"),
+    ("python/bcrypt", &recipes::PYTHON, "python/main.py"),
 ];
 
 /// By recipe, the outcome of this process's one attempt to build it.
@@ -68,7 +77,32 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 pub fn runtimes() -> Vec<(&'static str, Result<(), String>)> {
     let mut recipes: Vec<&Recipe> = WORKERS.iter().map(|(_, recipe, _)| *recipe).collect();
     recipes.dedup_by_key(|recipe| recipe.name);
-    recipes.into_iter().map(|recipe| (recipe.name, recipe.find().map(drop))).collect()
+    recipes.into_iter().filter(|it| !it.is_a_package()).map(|recipe| (recipe.name, recipe.find().map(drop))).collect()
+}
+
+/// The same for each package of a runtime that is there. Python is started, to ask it for its own.
+pub fn packages() -> Vec<(String, Result<(), String>)> {
+    let has_runtime = |package: &str| runtimes().iter().any(|(name, found)| found.is_ok() && package.starts_with(name));
+    let recipes = WORKERS.iter().map(|(_, recipe, _)| *recipe).filter(|it| it.is_a_package() && has_runtime(it.name));
+    let mut all = Vec::from_iter(recipes.map(|recipe| (recipe.name.to_owned(), recipe.find().map(drop))));
+    const ASK: &str = "import sys, importlib.util as u; print(*(n for n in sys.argv[1:] if u.find_spec(n)))";
+    let imports = MODULES.iter().flat_map(|module| module.imports.split(' '));
+    let python = recipes::PYTHON.find().ok().and_then(|plan| plan.runner).map(|it| it.with(["-c", ASK]).with(imports));
+    // The root holds no modules, as the current folder might.
+    let found = python.and_then(|python| python.run(Path::new("/"), &[], toolchain::TIME_LIMIT, &Arc::default()).ok());
+    all.extend(found.iter().flat_map(|found| {
+        MODULES.iter().map(|module| {
+            let is_there = module.imports.split(' ').any(|name| found.split_whitespace().any(|it| it == name));
+            (format!("python/{}", module.name), if is_there { Ok(()) } else { Err(module.absence()) })
+        })
+    }));
+    all
+}
+
+/// Whether its worker is in the cache, so that using it costs no build.
+pub fn is_built(name: &str) -> bool {
+    let is_kept = |(_, recipe, _): &(_, &Recipe, _)| recipe.find().is_ok_and(|plan| recipe.entry(&plan).is_kept());
+    WORKERS.iter().find(|(known, _, _)| *known == name).is_some_and(is_kept)
 }
 
 /// How long this thread has waited for workers to be built. It is no part of a run's budget.
@@ -88,12 +122,32 @@ pub fn command(name: &str, cancel: &Arc<AtomicBool>) -> Result<Command, Unbuilt>
         Some(runner) => runner.with([file]),
         None => Step::new(&file, ""),
     };
+    let module = MODULES.iter().find(|module| name.strip_prefix("python/") == Some(module.name));
+    let start = start.with(module.into_iter().flat_map(|module| [module.name.to_owned(), module.absence()]));
     Ok(start.command(&folder, plan.environment))
 }
 
 impl Recipe {
     fn find(&self) -> Result<Plan, String> {
-        (self.plan)().map_err(|missing| format!("found no {missing}; install {}", self.package))
+        (self.plan)().map_err(|missing| match missing.starts_with("found no") {
+            true => missing,
+            false => format!("found no {missing}; install {}", self.package.advice()),
+        })
+    }
+
+    fn is_a_package(&self) -> bool {
+        self.name.contains('/')
+    }
+
+    fn entry<'a>(&'a self, plan: &'a Plan) -> cache::Entry<'a> {
+        let sources = self.sources.iter().copied().flatten().copied();
+        cache::Entry {
+            name: self.name,
+            files: sources.chain(plan.generated.iter().map(|(path, text)| (*path, text.as_str()))).collect(),
+            toolchain: &plan.toolchain,
+            method: format!("{:?} {:?}", plan.steps, plan.environment),
+            products: WORKERS.iter().filter(|(_, recipe, _)| recipe.name == self.name).map(|entry| entry.2).collect(),
+        }
     }
 
     fn build_once(&self, cancel: &Arc<AtomicBool>) -> Result<Built, Unbuilt> {
@@ -110,18 +164,11 @@ impl Recipe {
     fn build(&self, cancel: &Arc<AtomicBool>) -> Result<Built, String> {
         let mut plan = self.find()?;
         let run = |step: &Step, folder: &Path| {
-            step.run(folder, plan.environment, toolchain::TIME_LIMIT, cancel)
-                .map_err(|failure| format!("its worker was not built: {failure}; install or repair {}", self.package))
+            step.run(folder, plan.environment, toolchain::TIME_LIMIT, cancel).map_err(|failure| {
+                format!("its worker was not built: {failure}; install or repair {}", self.package.advice())
+            })
         };
-        let sources = self.sources.iter().copied().flatten().copied();
-        let entry = cache::Entry {
-            name: self.name,
-            files: sources.chain(plan.generated.iter().map(|(path, text)| (*path, text.as_str()))).collect(),
-            toolchain: &plan.toolchain,
-            method: format!("{:?} {:?}", plan.steps, plan.environment),
-            products: WORKERS.iter().filter(|(_, recipe, _)| recipe.name == self.name).map(|entry| entry.2).collect(),
-        };
-        let folder = entry.find_or_build(&cache::workers_folder()?, |folder| {
+        let folder = self.entry(&plan).find_or_build(&cache::workers_folder()?, |folder| {
             plan.steps.iter().try_for_each(|step| run(step, folder).map(drop))
         })?;
         if let (Some(runner), Some(arguments)) = (&plan.runner, plan.reveals_runner) {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use ciphergauge_platform::{folders_in, is_program};
+use ciphergauge_platform::{Package, folders_in, is_program};
 
 use super::{
     dotnet,
+    packages::{BOUNCY_CASTLE, CONSCRYPT, Jar, go_module},
     toolchain::{Plan, Step, program},
 };
 
@@ -15,16 +16,16 @@ type Source = (&'static str, &'static str);
 pub(super) struct Recipe {
     pub name: &'static str,
     /// What a user installs to get the toolchain.
-    pub package: &'static str,
+    pub package: Package,
     pub sources: &'static [&'static [Source]],
-    /// Finds the toolchain, without starting any program.
+    /// Finds the toolchain, without starting any program. The error is what is missing, or a whole reason that begins with "found no".
     pub plan: fn() -> Result<Plan, String>,
 }
 
 impl Recipe {
     const fn new(
         name: &'static str,
-        package: &'static str,
+        package: Package,
         sources: &'static [&'static [Source]],
         plan: fn() -> Result<Plan, String>,
     ) -> Self {
@@ -42,12 +43,12 @@ const NATIVE_SOURCES: &[Source] =
     sources!("native": "cipher_name.hpp" "frames.hpp" "guarded.hpp" "lane.hpp" "library.hpp" "serve.cpp" "team.hpp");
 const GO_SOURCES: &[Source] = sources!("go":
     "go.mod" "catalog.go" "curves.go" "ecdh.go" "frames.go" "key_catalog.go" "key_lane.go" "lane.go" "main.go"
-    "message_lane.go" "mlkem.go" "mlkem_vectors.go" "pbkdf2.go" "primitives.go" "rsa.go" "sha3.go" "team.go"
+    "message_lane.go" "mlkem.go" "mlkem_vectors.go" "kdf.go" "primitives.go" "rsa.go" "sha3.go" "team.go"
     "thread_linux.go" "thread_other.go" "tls_lane.go" "tls_party.go"
 );
 const JAVA_SOURCES: &[Source] = sources!("java":
     "Catalog.java" "Ciphers.java" "Der.java" "Digests.java" "Frame.java" "Job.java" "Kems.java" "KeyHolder.java"
-    "KeyLane.java" "Lane.java" "Linux.java" "MessageLane.java" "Pbkdf2.java" "Primitive.java" "Team.java" "TlsLane.java"
+    "KeyLane.java" "Lane.java" "Linux.java" "MessageLane.java" "Pbkdf2.java" "Primitive.java" "Providers.java" "Team.java" "TlsLane.java"
     "TlsParty.java" "Varying.java"
     "Worker.java"
 );
@@ -56,36 +57,64 @@ const CSHARP_SOURCES: &[Source] = sources!("csharp":
     "Pi.cs" "Primitive.cs" "Team.cs" "Worker.cs"
 );
 
+const FOR_BOTAN: Package =
+    Package::new("them", ["libbotan-3-dev g++", "botan3-devel gcc-c++", "botan gcc", "botan3-dev g++", "botan"])
+        .before_debian_13("libbotan-2-dev g++");
+const FOR_CRYPTOPP: Package = Package::new(
+    "them",
+    ["libcrypto++-dev g++", "cryptopp-devel gcc-c++", "crypto++ gcc", "crypto++-dev g++", "cryptopp"],
+);
+const FOR_FORTRAN: Package =
+    Package::new("gfortran and g++", ["gfortran g++", "gcc-gfortran gcc-c++", "gcc-fortran", "gfortran g++", "gcc"]);
+const FOR_GO: Package = Package::new("Go 1.19 or later", ["golang-go", "golang", "go", "go", "go"]);
+const FOR_JAVA: Package = Package::new(
+    "JDK 17 or later",
+    ["default-jdk-headless", "java-latest-openjdk-devel", "jdk-openjdk", "openjdk21-jdk", "openjdk"],
+);
+const FOR_MONO: Package = Package::new("Mono", ["mono-mcs mono-runtime", "mono-core", "mono", "", "mono"]);
+const FOR_DOTNET: Package =
+    Package::new("the .NET SDK 8 or later", ["", "dotnet-sdk-8.0", "dotnet-sdk", "dotnet8-sdk", "dotnet"]);
+const FOR_NODE: Package = Package::new("Node 18 or later", ["nodejs", "nodejs", "nodejs", "nodejs", "node"]);
+const FOR_PYTHON: Package = Package::new("Python 3.9 or later", ["python3", "python3", "python", "python3", "python"]);
+
 pub(super) static BOTAN: Recipe =
-    Recipe::new("botan-cpp", "libbotan-2-dev and g++", &[NATIVE_SOURCES, sources!("botan": "library.cpp")], botan);
+    Recipe::new("botan-cpp", FOR_BOTAN, &[NATIVE_SOURCES, sources!("botan": "library.cpp")], botan);
 pub(super) static CRYPTOPP: Recipe = Recipe::new(
     "cryptopp",
-    "libcrypto++-dev and g++",
+    FOR_CRYPTOPP,
     &[NATIVE_SOURCES, sources!("cryptopp": "derivations.hpp" "library.cpp" "primitives.hpp")],
     cryptopp,
 );
 pub(super) static FORTRAN: Recipe = Recipe::new(
     "fortran",
-    "gfortran and g++",
+    FOR_FORTRAN,
     &[NATIVE_SOURCES, sources!("fortran": "additive.F90" "exclusive_or.f90" "library.cpp")],
     fortran,
 );
-pub(super) static GO: Recipe = Recipe::new("go", "golang-go (Go 1.19 or later)", &[GO_SOURCES], go);
-pub(super) static JAVA: Recipe = Recipe::new("java", "default-jdk-headless (JDK 17 or later)", &[JAVA_SOURCES], java);
-pub(super) static MONO: Recipe = Recipe::new("mono", "mono-mcs and mono-runtime", &[CSHARP_SOURCES], mono);
-pub(super) static DOTNET: Recipe = Recipe::new("dotnet", "dotnet-sdk (8 or later)", &[CSHARP_SOURCES], || {
-    dotnet::plan(&Vec::from_iter(paths(CSHARP_SOURCES)))
-});
+pub(super) static GO: Recipe = Recipe::new("go", FOR_GO, &[GO_SOURCES], || go(&[], "go 1.19\n\nuse ./go\n".into()));
+pub(super) static GO_X_CRYPTO: Recipe =
+    Recipe::new("go/x-crypto", FOR_GO, &[GO_SOURCES, sources!("go": "x_crypto.go")], go_with_x_crypto);
+pub(super) static JAVA: Recipe = Recipe::new("java", FOR_JAVA, &[JAVA_SOURCES], || java(None));
+pub(super) static JAVA_BOUNCY_CASTLE: Recipe =
+    Recipe::new("java/bouncycastle", FOR_JAVA, &[JAVA_SOURCES], || java(Some(BOUNCY_CASTLE)));
+pub(super) static JAVA_CONSCRYPT: Recipe =
+    Recipe::new("java/conscrypt", FOR_JAVA, &[JAVA_SOURCES], || java(Some(CONSCRYPT)));
+pub(super) static MONO: Recipe = Recipe::new("mono", FOR_MONO, &[CSHARP_SOURCES], mono);
+pub(super) static DOTNET: Recipe =
+    Recipe::new("dotnet", FOR_DOTNET, &[CSHARP_SOURCES], || dotnet::plan(&Vec::from_iter(paths(CSHARP_SOURCES))));
 pub(super) static NODE: Recipe = Recipe::new(
     "node",
-    "nodejs (18 or later)",
+    FOR_NODE,
     &[sources!("node": "package.json" "case.js" "derivations.js" "frames.js" "linux.js" "main.js" "primitives.js")],
     node,
 );
 pub(super) static PYTHON: Recipe = Recipe::new(
     "python",
-    "python3 (3.9 or later)",
-    &[sources!("python": "case.py" "ciphers.py" "derivations.py" "digests.py" "frames.py" "main.py" "primitive.py")],
+    FOR_PYTHON,
+    &[sources!("python":
+        "case.py" "ciphers.py" "derivations.py" "digests.py" "frames.py" "main.py" "primitive.py" "with_bcrypt.py"
+        "with_blake3.py" "with_pycryptodome.py" "with_pynacl.py"
+    )],
     python,
 );
 
@@ -97,7 +126,13 @@ fn paths(sources: &[Source]) -> impl Iterator<Item = &'static str> {
 }
 
 fn botan() -> Result<Plan, String> {
-    with_cpp_library("botan", "botan-2", "botan/build.h", "botan-2", "headers of Botan 2")
+    let with = |version| with_cpp_library("botan", version, "botan/build.h", version, "headers of Botan");
+    // Botan 3's headers are in C++20.
+    let in_cpp_20 = |plan: Plan| Plan {
+        steps: Vec::from_iter(plan.steps.into_iter().map(|step| step.with(["-std=c++20"]))),
+        ..plan
+    };
+    with("botan-3").map(in_cpp_20).or_else(|_| with("botan-2"))
 }
 
 fn cryptopp() -> Result<Plan, String> {
@@ -138,11 +173,33 @@ fn fortran() -> Result<Plan, String> {
     Ok(Plan { toolchain: vec![gfortran, cpp], steps, ..Plan::default() })
 }
 
-fn go() -> Result<Plan, String> {
+fn go_with_x_crypto() -> Result<Plan, String> {
+    program(&["go"])?;
+    let ((version, crypto), (_, sys)) = (go_module("crypto")?, go_module("sys")?);
+    // A workspace may not ask for an older Go than its modules do.
+    let go_lines = [&crypto, &sys].map(|module| std::fs::read_to_string(module.join("go.mod")).unwrap_or_default());
+    let minor = |line: &str| line.strip_prefix("go 1.")?.split('.').next()?.parse::<u32>().ok();
+    let least = go_lines.iter().flat_map(|text| text.lines()).filter_map(minor).fold(21, u32::max);
+    let module = format!(
+        "module ciphergauge/worker\ngo 1.{least}.0\nrequire golang.org/x/crypto v0.0.0\nrequire golang.org/x/sys v0.0.0\n\
+         replace golang.org/x/crypto => {crypto:?}\nreplace golang.org/x/sys => {sys:?}\n"
+    );
+    let flags = ["-tags=xcrypto", &format!("-ldflags=-X=main.packageVersion={version}")];
+    let mut plan = go(&flags, format!("go 1.{least}.0\n\nuse ./go\n"))?;
+    // It is written after the sources, and so takes the place of theirs.
+    plan.generated.push(("go/go.mod", module));
+    Ok(plan)
+}
+
+fn go(flags: &[&str], workspace: String) -> Result<Plan, String> {
     let go = program(&["go"])?;
+    // These change what the compiler makes, so each setting of them gets a worker of its own.
+    let switches = ["GOAMD64", "GOARM64", "GOEXPERIMENT", "GOFIPS140"].map(std::env::var_os);
     Ok(Plan {
-        steps: vec![Step::new(&go, "build -buildvcs=false -trimpath -o worker ciphergauge/worker")],
-        generated: vec![("go.work", "go 1.19\n\nuse ./go\n".into())],
+        steps: vec![
+            Step::new(&go, "build -buildvcs=false -trimpath -o worker").with(flags).with(["ciphergauge/worker"]),
+        ],
+        generated: vec![("go.work", workspace), ("switches", format!("{switches:?}"))],
         toolchain: vec![go],
         // An empty GOWORK finds the go.work above, which ends the search through the folders further up.
         environment: &[
@@ -159,11 +216,12 @@ fn go() -> Result<Plan, String> {
     })
 }
 
-fn java() -> Result<Plan, String> {
+fn java(provider: Option<Jar>) -> Result<Plan, String> {
     // -Xbatch compiles in the foreground, so that warming ends with the compiler's work done. The young generation
     // is small and fixed, so that a sample holds collections. The performance file would go to /tmp.
-    const FLAGS: &str = "-Xbatch -XX:CompileThresholdScaling=0.25 -XX:+UseSerialGC -Xmn8m -XX:MaxRAMPercentage=75 \
-                         -XX:-UsePerfData -XX:+DisableAttachMechanism -jar";
+    const FLAGS: &str = "-Xbatch -XX:CompileThresholdScaling=0.25 -XX:MaxRAMPercentage=75 \
+                         -XX:-UsePerfData -XX:+DisableAttachMechanism";
+    const COLLECTOR: [&str; 2] = ["-XX:+UseSerialGC", "-Xmn8m"];
     const JAVAC_FLAGS: &str = "-J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -proc:none -cp classes -d classes";
     let chosen = folders_in("JAVA_HOME").into_iter().find_map(|home| javac_in(&home));
     let javac = chosen.map_or_else(|| program(&["javac"]), Ok)?;
@@ -172,12 +230,24 @@ fn java() -> Result<Plan, String> {
         beside.filter(|path| is_program(path)).map_or_else(|| program(&[name]), Ok)
     };
     let (java, jar) = (of_same_jdk("java")?, of_same_jdk("jar")?);
+    // Java does not start if two collectors are chosen.
+    let options =
+        ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"].map(|name| std::env::var(name).unwrap_or_default());
+    let has_collector =
+        options.iter().flat_map(|it| it.split_whitespace()).any(|it| it.starts_with("-XX:+Use") && it.ends_with("GC"));
+    let mut runner = Step::new(&java, FLAGS).with(COLLECTOR.into_iter().filter(|_| !has_collector));
+    if let Some(provider) = provider {
+        runner = runner.with([
+            format!("-Dprovider.class={}", provider.class),
+            format!("-Dprovider.jar={}", provider.find()?.display()),
+        ]);
+    }
     Ok(Plan {
         steps: vec![
             Step::new(&javac, JAVAC_FLAGS).with(paths(JAVA_SOURCES)),
             Step::new(&jar, "-J-XX:-UsePerfData -0cfe worker.jar Worker -C classes ."),
         ],
-        runner: Some(Step::new(&java, FLAGS)),
+        runner: Some(runner.with(["-jar"])),
         toolchain: vec![javac, java],
         ..Plan::default()
     })

@@ -110,6 +110,7 @@ fn algorithm(section: &str, key_bytes: Option<usize>, fields: &Fields<'_>) -> At
         (Ok(cipher), Some(_)) if ["ChaCha", "XChaCha", "Ascon"].iter().any(|name| section.starts_with(name)) => {
             Ok(cipher)
         }
+        (_, Some(key_bytes)) if section.starts_with("CMAC(AES-") => named(&format!("aes-{}-cmac", 8 * key_bytes)),
         (_, Some(key_bytes)) => in_mode(section, key_bytes),
         (_, None) => skip(outside(section)),
     }

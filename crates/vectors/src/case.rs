@@ -74,6 +74,9 @@ pub(crate) fn unnamed<T>() -> Attempt<T> {
 pub(crate) fn outside(name: &str) -> String {
     match name.parse::<Algorithm>() {
         Ok(known) => format!("cases of {known} in this layout are not read"),
+        Err(_) if FAMILIES_NOT_READ.iter().any(|family| name.to_lowercase().starts_with(family)) => {
+            format!("cases of {name} in this layout are not read")
+        }
         Err(_) => format!("{name} is not in the catalog"),
     }
 }
@@ -121,3 +124,6 @@ impl Reading {
         }
     }
 }
+
+/// The catalog has members of these, under longer names.
+pub(crate) const FAMILIES_NOT_READ: [&str; 6] = ["aegis", "cmac", "gmac", "kmac", "shake", "siv"];

@@ -3,7 +3,7 @@
 use ciphergauge_catalog::{Algorithm, Kdf, Keys, KnownAnswer};
 
 use crate::{
-    case::{Attempt, Case, Doubt, Obstacle, Reading, Test, from_the_file, named, outside, skip},
+    case::{Attempt, Case, Doubt, Obstacle, Reading, Test, from_the_file, named, skip},
     clues::Clues,
     fields::{Fields, from_hex},
     inference,
@@ -21,7 +21,7 @@ pub(crate) fn read(record: &Record<'_>, clues: &Clues, given: Option<&Algorithm>
     } else if has_all(&["memcost"]) {
         Some(argon2(record, clues, given))
     } else {
-        has_all(&["input_scalar"]).then(|| x25519(&record.fields))
+        has_all(&["input_scalar"]).then(|| rfc_7748(&record.fields))
     }
 }
 
@@ -75,14 +75,12 @@ fn derived(fields: &Fields<'_>, name: &'static str) -> Attempt<KnownAnswer> {
 }
 
 /// RFC 7748 gives its two functions in one layout, and the length of the scalar tells them apart.
-fn x25519(fields: &Fields<'_>) -> Attempt<Case> {
+fn rfc_7748(fields: &Fields<'_>) -> Attempt<Case> {
     let [private, input, output] =
         ["input_scalar", "input_u", "output_u"].map(|name| from_hex(name, fields.required(name)?));
     let pair = Keys { private: private?, ..Keys::default() };
-    if pair.private.len() == 56 {
-        return skip(outside("x448"));
-    }
-    Ok((named("x25519")?.into(), Test::Answer(KnownAnswer { pair, input: input?, output: output?, ..from_the_file() })))
+    let algorithm = named(if pair.private.len() == 56 { "x448" } else { "x25519" })?;
+    Ok((algorithm.into(), Test::Answer(KnownAnswer { pair, input: input?, output: output?, ..from_the_file() })))
 }
 
 fn number(fields: &Fields<'_>, name: &'static str) -> Attempt<u64> {

@@ -1,13 +1,20 @@
 //! Turns away lengths that an algorithm cannot have, so that an implementation is never blamed for them.
 
-use ciphergauge_catalog::{Algorithm, BlockCipher, Class, KnownAnswer, PublicKeyScheme};
+use ciphergauge_catalog::{AeadCipher, Algorithm, BlockCipher, Class, KnownAnswer, PublicKeyScheme};
 
-use crate::case::Test;
+use crate::case::{Test, outside};
 
 /// Why the test cannot be one of this algorithm, if it cannot.
 pub(crate) fn misfit(algorithm: &Algorithm, test: &Test) -> Option<String> {
     let wrong_lengths = |fits: bool| (!fits).then(|| format!("its lengths do not fit {algorithm}"));
     let answer = match test {
+        // Files differ in where they put SIV's tag and nonce, and have inputs for KMAC that the catalog lacks.
+        _ if matches!(algorithm, Algorithm::Aead(AeadCipher::AesSiv { .. }) | Algorithm::Kmac(_)) => {
+            return Some(outside(&algorithm.to_string()));
+        }
+        Test::HashChains(_) if matches!(algorithm, Algorithm::Shake(_)) => {
+            return Some("SHAKE's Monte Carlo test is not read".into());
+        }
         Test::Answer(answer) | Test::Decapsulation(answer) => answer,
         Test::Forgery(answer, _) | Test::Seek(answer, _) | Test::Repeated(answer, _) => answer,
         Test::Verification { answer, .. } => return wrong_lengths([0, 32].contains(&answer.pair.seed.len())),
@@ -32,7 +39,7 @@ pub(crate) fn misfit(algorithm: &Algorithm, test: &Test) -> Option<String> {
 }
 
 fn fits_keys(scheme: PublicKeyScheme, answer: &KnownAnswer) -> bool {
-    let secret_bytes = PublicKeyScheme::SECRET_BYTES;
+    let secret_bytes = scheme.secret_bytes();
     let (input_bytes, output_bytes) = match scheme.class() {
         Class::Signature => (answer.input.len(), scheme.signature_bytes().unwrap_or(0)),
         Class::Kem => (scheme.ciphertext_bytes().unwrap_or(0), secret_bytes),

@@ -3,7 +3,7 @@
 use ciphergauge_catalog::{Algorithm, HashFunction};
 
 use crate::{
-    case::{Attempt, Doubt, Reading, named, outside, skip, unnamed},
+    case::{Attempt, Doubt, FAMILIES_NOT_READ, Reading, named, outside, skip, unnamed},
     clues::{Clues, Text, is_word_of},
 };
 
@@ -111,7 +111,10 @@ pub(crate) fn cipher(clues: &Clues, key_bytes: usize) -> Attempt<Reading> {
                 .is_some_and(|(found, ())| found <= rank || clues.is_statement(found))
     });
     let other_mode = clues.stated(mode_rank, |text| text.word_of(&OTHER_MODES)).filter(|_| !is_gcm_siv);
-    let other_mode = other_mode.map(|mode| format!("the mode {} is not in the catalog", mode.to_uppercase()));
+    let other_mode = other_mode.map(|mode| match FAMILIES_NOT_READ.contains(&mode) {
+        true => outside(mode),
+        false => format!("the mode {} is not in the catalog", mode.to_uppercase()),
+    });
     let (mode, joined, next) = match (mode, &other_mode) {
         (_, Some(reason)) if !clues.is_statement(mode_rank) => return skip(reason),
         (None, _) => return unnamed(),
@@ -153,7 +156,7 @@ fn sized(family: &str, key_bytes: usize) -> String {
 
 pub(crate) fn other_hash_in(text: &Text) -> Option<&'static str> {
     let is_mentioned = |name: &&str| spellings(name).iter().any(|spelling| text.mentions(spelling));
-    OTHER_HASHES.into_iter().filter(is_mentioned).find(|name| name.parse::<Algorithm>().is_err())
+    OTHER_HASHES.into_iter().filter(is_mentioned).find(|name| !matches!(name.parse(), Ok(Algorithm::Hash(_))))
 }
 
 fn spellings(name: &str) -> [String; 2] {

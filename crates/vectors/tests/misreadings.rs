@@ -91,7 +91,7 @@ fn a_hash_is_not_taken_for_one_whose_name_begins_its_own() {
     assert_reads("sha256/blake2b-256.txt", &case("@@"), &["sha256?"]);
     assert_reads("HMAC.rsp", "[L=32 SHAAlg=SHA_3]\nKey = 00\nMsg = 00\nMac = @\n", &["hmac-sha3-256"]);
     assert_reads("HMAC.rsp", "# CAVS 11.0\n[L=32]\nKey = 00\nMsg = 00\nMac = @\n", &["hmac-sha256"]);
-    assert_reads("CMACGenAES128.rsp", "Key = @\nMsg = 00\nMac = @\n", &["cmac is not in the catalog"]);
+    assert_reads("CMACGenAES128.rsp", "Key = @\nMsg = 00\nMac = @\n", &["cases of cmac in this layout are not read"]);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_file_of_another_kind_is_not_damaged() {
     assert_reads(
         "SHAKE256ShortMsg.rsp",
         "[Outputlen = 256]\nLen = 0\nMsg = 00\nOutput = @@\n",
-        &["shake256 is not in the catalog"],
+        &["cases of shake256 in this layout are not read"],
     );
     let interleaved =
         "KEYs = 0123456789abcdef\nIV1 = 00\nIV2 = 55\nIV3 = aa\nPLAINTEXT = 01\nCIPHERTEXT1 = 69\nCIPHERTEXT2 = 89\n";

@@ -36,6 +36,11 @@ pub trait Adapter {
         false
     }
 
+    /// Declines a job for what an instance cannot know, such as its number of threads.
+    fn admit(&self, _job: &Job) -> Outcome {
+        Ok(())
+    }
+
     /// What a reader of this job's figure must be told, as a sentence.
     fn note(&self, _job: &Job) -> Option<String> {
         None

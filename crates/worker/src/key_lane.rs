@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ciphergauge_catalog::{Algorithm, Derivation, KeyInstance, Operation, Outcome, Password};
+use ciphergauge_catalog::{Algorithm, Derivation, Fault, KeyInstance, Operation, Outcome, Password};
 use ciphergauge_protocol::{Job, VERIFIED, encode_keys};
 
 use crate::{adapter::Adapter, key_pool::KeyPool, varying::Varying, work::inapplicable};
@@ -32,6 +32,11 @@ impl KeyLane {
             return Err(inapplicable());
         }
         let instance = match job.algorithm {
+            Algorithm::Kdf(kdf) if !kdf.takes(payload, &job.iv, job.tag_bytes) => {
+                return Err(Fault::unsupported(
+                    "its definition does not allow this password, salt or length of output",
+                ));
+            }
             Algorithm::Kdf(kdf) => Instance::Kdf(adapter.derivation(kdf)?),
             Algorithm::PublicKey(scheme) => {
                 let mut instance = adapter.key_instance(scheme)?;

@@ -28,7 +28,8 @@ impl MessageLane {
         let mut instance = adapter.instance(&job.algorithm, direction)?;
         match &mut instance {
             Instance::Hash(_) => {}
-            Instance::Mac(mac) => mac.set_key(&job.key)?,
+            Instance::Mac(mac) if job.algorithm.iv_bytes() == 0 => mac.set_key(&job.key)?,
+            Instance::Mac(mac) => mac.set_nonce(&job.iv).and_then(|()| mac.set_key(&job.key))?,
             Instance::Cipher(cipher) => cipher.set_key(&job.key)?,
             Instance::Aead(aead) => aead.set_key(&job.key)?,
         }

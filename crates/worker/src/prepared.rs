@@ -41,6 +41,7 @@ struct Message {
 
 impl Prepared {
     pub fn new(adapter: &dyn Adapter, job: Job, payload: &[u8]) -> Outcome<Self> {
+        adapter.admit(&job)?;
         let class = job.algorithm.class();
         let (text, tag) = match (class, job.operation) {
             (Class::Aead, Operation::Decrypt) => payload.split_at(payload.len().saturating_sub(job.tag_bytes)),

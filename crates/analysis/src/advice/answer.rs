@@ -6,7 +6,6 @@ use ciphergauge_results::{Machine, Results, Run};
 
 use super::{
     Command, Contender, Demand, Doubt, LeftOut, MessageAdvice, NoAdvice, Origin, Price, Prices, Sizing, Subject,
-    UseCase,
     commands::Gap,
     handshake::{self, Handshakes},
     password::PasswordAdvice,
@@ -134,7 +133,6 @@ impl Subject {
         if let Self::Messages(workload) = self {
             // Another tool takes a few round sizes, and a model gives the rest.
             sizes.extend(BTreeSet::from_iter(workload.use_case.workload().calls().iter().map(|call| call.bytes)));
-            usual.extend((workload.use_case == UseCase::Disk).then(|| "adiantum".into()));
         }
         if self.has_handshakes() {
             usual.extend(distinct(handshake::calls().into_iter().map(|(scheme, _)| scheme.to_string())));
@@ -151,10 +149,9 @@ impl Subject {
                 run.libraries.iter().any(|library| Some(&library.implementation) == best)
             };
             let run = runs.iter().copied().find(has_best).or(runs.first().copied());
-            let is_ours = run.is_none_or(|run| run.tool == "ciphergauge");
-            // The cost of PKCS #1 v1.5 is that of PSS, and only other tools can time Adiantum.
+            // The cost of PKCS #1 v1.5 is that of PSS, and earlier imports have cryptsetup's name for Adiantum.
             let is_met = |name: &&str| match *name {
-                "adiantum" => is_ours || used.iter().any(|(each, _)| has_word(&each.algorithm, name)),
+                "adiantum" => used.iter().any(|(each, _)| has_word(&each.algorithm, name)),
                 _ => used.iter().any(|(each, _)| {
                     let family = each.algorithm.split(':').next().unwrap_or_default();
                     family == *name || Some(family) == name.strip_suffix("-pss")

@@ -37,10 +37,11 @@ const NAMES: [(&str, &str, Version, Option<&str>); 22] = [
     ("ml-kem-768", "ML-KEM-768", [3, 5], None),
 ];
 /// cryptsetup counts both keys of XTS.
-const DISK_CIPHERS: [(&str, &str); 3] = [
+const DISK_CIPHERS: [(&str, &str); 4] = [
     ("aes-128-xts", "aes-xts-plain64 -s 256"),
     ("aes-256-xts", "aes-xts-plain64 -s 512"),
     ("adiantum", "xchacha12,aes-adiantum-plain64 -s 256"),
+    ("aes-256-hctr2", "aes-hctr2-plain64 -s 256"),
 ];
 /// What is assumed of an OpenSSL whose version is not in the file.
 const USUAL_OPENSSL: Version = [3, 0];

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use ciphergauge_catalog::{
     Algorithm,
     HashFunction::Sha256,
-    MlDsaSet, MlKemSet, NistCurve,
+    MlDsaSet, MlKemSet,
     Operation::{self, Agree, Encapsulate, Keygen, Sign},
-    PublicKeyScheme as Scheme, TlsGroup,
+    PrimeCurve, PublicKeyScheme as Scheme, TlsGroup,
 };
 use ciphergauge_results::{Estimate, Results};
 
@@ -20,6 +20,8 @@ use super::{
 use crate::model::Prediction;
 
 const KEM: Scheme = Scheme::MlKem(MlKemSet::MlKem768);
+/// Where a library has it, its encapsulation is the server's whole side of X25519MLKEM768.
+const HYBRID: Scheme = Scheme::X25519MlKem768;
 /// A library with a table for its base point makes a key this many times as fast as it agrees on a secret, at most.
 const MOST_KEYGEN_GAIN: f64 = 8.0;
 
@@ -27,12 +29,12 @@ const MOST_KEYGEN_GAIN: f64 = 8.0;
 pub const GROUPS: [Group; 4] = [
     Group { name: "X25519", curve: Scheme::X25519, is_hybrid: false },
     Group { name: "X25519MLKEM768", curve: Scheme::X25519, is_hybrid: true },
-    Group { name: "secp256r1", curve: Scheme::EcdhP256, is_hybrid: false },
-    Group { name: "SecP256r1MLKEM768", curve: Scheme::EcdhP256, is_hybrid: true },
+    Group { name: "secp256r1", curve: Scheme::ECDH_P256, is_hybrid: false },
+    Group { name: "SecP256r1MLKEM768", curve: Scheme::ECDH_P256, is_hybrid: true },
 ];
 /// The keys of the usual certificates, the commonest first.
 pub const CERTIFICATES: [Scheme; 4] = [
-    Scheme::Ecdsa { curve: NistCurve::P256, hash: Sha256 },
+    Scheme::Ecdsa { curve: PrimeCurve::P256, hash: Sha256 },
     Scheme::RsaPss { bits: 2048, hash: Sha256 },
     Scheme::Ed25519,
     Scheme::MlDsa(MlDsaSet::MlDsa44),
@@ -115,7 +117,7 @@ pub fn calls() -> Vec<(Scheme, Operation)> {
 impl Handshakes {
     /// For each machine that has a handshake, or a figure for any of the calls.
     pub(super) fn new(results: &Results) -> Vec<Self> {
-        let evidence = Evidence::of(results, |algorithm| calls().iter().any(|(scheme, _)| serves(algorithm, *scheme)));
+        let evidence = Evidence::of(results, |algorithm| scheme_served_by(algorithm).is_some());
         let all = CallCost::all(&evidence, &[Keygen, Agree, Encapsulate, Sign]);
         let mut by_machine = BTreeMap::<String, (Vec<CallCost>, Vec<Handshake>)>::new();
         all.into_iter().for_each(|cost| by_machine.entry(cost.machine.clone()).or_default().0.push(cost));
@@ -147,10 +149,12 @@ impl Handshakes {
     }
 }
 
-/// Whether an algorithm is this scheme, or stands in for it.
-fn serves(algorithm: &str, scheme: Scheme) -> bool {
-    let name = scheme.to_string();
-    algorithm == name || Some(algorithm) == name.strip_suffix("-pss")
+/// The scheme of a handshake that an algorithm is, or stands in for.
+fn scheme_served_by(algorithm: &str) -> Option<Scheme> {
+    calls().into_iter().map(|(scheme, _)| scheme).chain([HYBRID]).find(|scheme| {
+        let name = scheme.to_string();
+        algorithm == name || Some(algorithm) == name.strip_suffix("-pss")
+    })
 }
 
 /// The ranking of records leaves out every public-key algorithm. This keeps only those that no handshake uses either.
@@ -159,7 +163,7 @@ pub(super) fn explain(handshakes: &[Handshakes], left_out: &mut Vec<LeftOut>) {
     let used = BTreeSet::from_iter(parts.map(|part| &part.algorithm));
     left_out.retain(|each| tls_of(&each.algorithm).is_none());
     left_out.retain_mut(|each| {
-        let part = calls().into_iter().map(|(scheme, _)| scheme).find(|scheme| serves(&each.algorithm, *scheme));
+        let part = scheme_served_by(&each.algorithm);
         if part.is_some() {
             each.reason = "no whole handshake can be made of it and the other figures".into();
         } else if each.algorithm.parse::<Algorithm>().is_ok_and(|algorithm| algorithm.public_key().is_some()) {
@@ -176,10 +180,9 @@ struct Parts<'a> {
 
 impl Parts<'_> {
     fn exchange(&self, group: Group, library: &str) -> Option<Exchange> {
-        let mut alone = vec![self.own((group.curve, Keygen), library)?, self.own((group.curve, Agree), library)?];
-        if group.is_hybrid {
-            alone.push(self.own((KEM, Encapsulate), library).or_else(|| self.cheapest((KEM, Encapsulate)))?);
-        }
+        let whole =
+            (group.is_hybrid && group.curve == Scheme::X25519).then(|| self.own((HYBRID, Encapsulate), library));
+        let alone = whole.flatten().map(|call| vec![call]).or_else(|| self.in_parts(group, library))?;
         let signed = CERTIFICATES.map(|key| {
             let has_both =
                 |other: &&str| self.own((key, Sign), other).and(self.own((group.curve, Agree), other)).is_some();
@@ -190,6 +193,14 @@ impl Parts<'_> {
             Some(HandshakeCost([&alone[..], &[signature?]].concat()))
         });
         Some(Exchange { group, alone: HandshakeCost(alone), signed })
+    }
+
+    fn in_parts(&self, group: Group, library: &str) -> Option<Vec<CallCost>> {
+        let mut calls = vec![self.own((group.curve, Keygen), library)?, self.own((group.curve, Agree), library)?];
+        if group.is_hybrid {
+            calls.push(self.own((KEM, Encapsulate), library).or_else(|| self.cheapest((KEM, Encapsulate)))?);
+        }
+        Some(calls)
     }
 
     fn cheapest(&self, call: (Scheme, Operation)) -> Option<CallCost> {

@@ -12,7 +12,7 @@ use super::{
 
 pub(super) const NAME: &str = "password";
 /// In the order of preference.
-pub(super) const ALGORITHMS: &[&str] = &["argon2id", "scrypt", "pbkdf2-sha256"];
+pub(super) const ALGORITHMS: &[&str] = &["argon2id", "scrypt", "bcrypt", "pbkdf2-sha256"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -84,6 +84,7 @@ fn sound_function(name: &str) -> Result<Kdf, String> {
             let (standing, reason) = Algorithm::Kdf(kdf).standing_and_reason();
             Err(format!("{}: {reason}", standing.name()))
         }
+        Some(Kdf::Hkdf { .. }) => Err("it is quick by design, and so no password hash".into()),
         Some(kdf) => Ok(kdf),
         None if name.parse::<Algorithm>().is_ok() => Err("it is not a password hash".into()),
         None => Err("it is not a password hash in ciphergauge's catalog, so its standing is unknown".into()),
@@ -131,9 +132,10 @@ impl PasswordChoice {
     /// The sort key. Choices that exceed the goal are ordered by speed alone.
     fn merit(&self) -> (Option<(bool, u8, f64)>, f64) {
         let preference = match self.kdf {
-            Kdf::Argon2id { .. } => 2,
-            Kdf::Scrypt { .. } => 1,
-            Kdf::Pbkdf2 { .. } => 0,
+            Kdf::Argon2id { .. } => 3,
+            Kdf::Scrypt { .. } => 2,
+            Kdf::Bcrypt { .. } => 1,
+            Kdf::Pbkdf2 { .. } | Kdf::Hkdf { .. } => 0,
         };
         let strength = (self.kdf.meets_published_minimum(), preference, self.strength());
         (self.outcome.fits().then_some(strength), -self.cost.call.ns.value)

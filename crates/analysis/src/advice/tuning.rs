@@ -118,6 +118,9 @@ impl Goal {
                 let step = 10_f64.powi((work.log10() as i32 - 2).max(0));
                 return Kdf::Pbkdf2 { hash, iterations: (((work / step).round() * step) as u32).max(1) };
             }
+            // Its cost can only double, so it may well end far under the target.
+            Kdf::Bcrypt { .. } => return Kdf::bcrypt_within(work * (1.0 + WORTH_CORRECTING)),
+            Kdf::Hkdf { .. } => return family,
             Kdf::Scrypt { .. } => (work / 8.0, if self.keeps_usual_r { COARSE_SLACK } else { SLACK }),
             Kdf::Argon2id { .. } => (work, SLACK),
         };

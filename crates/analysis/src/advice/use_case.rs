@@ -66,7 +66,7 @@ impl UseCase {
     pub fn algorithms(self) -> &'static [&'static str] {
         match self {
             Self::Tls | Self::Vpn => &["aes-128-gcm", "aes-256-gcm", "chacha20-poly1305"],
-            Self::Disk => &["aes-128-xts", "aes-256-xts"],
+            Self::Disk => &["aes-128-xts", "aes-256-xts", "adiantum", "aes-256-hctr2"],
             Self::Backup => {
                 &["aes-256-gcm", "aes-256-ocb", "aes-256-gcm-siv", "chacha20-poly1305", "xchacha20-poly1305"]
             }
@@ -84,7 +84,7 @@ impl UseCase {
                 "WireGuard and IPsec run the kernel's own code, which was not measured. WireGuard always uses ChaCha20-Poly1305."
             }
             Self::Disk => {
-                "dm-crypt runs the kernel's own code, which was not measured by ciphergauge; `cryptsetup benchmark` times that. Neither XTS nor Adiantum authenticates. cryptsetup counts both of its keys, so aes-256-xts is --key-size 512."
+                "dm-crypt runs the kernel's own code, which was not measured by ciphergauge; `cryptsetup benchmark` times that. None of these ciphers authenticates. cryptsetup counts both of its keys, so aes-256-xts is --key-size 512."
             }
             Self::Backup => {
                 "Chunking, compression, hashing and the derivation of the key from a password are not counted."

@@ -1,5 +1,7 @@
 //! What else differs between the two sides, besides the code under test.
 
+use std::collections::BTreeSet;
+
 use ciphergauge_catalog::setting::{BUDGET, INPUT};
 use ciphergauge_results::{Directory, Grade, Inputs, Machine, Measurement, Run};
 
@@ -22,7 +24,13 @@ pub(super) fn cautions(old: &Directory, new: &Directory, matches: &[Match], judg
             ),
         ];
         let general = general.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned());
-        let particular = [machines(old, new, pair), operations(pair), grades(pair, judged.paired), inputs(pair)];
+        let particular = [
+            machines(old, new, pair),
+            switches(old_run, new_run),
+            operations(pair),
+            grades(pair, judged.paired),
+            inputs(pair),
+        ];
         particular.into_iter().flatten().chain(unsteady(pair.old)).chain(unsteady(pair.new)).chain(general)
     };
     distinct(matches.iter().zip(judged).flat_map(of_pair))
@@ -52,6 +60,22 @@ fn machines(old: &Directory, new: &Directory, pair: &Match) -> Option<String> {
         Unit::Ns => "Nanoseconds are compared, so a difference may be the machine's and not the code's.",
     };
     (!differences.is_empty()).then(|| format!("The machines {names} differ in {}. {basis}", differences.join(", ")))
+}
+
+fn switches(old: Option<&Run>, new: Option<&Run>) -> Option<String> {
+    let sides = [old, new].map(|run| run.and_then(|run| run.switches.as_ref()));
+    let names = BTreeSet::from_iter(sides.iter().flatten().flat_map(|set| set.keys()));
+    let difference = |name: &String| {
+        let [old, new] = sides.map(|side| match side.map(|set| set.get(name)) {
+            Some(Some(value)) => format!("'{value}'"),
+            Some(None) => "not set".into(),
+            None => "not recorded".into(),
+        });
+        (old != new).then(|| format!("{name} is {old} in old and {new} in new"))
+    };
+    let differences = Vec::from_iter(names.into_iter().filter_map(difference));
+    (!differences.is_empty())
+        .then(|| format!("{}. That can change a library's speed many times over.", differences.join("; ")))
 }
 
 fn operations(pair: &Match) -> Option<String> {

@@ -23,6 +23,13 @@ impl Dealer<'_> {
         let signed = |lengths: Vec<usize>| lengths.into_iter().filter(move |_| is_signature);
         let (part, length) = forged_part(scheme);
         match self.extent {
+            Extent::Essential if scheme.signs_slowly() => self.forged(first_forgeries(scheme), usize::MAX),
+            Extent::Standard if scheme.signs_slowly() => {
+                self.forged(forgeries::whole(part, length).step_by(length / 128).collect(), usize::MAX);
+            }
+            Extent::Thorough | Extent::Huge if scheme.signs_slowly() => {
+                self.rounds_of(1, [0, LONG_BYTES], Self::use_of_key)
+            }
             Extent::Essential => {
                 self.round(signed(vec![0, LONG_BYTES]), |dealer, length| {
                     dealer.use_of_key(length).map(|case| case.with([Law::Forgery(Part::Message, Change::FlipLast)]))
@@ -73,6 +80,15 @@ impl Dealer<'_> {
         });
     }
 
+    fn seed(&mut self, scheme: PublicKeyScheme, length: usize) -> Vec<u8> {
+        let mut seed = self.bytes(length);
+        // P-521's scalars have one bit in their first byte.
+        if scheme.scalar_bytes() == Some(66) {
+            seed[0] &= 1;
+        }
+        seed
+    }
+
     /// RSA keeps the built-in keys, since a new pair takes a second.
     fn with_new_keys(&mut self, scheme: PublicKeyScheme, count: usize, are_its_own: bool) {
         for _ in 0..count / CASES_PER_ROUND {
@@ -91,7 +107,7 @@ impl Dealer<'_> {
             let keys = match are_its_own {
                 _ if scheme.rsa_bits().is_some() => Source::BuiltIn,
                 true => Source::Subject,
-                false => Source::Seeds(Vec::from_iter((0..cases.len()).map(|_| self.bytes(seed_bytes)))),
+                false => Source::Seeds(Vec::from_iter((0..cases.len()).map(|_| self.seed(scheme, seed_bytes)))),
             };
             self.push(cases, keys, 0);
         }
@@ -101,7 +117,9 @@ impl Dealer<'_> {
 /// What a forger changes, and its length.
 fn forged_part(scheme: PublicKeyScheme) -> (Part, usize) {
     match (scheme, scheme.signature_bytes(), scheme.ciphertext_bytes()) {
-        (PublicKeyScheme::Ecdsa { curve, .. }, ..) => (Part::Signature, 2 * curve.scalar_bytes()),
+        (PublicKeyScheme::Ecdsa { .. } | PublicKeyScheme::Sm2, ..) => (Part::Signature, 2 * scheme.private_key_bytes()),
+        // X25519 ignores the top bit of the last byte.
+        (PublicKeyScheme::X25519MlKem768, _, Some(bytes)) => (Part::Ciphertext, bytes - 1),
         (_, Some(bytes), _) => (Part::Signature, bytes),
         (_, _, bytes) => (Part::Ciphertext, bytes.unwrap_or(0)),
     }
@@ -116,11 +134,11 @@ fn first_forgeries(scheme: PublicKeyScheme) -> Vec<Law> {
             laws.push(Law::Forgery(Part::PublicKey, Change::Flip { at: 20, mask: 1 }));
         }
         Class::Kem => {}
-        // A point that is off the curve. X25519 has none.
+        // A point that is off the curve. X25519 and X448 have none.
         _ => {
             let flips =
                 [Change::Flip { at: 1, mask: 1 }, Change::FlipLast].map(|flip| Law::Forgery(Part::PublicKey, flip));
-            return if scheme == PublicKeyScheme::EcdhP256 { flips.into() } else { vec![Law::Inverse(Layout::Plain)] };
+            return if scheme.scalar_bytes().is_some() { flips.into() } else { vec![Law::Inverse(Layout::Plain)] };
         }
     }
     let pairs = [1, 8].into_iter().flat_map(|distance| Change::cancelling(length / 8 * 8 - 16, distance));
@@ -128,7 +146,7 @@ fn first_forgeries(scheme: PublicKeyScheme) -> Vec<Law> {
     // ECDSA's integers have no fixed length to break. An added zero would leave Ed25519's scalar the same number, which
     // the JDK accepts.
     let lengths = [Change::Append(1), Change::DropLast].into_iter();
-    let lengths = lengths.filter(|_| !matches!(scheme, PublicKeyScheme::Ecdsa { .. }));
+    let lengths = lengths.filter(|_| scheme.scalar_bytes().is_none());
     laws.extend(changes.into_iter().chain(pairs).chain(lengths).map(|change| Law::Forgery(part, change)));
     laws
 }

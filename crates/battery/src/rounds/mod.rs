@@ -76,7 +76,11 @@ impl Dealer<'_> {
         bytes
     }
 
-    fn push(&mut self, cases: Vec<Case>, keys: Source, repeats: usize) {
+    fn push(&mut self, mut cases: Vec<Case>, keys: Source, repeats: usize) {
+        let is_defined = |Case { job, message, .. }: &Case| {
+            job.algorithm.kdf().is_none_or(|kdf| kdf.takes(message, &job.iv, job.tag_bytes))
+        };
+        cases.retain(is_defined);
         if !cases.is_empty() {
             self.rounds.push(Round { extent: self.extent, cases, keys, repeats });
         }
@@ -119,7 +123,8 @@ mod tests {
     fn every_listed_algorithm_has_rounds_of_inputs_that_its_definition_allows() {
         for algorithm in Algorithm::listed().into_iter().filter(|algorithm| algorithm.tls().is_none()) {
             let rounds = rounds(&algorithm, Extent::Standard);
-            assert!(rounds.iter().any(|round| round.repeats > 1000), "{algorithm}");
+            let is_slow = algorithm.public_key().is_some_and(|scheme| scheme.signs_slowly());
+            assert!(is_slow || rounds.iter().any(|round| round.repeats > 1000), "{algorithm}");
             for case in rounds.iter().flat_map(|round| &round.cases) {
                 let bytes = case.message.len();
                 assert!(algorithm.rounded(bytes) == bytes && algorithm.forbids_length(bytes).is_none(), "{algorithm}");

@@ -54,7 +54,9 @@ impl Dealer<'_> {
 
     /// The password is text, because some libraries take nothing else.
     fn derivation(&mut self, kdf: Kdf, [password, salt, output]: [usize; 3]) -> Case {
-        let job = Job { iv: self.bytes(salt), tag_bytes: output, ..Job::new(&Algorithm::Kdf(kdf), Operation::Derive) };
+        let aad = self.bytes(if kdf.is_for_passwords() { 0 } else { password });
+        let job =
+            Job { iv: self.bytes(salt), aad, tag_bytes: output, ..Job::new(&Algorithm::Kdf(kdf), Operation::Derive) };
         // A library may have a policy on any of these lengths and parameters.
         Case::new(job, Vec::from_iter((0..password).map(|_| self.rng.u8(b' '..=b'~')))).unusual()
     }
@@ -66,6 +68,8 @@ fn lightest(kdf: Kdf) -> Kdf {
         Kdf::Pbkdf2 { hash, .. } => Kdf::Pbkdf2 { hash, iterations: 3 },
         Kdf::Scrypt { .. } => Kdf::Scrypt { n: 4, r: 8, p: 1 },
         Kdf::Argon2id { .. } => Kdf::Argon2id { memory_kib: 8, passes: 1, lanes: 1 },
+        Kdf::Bcrypt { .. } => Kdf::Bcrypt { cost: 4 },
+        Kdf::Hkdf { .. } => kdf,
     }
 }
 
@@ -81,11 +85,16 @@ fn settings(kdf: Kdf, extent: Extent) -> Vec<Kdf> {
         (Kdf::Argon2id { .. }, Extent::Essential) => &[[11, 2, 1], [16, 1, 2], [43, 3, 3], [520, 1, 1]],
         (Kdf::Argon2id { .. }, Extent::Standard) => &[[64, 4, 4], [1100, 2, 2], [9, 257, 1], [136, 1, 17]],
         (Kdf::Argon2id { .. }, Extent::Thorough | Extent::Huge) => &[[65_544, 1, 1]],
+        (Kdf::Bcrypt { .. }, Extent::Essential) => &[[5; 3]],
+        (Kdf::Bcrypt { .. }, Extent::Standard) => &[[9; 3]],
+        (Kdf::Bcrypt { .. } | Kdf::Hkdf { .. }, _) => &[],
     };
     let setting = |&[first, second, third]: &[u32; 3]| match kdf {
         Kdf::Pbkdf2 { hash, .. } => Kdf::Pbkdf2 { hash, iterations: first },
         Kdf::Scrypt { .. } => Kdf::Scrypt { n: first.into(), r: second, p: third },
         Kdf::Argon2id { .. } => Kdf::Argon2id { memory_kib: first, passes: second, lanes: third },
+        Kdf::Bcrypt { .. } => Kdf::Bcrypt { cost: first },
+        Kdf::Hkdf { .. } => kdf,
     };
     triples.iter().map(setting).collect()
 }

@@ -33,6 +33,8 @@ mod plug_in;
 mod public_keys;
 mod repeatability;
 mod report;
+#[cfg(target_os = "linux")]
+mod runtime_loops;
 mod support;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod tls;
@@ -93,6 +95,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("public-keys", public_keys::beside_openssl_speed),
     ("repeatability", repeatability::beside_openssl_speed),
     ("report", report::of_many_measurements),
+    #[cfg(target_os = "linux")]
+    ("runtime-loops", runtime_loops::against_plain_loops),
     ("stalls", uneven::with_stalls),
     ("stored-gate", gate::stored),
     #[cfg(target_os = "linux")]

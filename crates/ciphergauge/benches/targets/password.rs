@@ -39,12 +39,13 @@ pub fn measured_again(findings: &mut Findings) -> anyhow::Result<()> {
             let miss = again.ns.value / (1e6 * milliseconds) - 1.0;
             let measured = format!("{:.1} ms ({:+.1}%, {})", again.ns.value / 1e6, 100.0 * miss, again.grade.name());
             findings.context(&format!("{algorithm} in {implementation}"), measured);
-            misses.push(miss.abs());
+            // bcrypt's cost can only double, so it is shown and not counted.
+            misses.extend((!algorithm.starts_with("bcrypt")).then_some(miss.abs()));
         }
     }
     let (close, all) = (misses.iter().filter(|miss| **miss <= 0.1).count(), misses.len());
     findings.target(
-        "Choices within 10% of their target",
+        "Choices within 10% of their target, bcrypt aside",
         format!("{close} of {all}"),
         "≥ 11 in 12",
         12 * close >= 11 * all,

@@ -81,7 +81,7 @@ fn document(diagnosis: &Diagnosis) -> Document {
     if !idle.is_empty() {
         document.heading("Runtimes");
         document.paragraph(format!(
-            "Found the toolchains of {}. `ciphergauge doctor --impl all` builds their workers and examines them too.",
+            "Found the toolchains and packages of {}. `ciphergauge doctor --impl all` builds their workers and examines them too.",
             idle.join(", ")
         ));
     }

@@ -4,15 +4,18 @@ use serde_json::Value;
 
 use crate::{
     run::BRIEFLY,
-    support::{Ran, Scratch, column, has_implementation},
+    support::{Ran, Scratch, column, has_implementation, skip},
 };
 
-/// Runs every built-in check, and gives the algorithms that passed some.
+/// Runs every built-in check of what `flags` choose. Each of `algorithms` must have passed some.
 #[track_caller]
-fn verified(implementation: &str) -> Vec<String> {
-    let checks = &Scratch::new().json(&format!("verify --quick --impl {implementation}"))["checks"];
+fn assert_verified(flags: &str, algorithms: &str) {
+    let checks = &Scratch::new().json(&format!("verify --quick {flags}"))["checks"];
     let passed = checks.as_array().unwrap().iter().filter(|check| check["passed"].as_u64() > Some(0));
-    passed.map(|check| check["algorithm"].as_str().unwrap().to_owned()).collect()
+    let verified = Vec::from_iter(passed.map(|check| check["algorithm"].as_str().unwrap()));
+    for algorithm in algorithms.split_whitespace() {
+        assert!(verified.contains(&algorithm), "{algorithm} is not among {verified:?}");
+    }
 }
 
 macro_rules! offers {
@@ -20,23 +23,50 @@ macro_rules! offers {
         #[test]
         fn $test() {
             if has_implementation($implementation) {
-                let verified = verified($implementation);
-                for algorithm in $algorithms.split(' ') {
-                    assert!(verified.iter().any(|each| each == algorithm), "{algorithm} is not among {verified:?}");
-                }
+                assert_verified(concat!("--impl ", $implementation), $algorithms);
             }
         }
     )+};
 }
 
 offers! {
-    gcrypt_passes_every_check: "gcrypt", "aes-128-ocb aes-256-xts blowfish-448-cfb des-ede-cbc gost28147-ctr hmac-blake2s poly1305";
-    nettle_passes_every_check: "nettle", "aes-128-ccm aes-256-xts chacha20 des-ede-cbc hmac-sha3-256 md2 rc2-40-cbc twofish-192-ctr";
-    botan_passes_every_check: "botan", "aes-128-ocb aria-128-ofb des-xex3-cbc gost28147-ecb poly1305 sm3 xchacha20-poly1305";
+    gcrypt_passes_every_check: "gcrypt", "aes-128-ocb aes-256-xts blowfish-448-cfb des-ede-cbc gost28147-ctr hmac-blake2s poly1305 aes-128-siv aes-256-gmac rsa-2048-pss ecdsa-p521 ed448 x448";
+    nettle_passes_every_check: "nettle", "aes-128-ccm aes-256-xts chacha20 des-ede-cbc hmac-sha3-256 md2 rc2-40-cbc twofish-192-ctr aes-128-cmac bcrypt rsa-2048 ecdsa-p384 ed448 x448";
+    botan_passes_every_check: "botan", "aes-128-ocb aria-128-ofb des-xex3-cbc gost28147-ecb poly1305 sm3 xchacha20-poly1305 aes-128-siv shake128 hkdf-sha256 bcrypt rsa-2048-oaep ecdsa-secp256k1 sm2";
     sodium_passes_every_check: "sodium", "blake2b chacha20 hmac-sha512 poly1305 sha256 xchacha20-poly1305";
-    mbedtls_passes_every_check: "mbedtls", "aes-128-ccm aes-128-ofb aes-256-xts chacha20-poly1305 des-ede-cbc hmac-sha1 poly1305";
+    mbedtls_passes_every_check: "mbedtls", "aes-128-ccm aes-128-ofb aes-256-xts chacha20-poly1305 des-ede-cbc hmac-sha1 poly1305 aes-128-cmac rsa-2048 ecdh-p384";
     ring_passes_every_check: "ring", "aes-128-gcm chacha20-poly1305 hmac-sha384 sha512-256";
     blake3_passes_every_check: "blake3", "blake3";
+    aegis_passes_every_check: "aegis", "aegis-128l aegis-256";
+    secp256k1_passes_every_check: "secp256k1", "ecdsa-secp256k1";
+    boringssl_passes_every_check: "boringssl", "aes-128-gcm chacha20-poly1305 ecdsa-p521 ed25519 hmac-sha256";
+    wolfssl_passes_every_check: "wolfssl", "aes-128-gcm sha256";
+}
+
+/// `library` lies in the `lib` of the folder that `CIPHERGAUGE_TEST_PREFIX_{prefix}` names.
+#[track_caller]
+fn assert_later_version_verified(prefix: &str, library: &str, algorithms: &str) {
+    let variable = format!("CIPHERGAUGE_TEST_PREFIX_{prefix}");
+    match std::env::var(&variable) {
+        Ok(folder) => assert_verified(&format!("--library 'later={folder}/lib/{library}' --impl later"), algorithms),
+        Err(_) => skip(&variable),
+    }
+}
+
+#[test]
+fn mbed_tls_3_and_4_pass_every_check() {
+    for prefix in ["MBEDTLS_3", "MBEDTLS_4"] {
+        let algorithms = "aes-128-gcm aes-128-cmac sha3-256 hmac-sha256 hkdf-sha256 rsa-2048-pss ecdsa-p256 x25519";
+        assert_later_version_verified(prefix, "libmbedcrypto.so", algorithms);
+    }
+}
+
+#[test]
+fn newer_libraries_pass_every_check_of_what_they_added() {
+    assert_later_version_verified("NEWER", "libsodium.so", "aegis-128l aegis-256 hkdf-sha256");
+    assert_later_version_verified("NEWER", "libgcrypt.so", "ml-kem-768");
+    assert_later_version_verified("NEWER", "libnettle.so", "aes-128-gcm bcrypt");
+    assert_later_version_verified("NEWER", "libsecp256k1.so", "ecdsa-secp256k1");
 }
 
 #[cfg(feature = "aws-lc")]
@@ -107,16 +137,58 @@ fn a_library_is_recognised_by_its_path() {
 }
 
 #[test]
-fn an_unchecked_major_version_is_refused() {
+fn a_later_version_whose_interface_may_differ_is_refused() {
     let scratch = Scratch::new();
-    for (file, said) in
-        [("nettle", "Nettle 4.0"), ("botan", "Botan 3.7"), ("mbedtls", "Mbed TLS 3.6.2"), ("sodium", "libsodium 2.0.0")]
-    {
+    for (file, said) in [("nettle", "Nettle 5.0"), ("sodium", "libsodium 2.0.0")] {
         let flags = format!("-shared -fPIC -D{} -o {file}.so", file.to_uppercase());
         scratch.compile("tests/cli/fixtures/later_versions.c", &flags);
         let entries = &scratch.json(&format!("list sha256 --library later={file}.so --impl later"))["entries"];
         assert!(column(entries, "reason")[0].contains(&format!("this is {said}; ciphergauge works with")), "{entries}");
     }
+}
+
+fn with_variable(scratch: &Scratch, name: &str, value: &str, line: &str) -> Ran {
+    Ran::from(scratch.command(line).env(name, value).output().unwrap())
+}
+
+#[test]
+fn what_fips_mode_forbids_is_skipped_for_that_reason() {
+    let scratch = Scratch::new();
+    scratch.write("fips.cnf", "openssl_conf = a\n[a]\nalg_section = b\n[b]\ndefault_properties = fips=yes\n");
+    let configuration = scratch.path("fips.cnf").display().to_string();
+    for (library, name, value) in
+        [("gcrypt", "LIBGCRYPT_FORCE_FIPS_MODE", "1"), ("openssl", "OPENSSL_CONF", &configuration)]
+    {
+        if has_implementation(library) {
+            let line =
+                format!("run aes-128-gcm chacha20 --impl {library},rustcrypto --sizes 64 --format json {BRIEFLY}");
+            let results = with_variable(&scratch, name, value, &line).expect_status(0).json();
+            let reasons = column(&results["skipped"], "reason");
+            assert!(!reasons.is_empty() && reasons.iter().all(|reason| reason.contains("FIPS")), "{reasons:?}");
+        }
+    }
+}
+
+#[test]
+fn compare_names_a_switch_that_differs() {
+    let scratch = Scratch::new();
+    let line = |file: &str| format!("run md5 --impl rustcrypto --sizes 64 -o {file} {BRIEFLY}");
+    scratch.run(&line("a.json")).expect_status(0);
+    with_variable(&scratch, "OPENSSL_ia32cap", "~0x200000200000000", &line("b.json")).expect_status(0);
+    let said = |files: &str| scratch.run(&format!("compare {files}")).expect_status(0).stdout;
+    assert!(said("a.json b.json").contains("OPENSSL_ia32cap") && !said("b.json b.json").contains("OPENSSL_ia32cap"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_library_that_is_there_and_cannot_load_shows_the_loaders_words() {
+    let scratch = Scratch::new();
+    scratch.write("libsodium.so.26", [b'x'; 4096]);
+    scratch.write("libsodium.so.23", [b'x'; 4096]);
+    let folder = scratch.path("").display().to_string();
+    let listed = with_variable(&scratch, "LD_LIBRARY_PATH", &folder, "list sha256 --impl sodium --format json").json();
+    let reason = &column(&listed["entries"], "reason")[0];
+    assert!(reason.contains("invalid ELF header") && !reason.contains("apt"), "{reason}");
 }
 
 #[test]

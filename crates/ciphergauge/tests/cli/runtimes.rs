@@ -3,7 +3,7 @@
 use std::{fs, os::unix::fs::PermissionsExt, process::Command};
 
 use ciphergauge_catalog::Algorithm;
-use ciphergauge_runtimes::runtimes;
+use ciphergauge_runtimes::{packages, runtimes};
 
 use crate::{
     run::BRIEFLY,
@@ -101,6 +101,50 @@ fn node() {
 #[test]
 fn python() {
     serves("python", "hmac-sha256 sha3-512 blake2s md5", "--fresh-key");
+}
+
+/// A package of a runtime passes every check, with some of each of `algorithms`, and the first gets a figure.
+fn package_serves(package: &str, algorithms: &str) {
+    if !packages().iter().any(|(name, found)| name == package && found.is_ok()) {
+        return skip(package);
+    }
+    let scratch = Scratch::new();
+    let checked = column(&scratch.json(&format!("verify --quick --impl {package}"))["checks"], "algorithm");
+    for algorithm in algorithms.split(' ') {
+        assert!(checked.iter().any(|name| name == algorithm), "{package} lacks {algorithm}");
+    }
+    let first = algorithms.split(' ').next().unwrap();
+    let results = scratch.json(&format!("run {first} --impl {package} --sizes 64 --runs 1 --budget 60s"));
+    assert!(column(&results["measurements"], "implementation").contains(&package.into()), "{results}");
+}
+
+#[test]
+fn the_packages_of_go() {
+    package_serves("go/x-crypto", "chacha20-poly1305 xchacha20-poly1305 blake2b argon2id scrypt");
+}
+
+#[test]
+fn the_packages_of_java() {
+    package_serves("java/bouncycastle", "aes-128-ocb blake2b sm4-cbc shake128 ed448");
+    package_serves("java/conscrypt", "aes-128-gcm chacha20-poly1305 sha256 ecdsa-p256");
+}
+
+#[test]
+fn the_packages_of_python() {
+    package_serves("python/pynacl", "xchacha20-poly1305 blake2b");
+    package_serves("python/pycryptodome", "aes-128-gcm sha3-256 aes-128-cmac");
+    package_serves("python/blake3", "blake3");
+    package_serves("python/bcrypt", "bcrypt");
+}
+
+#[test]
+fn java_runs_under_the_collector_that_the_user_chose() {
+    if is_here("java") {
+        let scratch = Scratch::new();
+        let mut list = scratch.command("list sha256 --impl java --format json");
+        let listed = Ran::from(list.env("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC").output().unwrap()).json();
+        assert_eq!(column(&listed["entries"], "available"), ["true"], "{listed}");
+    }
 }
 
 /// Each of `algorithms` gets a figure for each of its operations, and what was timed is found right.

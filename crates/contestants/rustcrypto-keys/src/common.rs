@@ -51,6 +51,10 @@ impl<Private, Public> Pair<Private, Public> {
     }
 }
 
+pub(crate) fn not_compiled_in() -> Fault {
+    Fault::unsupported("no crate for this algorithm is compiled in")
+}
+
 pub(crate) fn refused<E>(_: E) -> Fault {
     Fault::Refused
 }

@@ -1,4 +1,4 @@
-//! PBKDF2, scrypt and Argon2id.
+//! The password hashes, and HKDF.
 
 use argon2::{Argon2, AssociatedData, ParamsBuilder};
 use ciphergauge_catalog::{Derivation, Fault, Kdf, Outcome, Password};
@@ -27,6 +27,17 @@ pub fn derivation(kdf: Kdf) -> Outcome<Box<dyn Derivation>> {
             let argon2 = Argon2::new_with_secret(input.secret, kind, version, parameters.map_err(not_taken)?);
             argon2.and_then(|argon2| argon2.hash_password_into(input.password, input.salt, output)).map_err(not_taken)
         }),
+        Kdf::Bcrypt { cost } => Box::new(move |input: Password<'_>, output: &mut [u8]| {
+            // The key is the password and its NUL, up to 72 bytes.
+            let key = Vec::from_iter(input.password.iter().copied().chain([0]).take(72));
+            output.copy_from_slice(
+                &bcrypt::bcrypt(cost, input.salt.try_into().map_err(not_taken)?, &key)[..output.len()],
+            );
+            Ok(())
+        }),
+        Kdf::Hkdf { hash } => with_hash!(hash, D => Box::new(|input: Password<'_>, output: &mut [u8]| {
+            hkdf::Hkdf::<D>::new(Some(input.salt), input.password).expand(input.associated_data, output).map_err(not_taken)
+        })),
     })
 }
 

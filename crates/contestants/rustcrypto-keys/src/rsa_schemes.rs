@@ -1,8 +1,6 @@
 //! RSA signatures and OAEP. The private operation is blinded, as the crate does by default.
 
-use ciphergauge_catalog::{
-    HashFunction, Kem, KeyHolder, KeyInstance, Keys, Operation, Outcome, PublicKeyScheme, Signature, put,
-};
+use ciphergauge_catalog::{HashFunction, Kem, KeyHolder, KeyInstance, Keys, Operation, Outcome, Signature, put};
 use getrandom::SysRng;
 use rsa::{
     PrivateKey, PublicKey,
@@ -99,7 +97,7 @@ impl Signature for Rsa<Signing> {
 
 impl Kem for Rsa<Oaep> {
     fn encapsulate(&mut self, ciphertext: &mut Vec<u8>, secret: &mut Vec<u8>) -> Outcome {
-        put(secret, &random::<{ PublicKeyScheme::SECRET_BYTES }>()?);
+        put(secret, &random::<32>()?);
         *ciphertext = self.keys.public()?.oaep_encrypt::<Sha256>(secret).map_err(failed)?;
         Ok(())
     }

@@ -27,6 +27,8 @@ pub(crate) fn instance(aead: AeadCipher) -> Outcome<Instance> {
         AeadCipher::AesGcmSiv { key_bits: 256 } => boxed::<aes_gcm_siv::Aes256GcmSiv>(),
         AeadCipher::ChaCha20Poly1305 => boxed::<chacha20poly1305::ChaCha20Poly1305>(),
         AeadCipher::XChaCha20Poly1305 => boxed::<chacha20poly1305::XChaCha20Poly1305>(),
+        AeadCipher::AesSiv { key_bits: 128 } => boxed::<aes_siv::Aes128SivAead>(),
+        AeadCipher::AesSiv { key_bits: 256 } => boxed::<aes_siv::Aes256SivAead>(),
         AeadCipher::Ascon128 => boxed::<ascon_aead128::AsconAead128>(),
         _ => return Err(absent()),
     })

@@ -1,7 +1,7 @@
-//! Hashes, HMAC and Poly1305.
+//! Hashes and MACs.
 
 use ciphergauge_catalog::{Hash, HashFunction, Instance, Mac, Outcome};
-use digest::{FixedOutput, KeyInit, Update};
+use digest::{ExtendableOutput, FixedOutput, KeyInit, Update};
 use hmac::{Hmac, SimpleHmac};
 use poly1305::universal_hash::UniversalHash;
 
@@ -54,6 +54,45 @@ pub(crate) fn hmac(hash: HashFunction) -> Outcome<Instance> {
         };
     }
     with_hash!(hash, eager, lazy)
+}
+
+pub(crate) fn cmac(key_bits: usize) -> Instance {
+    match key_bits {
+        128 => mac::<cmac::Cmac<aes::Aes128>>(),
+        192 => mac::<cmac::Cmac<aes::Aes192>>(),
+        _ => mac::<cmac::Cmac<aes::Aes256>>(),
+    }
+}
+
+pub(crate) fn shake(bits: usize) -> Instance {
+    match bits {
+        128 => Instance::Hash(Box::new(Squeezing(shake::Shake128::default()))),
+        _ => Instance::Hash(Box::new(Squeezing(shake::Shake256::default()))),
+    }
+}
+
+struct Squeezing<D>(D);
+
+impl<D: ExtendableOutput + Default + Send> Hash for Squeezing<D> {
+    fn start(&mut self) -> Outcome {
+        self.0 = D::default();
+        Ok(())
+    }
+
+    fn absorb(&mut self, piece: &[u8]) -> Outcome {
+        self.0.update(piece);
+        Ok(())
+    }
+
+    fn finish(&mut self, digest: &mut [u8]) -> Outcome {
+        std::mem::take(&mut self.0).finalize_xof_into(digest);
+        Ok(())
+    }
+
+    fn digest(&mut self, message: &[u8], digest: &mut [u8]) -> Outcome {
+        D::digest_xof(message, digest);
+        Ok(())
+    }
 }
 
 fn mac<D: FixedOutput + KeyInit + Clone + Send + 'static>() -> Instance {

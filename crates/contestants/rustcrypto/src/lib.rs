@@ -7,17 +7,19 @@ mod aeads;
 mod faults;
 mod hashes;
 mod modes;
+mod wide_block;
 mod xts;
 
 use ciphergauge_catalog::{Algorithm, BlockCipher, Direction, Fault, Instance, Mode, Outcome};
 use faults::{absent, keyed, wrong_length};
 
 /// Each timed crate with its version, as pinned in the manifest.
-pub const VERSIONS: &str = "aes 0.9.4, aes-gcm 0.11.1, aes-gcm-siv 0.12.1, aria 0.2.0, ascon-aead128 0.1.1, \
-    blake2 0.11.0, blowfish 0.10.0, camellia 0.2.1, cbc 0.2.1, ccm 0.6.1, cfb-mode 0.9.1, chacha20 0.10.2, \
-    chacha20poly1305 0.11.0, ctr 0.10.1, des 0.9.0, hmac 0.13.0, magma 0.10.0, md-5 0.11.0, md2 0.11.0, md4 0.11.0, \
-    ocb3 0.2.0, ofb 0.7.1, poly1305 0.9.1, rc2 0.9.0, ripemd 0.2.0, serpent 0.6.0, sha1 0.11.0, sha2 0.11.3, \
-    sha3 0.12.0, sm3 0.5.0, sm4 0.6.0, twofish 0.8.0, xts-mode 0.6.0";
+pub const VERSIONS: &str = "adiantum 0.2.0, aes 0.9.4, aes-gcm 0.11.1, aes-gcm-siv 0.12.1, aes-siv 0.8.0, aria 0.2.0, \
+    ascon-aead128 0.1.1, blake2 0.11.0, blowfish 0.10.0, camellia 0.2.1, cbc 0.2.1, ccm 0.6.1, cfb-mode 0.9.1, \
+    chacha20 0.10.2, chacha20poly1305 0.11.0, cmac 0.8.0, ctr 0.10.1, des 0.9.0, hctr2-rs 0.10.0, hmac 0.13.0, \
+    magma 0.10.0, md-5 0.11.0, md2 0.11.0, md4 0.11.0, ocb3 0.2.0, ofb 0.7.1, poly1305 0.9.1, rc2 0.9.0, ripemd 0.2.0, \
+    serpent 0.6.0, sha1 0.11.0, sha2 0.11.3, sha3 0.12.0, shake 0.1.0, sm3 0.5.0, sm4 0.6.0, twofish 0.8.0, \
+    xts-mode 0.6.0";
 
 pub fn instance(algorithm: &Algorithm, direction: Direction) -> Outcome<Instance> {
     match *algorithm {
@@ -28,6 +30,9 @@ pub fn instance(algorithm: &Algorithm, direction: Direction) -> Outcome<Instance
         Algorithm::Aead(aead) => aeads::instance(aead),
         Algorithm::Hash(hash) => hashes::hash(hash),
         Algorithm::Hmac(hash) => hashes::hmac(hash),
+        Algorithm::Wide(cipher) => wide_block::instance(cipher, direction),
+        Algorithm::Shake(sponge) => Ok(hashes::shake(sponge.bits)),
+        Algorithm::AesCmac { key_bits } => Ok(hashes::cmac(key_bits)),
         Algorithm::Poly1305 => Ok(hashes::poly1305()),
         _ => Err(absent()),
     }

@@ -1,4 +1,6 @@
-//! Authenticated ciphers. Botan takes and gives the tag at the end of the ciphertext.
+//! Authenticated ciphers. Botan takes and gives the tag at the end of the ciphertext, or in SIV before it.
+
+use std::ops::Range;
 
 use ciphergauge_catalog::{Aead, AeadCipher, Algorithm, Buffers, Construction, Direction, Fault, Instance, Outcome};
 
@@ -48,9 +50,18 @@ impl Authenticated {
         self.mode.start(nonce)
     }
 
+    /// Where the ciphertext and the tag lie.
+    fn places(&self, text: usize, tag: usize) -> (Range<usize>, Range<usize>) {
+        if matches!(self.construction, Construction::Siv(_)) {
+            (tag..tag + text, 0..tag)
+        } else {
+            (0..text, text..text + tag)
+        }
+    }
+
     #[cold]
     fn change_lengths(&mut self, nonce: &[u8], tag: &[u8]) -> Outcome {
-        if self.construction == Construction::Dedicated {
+        if matches!(self.construction, Construction::Dedicated | Construction::Siv(_) | Construction::GcmSiv(_)) {
             self.lengths.iv(nonce).and_then(|()| self.lengths.tag(tag))?;
         }
         let mode = ModeObject::new(self.mode.api, &names::of_aead(self.kind, nonce.len(), tag.len())?, self.direction);
@@ -76,17 +87,18 @@ impl Aead for Authenticated {
         let sealed = &mut self.ciphertext_and_tag;
         // SAFETY: each buffer has the length that is passed.
         unsafe { self.mode.finish(message.get_in().as_ptr(), message.len(), sealed.as_mut_ptr(), sealed.len()) }?;
-        let (ciphertext, attached_tag) = sealed.split_at(message.len());
-        message.get_out().copy_from_slice(ciphertext);
-        tag.copy_from_slice(attached_tag);
+        let (text_at, tag_at) = self.places(message.len(), tag.len());
+        message.get_out().copy_from_slice(&self.ciphertext_and_tag[text_at]);
+        tag.copy_from_slice(&self.ciphertext_and_tag[tag_at]);
         Ok(())
     }
 
     fn open(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &[u8]) -> Outcome {
         let (length, sealed_bytes) = (message.len(), message.len() + tag.len());
         self.start_message(nonce, aad, length, tag)?;
-        self.ciphertext_and_tag[..length].copy_from_slice(message.get_in());
-        self.ciphertext_and_tag[length..].copy_from_slice(tag);
+        let (text_at, tag_at) = self.places(length, tag.len());
+        self.ciphertext_and_tag[text_at].copy_from_slice(message.get_in());
+        self.ciphertext_and_tag[tag_at].copy_from_slice(tag);
         // SAFETY: each buffer has the length that is passed.
         let opened =
             unsafe { self.mode.finish(self.ciphertext_and_tag.as_ptr(), sealed_bytes, message.into_raw().1, length) };

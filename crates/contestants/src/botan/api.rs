@@ -21,6 +21,8 @@ constants! {
     BOTAN_CIPHER_INIT_FLAG_ENCRYPT: u32 = 0;
     BOTAN_CIPHER_INIT_FLAG_DECRYPT: u32 = 1;
     BOTAN_CIPHER_UPDATE_FLAG_FINAL: u32 = 1;
+    BOTAN_PUBKEY_DER_FORMAT_SIGNATURE: u32 = 1;
+    BOTAN_PRIVKEY_EXPORT_FLAG_DER: u32 = 0;
     BOTAN_FFI_ERROR_BAD_MAC: c_int = -2;
 }
 
@@ -34,6 +36,7 @@ functions! {
     Api {
         fn error_description(c_int) -> *const c_char;
         fn pwdhash(*const c_char, usize, usize, usize, *mut u8, usize, *const u8, usize, *const u8, usize) -> c_int;
+        fn kdf(*const c_char, *mut u8, usize, *const u8, usize, *const u8, usize, *const u8, usize) -> c_int;
         fn mac_set_key(Handle, *const u8, usize) -> c_int;
         fn block_cipher_init(&mut Handle, *const c_char) -> c_int;
         fn block_cipher_destroy(Handle) -> c_int;
@@ -47,6 +50,11 @@ functions! {
         fn cipher_start(Handle, *const u8, usize) -> c_int;
         fn cipher_reset(Handle) -> c_int;
         fn cipher_update(Handle, u32, *mut u8, usize, &mut usize, *const u8, usize, &mut usize) -> c_int;
+    }
+
+    /// From version 3.
+    MacNonce {
+        fn botan_mac_set_nonce(Handle, *const u8, usize) -> c_int;
     }
 
     /// Of a hash or of a MAC.
@@ -86,10 +94,20 @@ impl Api {
 
 #[test]
 fn the_bindings_match_the_headers() {
-    crate::headers::Headers::new(&["botan/ffi.h"])
-        .declare(&[""], &[Version::SIGNATURES])
-        .declare(&["botan_"], &[Api::SIGNATURES])
-        .declare(&["botan_hash_", "botan_mac_"], &[Digesting::SIGNATURES])
-        .define(CONSTANTS)
-        .check();
+    use super::key_api::{Encapsulation, KeyFunctions, RawLoad, RawView};
+    let of_every_version = |headers: crate::headers::Headers| {
+        headers
+            .declare(&[""], &[Version::SIGNATURES])
+            .declare(&["botan_"], &[Api::SIGNATURES, KeyFunctions::SIGNATURES])
+            .declare(&["botan_hash_", "botan_mac_"], &[Digesting::SIGNATURES])
+            .define(CONSTANTS)
+    };
+    of_every_version(crate::headers::Headers::new(&["botan/ffi.h"])).check();
+    if let Some(prefix) = crate::headers::prefix_of("BOTAN_3") {
+        of_every_version(crate::headers::Headers::new(&["botan/ffi.h"]).searching(prefix + "/include/botan-3"))
+            .declare(&[""], &[MacNonce::SIGNATURES])
+            .declare(&["botan_"], &[Encapsulation::SIGNATURES, RawView::SIGNATURES])
+            .declare(&["botan_privkey_load_", "botan_pubkey_load_"], &[RawLoad::SIGNATURES])
+            .check();
+    }
 }

@@ -41,6 +41,9 @@ pub(super) fn of_aead(kind: AeadCipher, nonce_bytes: usize, tag_bytes: usize) ->
         (Construction::Gcm(cipher), _) => format!("GCM({},{tag_bytes})", of_block_cipher(cipher)?),
         (Construction::Ccm(cipher), _) => format!("CCM({},{tag_bytes},{})", of_block_cipher(cipher)?, 15 - nonce_bytes),
         (Construction::Ocb(cipher), _) => format!("OCB({},{tag_bytes})", of_block_cipher(cipher)?),
+        (Construction::Siv(cipher), _) => format!("SIV({})", of_block_cipher(cipher)?),
+        (Construction::GcmSiv(cipher), _) => format!("{}/GCM-SIV", of_block_cipher(cipher)?),
+        (_, AeadCipher::Ascon128) => "Ascon-AEAD128".into(),
         // The length of the nonce chooses between them.
         (_, AeadCipher::ChaCha20Poly1305 | AeadCipher::XChaCha20Poly1305) => "ChaCha20Poly1305".into(),
         _ => return Err(lacks(NAME)),
@@ -63,6 +66,7 @@ pub(super) fn of_hash(hash: HashFunction) -> Outcome<&'static str> {
         HashFunction::Sha3_384 => "SHA-3(384)",
         HashFunction::Sha3_512 => "SHA-3(512)",
         HashFunction::Blake2b => "BLAKE2b(512)",
+        HashFunction::Blake2s => "BLAKE2s(256)",
         HashFunction::Sm3 => "SM3",
         _ => return Err(lacks(NAME)),
     })

@@ -21,6 +21,10 @@ impl Authenticated {
         Self { context, construction: kind.construction(), ocb_tag_bytes: FULL_TAG_BYTES }
     }
 
+    fn needs_its_tag_first(&self) -> bool {
+        matches!(self.construction, Construction::GcmSiv(_) | Construction::Siv(_))
+    }
+
     #[inline]
     fn start_message(&mut self, nonce: &[u8], aad: &[u8], message_bytes: usize, tag: &[u8]) -> Outcome {
         let (context, api) = (&self.context, self.context.api);
@@ -41,9 +45,14 @@ impl Authenticated {
         }
         // SAFETY: each buffer has the length that is passed, and each command gets what the manual asks for.
         unsafe {
-            // A GCM-SIV message leaves its own derived key in the handle.
-            if matches!(self.construction, Construction::GcmSiv(_)) {
+            // Such a message leaves its own state in the handle.
+            if self.needs_its_tag_first() {
                 api.check(context.control(GCRYCTL_RESET, null::<u8>(), 0))?;
+            }
+            // SIV's associated data comes before the nonce, and counts even if it is empty.
+            if matches!(self.construction, Construction::Siv(_)) {
+                api.check((api.cipher_authenticate)(context.object.handle, aad.as_ptr(), aad.len()))?;
+                return api.accepted((api.cipher_setiv)(context.object.handle, nonce.as_ptr(), nonce.len()), "nonce");
             }
             api.accepted((api.cipher_setiv)(context.object.handle, nonce.as_ptr(), nonce.len()), "nonce")?;
             if matches!(self.construction, Construction::Ccm(_)) {
@@ -79,7 +88,7 @@ impl Aead for Authenticated {
     fn open(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &[u8]) -> Outcome {
         self.start_message(nonce, aad, message.len(), tag)?;
         let (api, handle) = (self.context.api, self.context.object.handle);
-        if matches!(self.construction, Construction::GcmSiv(_)) {
+        if self.needs_its_tag_first() {
             // SAFETY: the command takes the tag and its length. Decrypting then checks it.
             api.check(unsafe { self.context.control(GCRYCTL_SET_DECRYPTION_TAG, tag.as_ptr(), tag.len()) })?;
             return self.context.process(message);

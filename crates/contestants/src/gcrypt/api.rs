@@ -3,11 +3,15 @@
 use std::{
     ffi::{c_char, c_int, c_uint, c_ulong, c_void},
     ptr::null,
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use ciphergauge_catalog::{Fault, Outcome};
 
-use crate::dynamic::{Handle, SharedLibrary, constants, from_c_string, functions};
+use crate::{
+    common::forbidden_by_fips,
+    dynamic::{Handle, SharedLibrary, constants, from_c_string, functions},
+};
 
 pub(super) const NAME: &str = "libgcrypt";
 
@@ -16,6 +20,7 @@ constants! {
     GCRYCTL_FINALIZE: c_int = 5;
     GCRYCTL_DISABLE_SECMEM: c_int = 37;
     GCRYCTL_INITIALIZATION_FINISHED: c_int = 38;
+    GCRYCTL_FIPS_MODE_P: c_int = 55;
     GCRYCTL_DISABLE_HWF: c_int = 63;
     GCRYCTL_SET_CCM_LENGTHS: c_int = 69;
     GCRYCTL_SET_SBOX: c_int = 73;
@@ -33,15 +38,21 @@ constants! {
     GCRY_CIPHER_MODE_POLY1305: c_int = 10;
     GCRY_CIPHER_MODE_OCB: c_int = 11;
     GCRY_CIPHER_MODE_XTS: c_int = 13;
+    GCRY_CIPHER_MODE_SIV: c_int = 15;
     GCRY_CIPHER_MODE_GCM_SIV: c_int = 16;
     GCRY_KDF_PBKDF2: c_int = 34;
     GCRY_KDF_SCRYPT: c_int = 48;
     GCRY_KDF_ARGON2: c_int = 64;
     GCRY_KDF_ARGON2ID: c_int = 2;
     GCRY_MD_FLAG_HMAC: c_uint = 2;
+    GCRY_MAC_CMAC_AES: c_int = 201;
+    GCRY_MAC_GMAC_AES: c_int = 401;
     GCRY_MAC_POLY1305: c_int = 501;
     GPG_ERR_CODE_MASK: c_uint = 0xffff;
     GPG_ERR_CHECKSUM: c_uint = 10;
+    GCRY_STRONG_RANDOM: c_int = 1;
+    GCRY_ECC_CURVE25519: c_int = 1;
+    GCRY_ECC_CURVE448: c_int = 2;
     GPG_ERR_WEAK_KEY: c_uint = 43;
 }
 
@@ -70,14 +81,30 @@ functions! {
         fn md_reset(Handle);
         fn md_write(Handle, *const u8, usize);
         fn md_read(Handle, c_int) -> *mut u8;
+        fn md_extract(Handle, c_int, *mut u8, usize) -> c_uint;
         fn md_hash_buffer(c_int, *mut u8, *const u8, usize);
         fn mac_open(&mut Handle, c_int, c_uint, Handle) -> c_uint;
         fn mac_close(Handle);
         fn mac_ctl(Handle, c_int, *mut c_void, usize) -> c_uint;
         fn mac_setkey(Handle, *const u8, usize) -> c_uint;
+        fn mac_setiv(Handle, *const u8, usize) -> c_uint;
         fn mac_write(Handle, *const u8, usize) -> c_uint;
         fn mac_read(Handle, *mut u8, &mut usize) -> c_uint;
         fn kdf_derive(*const u8, usize, c_int, c_int, *const u8, usize, c_ulong, usize, *mut u8) -> c_uint;
+    }
+
+    PublicKeys {
+        fn randomize(*mut u8, usize, c_int);
+        fn sexp_build_array(&mut Handle, *mut usize, *const c_char, *mut Handle) -> c_uint;
+        fn sexp_release(Handle);
+        fn sexp_find_token(Handle, *const c_char, usize) -> Handle;
+        fn sexp_nth_data(Handle, c_int, &mut usize) -> *const u8;
+        fn pk_genkey(&mut Handle, Handle) -> c_uint;
+        fn pk_sign(&mut Handle, Handle, Handle) -> c_uint;
+        fn pk_verify(Handle, Handle, Handle) -> c_uint;
+        fn pk_encrypt(&mut Handle, Handle, Handle) -> c_uint;
+        fn pk_decrypt(&mut Handle, Handle, Handle) -> c_uint;
+        fn ecc_mul_point(c_int, *mut u8, *const u8, *const u8) -> c_uint;
     }
 
     /// From version 1.10. The buffers are the password, the salt, the secret and the associated data.
@@ -94,6 +121,19 @@ functions! {
 
 pub(super) const PREFIX: &str = "gcry_";
 
+/// A worker serves one library.
+static IS_IN_FIPS_MODE: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn is_in_fips_mode() -> bool {
+    IS_IN_FIPS_MODE.load(Ordering::Relaxed)
+}
+
+/// In FIPS mode it has errors of many kinds for what it forbids.
+#[cold]
+pub(super) fn unless_fips(fault: Fault) -> Fault {
+    if is_in_fips_mode() { forbidden_by_fips(NAME) } else { fault }
+}
+
 impl Api {
     /// Initialises the library without the hardware features in `disabled`, and gives its version too.
     pub fn start(library: &SharedLibrary, disabled: &[&str]) -> Result<(Self, String), String> {
@@ -109,10 +149,11 @@ impl Api {
         if !version.starts_with("1.") {
             return Err(format!("this is libgcrypt {version}; ciphergauge works with 1.8 and later 1.x"));
         }
-        // SAFETY: neither command takes a pointer.
+        // SAFETY: no command takes a pointer.
         unsafe {
             control(GCRYCTL_DISABLE_SECMEM, 0);
             control(GCRYCTL_INITIALIZATION_FINISHED, 0);
+            IS_IN_FIPS_MODE.store(control(GCRYCTL_FIPS_MODE_P, 0) != 0, Ordering::Relaxed);
         }
         Ok((api, version))
     }
@@ -133,7 +174,7 @@ impl Api {
         match error & GPG_ERR_CODE_MASK {
             0 => Ok(()),
             GPG_ERR_CHECKSUM => Err(Fault::Refused),
-            _ => Err(Fault::failed(format!("libgcrypt failed: {}", self.reason(error)))),
+            _ => Err(unless_fips(Fault::failed(format!("libgcrypt failed: {}", self.reason(error))))),
         }
     }
 
@@ -143,7 +184,7 @@ impl Api {
         if error == 0 {
             return Ok(());
         }
-        Err(Fault::unsupported(format!("libgcrypt does not take this {what} ({})", self.reason(error))))
+        Err(unless_fips(Fault::unsupported(format!("libgcrypt does not take this {what} ({})", self.reason(error)))))
     }
 
     #[cold]
@@ -156,7 +197,7 @@ impl Api {
 #[test]
 fn the_bindings_match_the_headers() {
     crate::headers::Headers::new(&["gcrypt.h"])
-        .declare(&[PREFIX], &[Api::SIGNATURES, Argon2::SIGNATURES])
+        .declare(&[PREFIX], &[Api::SIGNATURES, PublicKeys::SIGNATURES, Argon2::SIGNATURES])
         .define(CONSTANTS)
         .check();
 }

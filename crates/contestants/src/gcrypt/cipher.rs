@@ -44,6 +44,7 @@ fn name_and_mode(algorithm: &Algorithm) -> Option<(String, c_int)> {
             Construction::Ccm(cipher) => (block_cipher_name(cipher)?, GCRY_CIPHER_MODE_CCM),
             Construction::Ocb(cipher) => (block_cipher_name(cipher)?, GCRY_CIPHER_MODE_OCB),
             Construction::GcmSiv(cipher) => (block_cipher_name(cipher)?, GCRY_CIPHER_MODE_GCM_SIV),
+            Construction::Siv(cipher) => (block_cipher_name(cipher)?, GCRY_CIPHER_MODE_SIV),
             Construction::Dedicated => return None,
         },
         _ => return None,
@@ -85,7 +86,7 @@ impl Context {
         let (name, mut handle) = (CString::new(name).expect("a name has no NUL"), NONE);
         // SAFETY: the name is a C string. An unknown one becomes 0, which cannot be opened.
         if unsafe { (api.cipher_open)(&mut handle, (api.cipher_map_name)(name.as_ptr()), mode, 0) } != 0 {
-            return Err(lacks("this build of libgcrypt"));
+            return Err(unless_fips(lacks("this build of libgcrypt")));
         }
         let transform = if direction == Direction::Encrypt { api.cipher_encrypt } else { api.cipher_decrypt };
         let (object, lengths, algorithm) =

@@ -16,6 +16,10 @@ pub(super) fn derivation(api: &'static Api, library: &SharedLibrary, kdf: Kdf) -
         Kdf::Scrypt { n, r: 8, p } if n <= c_int::MAX as u64 => (GCRY_KDF_SCRYPT, n as c_int, p),
         Kdf::Scrypt { .. } => return Err(Fault::unsupported("libgcrypt's scrypt has only r = 8, and n below 2^31")),
         Kdf::Argon2id { memory_kib, passes, lanes } => return argon2id(api, library, [passes, memory_kib, lanes]),
+        Kdf::Bcrypt { .. } => return Err(crate::common::lacks(NAME)),
+        Kdf::Hkdf { .. } => {
+            return Err(Fault::unsupported("libgcrypt has HKDF from 1.11, and ciphergauge does not call it"));
+        }
     };
     Ok(Box::new(move |Password { password, salt, .. }: Password<'_>, output: &mut [u8]| {
         // SAFETY: each buffer has the length that is given for it.

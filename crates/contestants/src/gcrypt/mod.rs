@@ -6,9 +6,12 @@ mod api;
 mod cipher;
 mod hash;
 mod kdf;
+mod keys;
+mod ml_kem;
 
 use api::{Api, NAME};
-use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Outcome};
+use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme};
+use ciphergauge_platform::Package;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
 use crate::dynamic::{Native, SharedLibrary};
@@ -17,7 +20,8 @@ pub(crate) const NATIVE: Native = Native {
     title: "libgcrypt",
     symbol: "gcry_cipher_open",
     file_names: &["libgcrypt.so.20", "libgcrypt.20.dylib", "libgcrypt-20.dll"],
-    package: "libgcrypt (Debian: libgcrypt20)",
+    versions: 0..1,
+    package: Package::new("it", ["libgcrypt20", "libgcrypt", "libgcrypt", "libgcrypt", "libgcrypt"]),
     adapt,
 };
 
@@ -65,6 +69,13 @@ impl Adapter for Gcrypt {
         Identity { name: NAME.into(), version: self.version.clone(), file: self.library.file_of(NATIVE.symbol) }
     }
 
+    fn key_instance(&self, scheme: PublicKeyScheme) -> Outcome<KeyInstance> {
+        match scheme {
+            PublicKeyScheme::MlKem(set) => ml_kem::instance(self.api, &self.library, set),
+            _ => keys::instance(self, scheme),
+        }
+    }
+
     fn derivation(&self, kdf: Kdf) -> Outcome<Box<dyn Derivation>> {
         kdf::derivation(self.api, &self.library, kdf)
     }
@@ -74,7 +85,10 @@ impl Adapter for Gcrypt {
         Ok(match *algorithm {
             Algorithm::Hash(function) => Instance::Hash(Box::new(hash::Digest::new(self.api, function, false)?)),
             Algorithm::Hmac(function) => Instance::Mac(Box::new(hash::Digest::new(self.api, function, true)?)),
-            Algorithm::Poly1305 => Instance::Mac(Box::new(hash::Poly1305::new(self.api)?)),
+            Algorithm::Shake(sponge) => Instance::Hash(Box::new(hash::Digest::shake(self.api, sponge)?)),
+            Algorithm::Poly1305 | Algorithm::AesCmac { .. } | Algorithm::AesGmac { .. } => {
+                Instance::Mac(Box::new(hash::OtherMac::new(self.api, algorithm)?))
+            }
             Algorithm::Aead(kind) => Instance::Aead(Box::new(aead::Authenticated::new(context()?, kind))),
             _ => Instance::Cipher(Box::new(context()?)),
         })

@@ -34,7 +34,7 @@ functions! {
     }
 
     Version {
-        fn mbedtls_version_get_number() -> c_uint;
+        fn version_get_number() -> c_uint;
     }
 
     Lifetime {
@@ -242,7 +242,7 @@ fn the_bindings_match_the_headers() {
     });
     headers
         .fit(&["mbedtls_md_context_t"], CONTEXT_BYTES)
-        .declare(&[""], &[Version::SIGNATURES])
+        .declare(&["mbedtls_"], &[Version::SIGNATURES])
         .declare(&["mbedtls_pkcs5_"], &[Pkcs5::SIGNATURES])
         .define(CONSTANTS)
         .hold(directions)

@@ -17,6 +17,7 @@ struct Authenticated {
     api: &'static Api,
     context: Memory,
     authenticator: Authenticator,
+    finish: Finish,
     transform: Transform,
     nonce: Nonce,
     lengths: Lengths,
@@ -27,8 +28,14 @@ pub(super) fn instance(nettle: &Nettle, kind: AeadCipher) -> Outcome<Instance> {
     let (library, algorithm) = (&nettle.library, Algorithm::Aead(kind));
     let prefix = &match kind {
         AeadCipher::AesGcm { key_bits } => format!("nettle_gcm_aes{key_bits}_"),
+        AeadCipher::AesCcm { .. } if !nettle.is_version_3 => {
+            return Err(Fault::unsupported("the arguments of Nettle 4's CCM have not been checked against a release"));
+        }
         AeadCipher::AesCcm { key_bits } => format!("nettle_ccm_aes{key_bits}_"),
         AeadCipher::ChaCha20Poly1305 => "nettle_chacha_poly1305_".into(),
+        AeadCipher::AesSiv { .. } | AeadCipher::AesGcmSiv { .. } => {
+            return Err(Fault::unsupported("ciphergauge does not call this algorithm in Nettle"));
+        }
         AeadCipher::AesOcb { .. } => {
             return Err(Fault::unsupported("Nettle has OCB from 3.9, and ciphergauge does not call it"));
         }
@@ -43,6 +50,11 @@ pub(super) fn instance(nettle: &Nettle, kind: AeadCipher) -> Outcome<Instance> {
         api: nettle.api,
         context: Memory::new(CONTEXT_BYTES),
         authenticator: Authenticator::load_family(library, prefix).map_err(Fault::unsupported)?,
+        finish: Finish::new(
+            nettle,
+            Tag::load_family(library, prefix).map_err(Fault::unsupported)?.digest,
+            FULL_TAG_BYTES,
+        ),
         transform: Transform::load_family(library, prefix).map_err(Fault::unsupported)?,
         nonce: nonce.map_err(Fault::unsupported)?,
         lengths: Lengths::of(&algorithm),
@@ -90,7 +102,7 @@ impl Authenticated {
         // SAFETY: each buffer has the length that is passed.
         unsafe {
             transform(self.context.handle(), length, output, input);
-            (self.authenticator.digest)(self.context.handle(), tag.len(), tag.as_mut_ptr());
+            self.finish.call(self.context.handle(), tag);
         }
         Ok(())
     }

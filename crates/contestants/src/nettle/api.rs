@@ -15,6 +15,43 @@ pub(super) struct Nettle {
     pub library: SharedLibrary,
     pub api: &'static Api,
     pub version: String,
+    pub is_version_3: bool,
+}
+
+/// A `*_digest` function, as version 3 declares it.
+pub(super) type DigestFunction = unsafe extern "C" fn(Handle, usize, *mut u8);
+
+/// Ends a message. Version 4 dropped the length, and always gives the whole digest.
+#[derive(Clone, Copy)]
+pub(super) enum Finish {
+    Truncating(DigestFunction),
+    Whole(unsafe extern "C" fn(Handle, *mut u8), usize),
+}
+
+impl Finish {
+    pub fn new(nettle: &Nettle, function: DigestFunction, digest_bytes: usize) -> Self {
+        // SAFETY: that is its true type in version 4.
+        let whole = unsafe { std::mem::transmute::<DigestFunction, unsafe extern "C" fn(Handle, *mut u8)>(function) };
+        if nettle.is_version_3 { Self::Truncating(function) } else { Self::Whole(whole, digest_bytes) }
+    }
+
+    /// # Safety
+    /// The context is the function's own, and `digest` is no longer than the whole.
+    #[inline]
+    pub unsafe fn call(self, context: Handle, digest: &mut [u8]) {
+        // SAFETY: the caller's promise; no digest has more than 64 bytes.
+        unsafe {
+            match self {
+                Self::Truncating(finish) => finish(context, digest.len(), digest.as_mut_ptr()),
+                Self::Whole(finish, bytes) if bytes == digest.len() => finish(context, digest.as_mut_ptr()),
+                Self::Whole(finish, _) => {
+                    let mut whole = [0; 64];
+                    finish(context, whole.as_mut_ptr());
+                    digest.copy_from_slice(&whole[..digest.len()]);
+                }
+            }
+        }
+    }
 }
 
 /// Room for any context that has no descriptor to give its size.
@@ -46,8 +83,23 @@ pub(crate) struct HashDescriptor {
     block_size: c_uint,
     pub init: unsafe extern "C" fn(Handle),
     pub update: unsafe extern "C" fn(Handle, usize, *const u8),
-    pub digest: unsafe extern "C" fn(Handle, usize, *mut u8),
+    pub digest: DigestFunction,
 }
+
+/// `struct nettle_mac`.
+#[repr(C)]
+pub(super) struct MacDescriptor {
+    name: *const c_char,
+    pub context_size: c_uint,
+    pub digest_size: c_uint,
+    pub key_size: c_uint,
+    pub set_key: KeyFunction,
+    pub update: unsafe extern "C" fn(Handle, usize, *const u8),
+    pub digest: DigestFunction,
+}
+
+// SAFETY: a descriptor is constant.
+unsafe impl Sync for MacDescriptor {}
 
 // SAFETY: a descriptor is constant.
 unsafe impl Sync for HashDescriptor {}
@@ -79,9 +131,22 @@ functions! {
         fn chacha_set_nonce(Handle, *const u8);
         fn chacha_set_counter(Handle, *const u8);
         fn chacha_crypt(Handle, usize, *mut u8, *const u8);
+        fn memeql_sec(*const u8, *const u8, usize) -> c_int;
+    }
+
+    /// With any hash. Version 4 dropped these.
+    AnyHmac {
         fn hmac_set_key(Handle, Handle, Handle, *const HashDescriptor, usize, *const u8);
         fn hmac_digest(Handle, Handle, Handle, *const HashDescriptor, usize, *mut u8);
-        fn memeql_sec(*const u8, *const u8, usize) -> c_int;
+    }
+
+    HmacKey {
+        fn set_key(Handle, usize, *const u8);
+    }
+
+    /// From version 3.7: the output, the password, the scheme, the cost and the salt.
+    Bcrypt {
+        fn blowfish_bcrypt_hash(*mut u8, usize, *const u8, usize, *const u8, c_int, *const u8) -> c_int;
     }
 
     /// A block cipher without a descriptor, or the middle of an authenticated cipher.
@@ -113,6 +178,10 @@ functions! {
     Authenticator {
         fn set_key(Handle, *const u8);
         fn update(Handle, usize, *const u8);
+    }
+
+    /// See [`Finish`].
+    Tag {
         fn digest(Handle, usize, *mut u8);
     }
 
@@ -144,9 +213,8 @@ fn the_bindings_match_the_headers() {
         "nettle_set_key_func *) nullptr, \"vpc\"",
         "nettle_hash_init_func *) nullptr, \"vp\"",
         "nettle_hash_update_func *) nullptr, \"vp8c\"",
-        "nettle_hash_digest_func *) nullptr, \"vp8m\"",
     ];
-    crate::headers::Headers::new(&[
+    let files = [
         "nettle/arctwo.h",
         "nettle/blowfish.h",
         "nettle/cbc.h",
@@ -162,8 +230,13 @@ fn the_bindings_match_the_headers() {
         "nettle/pbkdf2.h",
         "nettle/version.h",
         "nettle/xts.h",
-    ])
-    .declare(&[""], &[Version::SIGNATURES, Api::SIGNATURES])
+    ];
+    let matches = |call: &str| format!("matches(({})", call.replace('8', &size_of::<usize>().to_string()));
+    let of_every_version = |headers: crate::headers::Headers| {
+        headers
+    .declare(&[""], &[Version::SIGNATURES, Api::SIGNATURES, Bcrypt::SIGNATURES])
+    .declare(&["hmac_sha1_", "hmac_sha256_", "hmac_sha384_"], &[HmacKey::SIGNATURES])
+    .hold(layout!(MacDescriptor, "nettle_mac": context_size, digest_size, key_size, set_key, update, digest))
     .declare(&["des_", "des3_", "blowfish_", "arctwo_"], &[Transform::SIGNATURES])
     .declare(&["cbc_aes128_", "cbc_aes192_", "cbc_aes256_"], &[AesCbc::SIGNATURES])
     .declare(&["pbkdf2_hmac_"], &[Pbkdf2::SIGNATURES])
@@ -173,8 +246,19 @@ fn the_bindings_match_the_headers() {
     .declare(&["chacha_poly1305_"], &[Authenticator::SIGNATURES, Transform::SIGNATURES, ChaChaNonce::SIGNATURES])
     .fit(&["des3_ctx", "blowfish_ctx", "arctwo_ctx", "chacha_ctx", "xts_aes256_key"], CONTEXT_BYTES)
     .fit(&["gcm_aes256_ctx", "ccm_aes256_ctx", "chacha_poly1305_ctx"], CONTEXT_BYTES)
-    .hold(calls.map(|call| format!("matches(({})", call.replace('8', &size_of::<usize>().to_string()))))
+    .hold(calls.map(matches))
     .hold(layout!(CipherDescriptor, "nettle_cipher": context_size, set_encrypt_key, set_decrypt_key, encrypt, decrypt))
     .hold(layout!(HashDescriptor, "nettle_hash": context_size, digest_size, init, update, digest))
-    .check();
+    };
+    of_every_version(crate::headers::Headers::new(&files))
+        .declare(&[""], &[AnyHmac::SIGNATURES])
+        .declare(&[&gcm[..], &ccm, &["chacha_poly1305_"]].concat(), &[Tag::SIGNATURES])
+        .hold([matches("nettle_hash_digest_func *) nullptr, \"vp8m\"")])
+        .check();
+    if let Some(prefix) = crate::headers::prefix_of("NETTLE_4") {
+        let digests = ["(nettle_hash_digest_func *) nullptr", "gcm_aes128_digest", "chacha_poly1305_digest"];
+        of_every_version(crate::headers::Headers::new(&files).searching(prefix + "/include"))
+            .hold(digests.map(|digest| format!("matches({digest}, \"vpm\")")))
+            .check();
+    }
 }

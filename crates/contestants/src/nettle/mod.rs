@@ -1,4 +1,4 @@
-//! Nettle 3.6 and later 3.x. Its functions return no errors and abort on bad lengths, so those are checked first.
+//! Nettle from 3.6 to 4.x. Its functions return no errors and abort on bad lengths, so those are checked first.
 #![allow(unsafe_code)]
 
 mod aead;
@@ -6,9 +6,16 @@ mod api;
 mod block;
 mod cipher;
 mod hash;
+mod hogweed;
+mod kdf;
+mod keys;
+mod mac;
 
 use api::{Api, NAME, Nettle, Version};
-use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, Outcome};
+use ciphergauge_catalog::{
+    Algorithm, Derivation, Direction, Fault, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme,
+};
+use ciphergauge_platform::Package;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
 use crate::{
@@ -19,8 +26,9 @@ use crate::{
 pub(crate) const NATIVE: Native = Native {
     title: "Nettle",
     symbol: "nettle_version_major",
-    file_names: &["libnettle.so.8", "libnettle.8.dylib", "libnettle-8.dll"],
-    package: "Nettle 3 (Debian: libnettle8)",
+    file_names: &["libnettle.so.#", "libnettle.#.dylib", "libnettle-#.dll"],
+    versions: 8..10,
+    package: Package::new("it", ["nettle-dev", "nettle", "nettle", "nettle", "nettle"]),
     adapt,
 };
 const MASK_VARIABLE: &str = "NETTLE_FAT_OVERRIDE";
@@ -29,11 +37,12 @@ fn adapt(library: SharedLibrary) -> Opened {
     let functions = Version::load(&library)?;
     // SAFETY: neither takes an argument.
     let (major, minor) = unsafe { ((functions.nettle_version_major)(), (functions.nettle_version_minor)()) };
-    if major != 3 || minor < 6 {
-        return Err(format!("this is Nettle {major}.{minor}; ciphergauge works with 3.6 and later 3.x"));
+    // Each major version changes its functions' arguments, so an unknown one cannot be tried.
+    if !((3, 6)..(5, 0)).contains(&(major, minor)) {
+        return Err(format!("this is Nettle {major}.{minor}; ciphergauge works with 3.6 to 4.x"));
     }
     let api = Box::leak(Box::new(Api::load_family(&library, "nettle_")?));
-    Ok(Box::new(Nettle { library, api, version: format!("{major}.{minor}") }))
+    Ok(Box::new(Nettle { library, api, version: format!("{major}.{minor}"), is_version_3: major == 3 }))
 }
 
 /// The variable lists all that Nettle may use. On x86 that includes the vendor, by which it chooses its XOR.
@@ -62,7 +71,11 @@ impl Adapter for Nettle {
     }
 
     fn derivation(&self, kdf: Kdf) -> Outcome<Box<dyn Derivation>> {
-        hash::pbkdf2(self, kdf)
+        kdf::derivation(self, kdf)
+    }
+
+    fn key_instance(&self, scheme: PublicKeyScheme) -> Outcome<KeyInstance> {
+        keys::instance(self, scheme)
     }
 
     fn instance(&self, algorithm: &Algorithm, direction: Direction) -> Outcome<Instance> {
@@ -71,6 +84,11 @@ impl Adapter for Nettle {
             Algorithm::AesXts { key_bits } => cipher::xts(self, key_bits, direction),
             Algorithm::ChaCha20 => Ok(cipher::chacha20(self.api)),
             Algorithm::Aead(kind) => aead::instance(self, kind),
+            Algorithm::Hmac(function) if !self.is_version_3 => mac::hmac(self, function),
+            Algorithm::AesCmac { key_bits } => mac::cmac(self, key_bits),
+            Algorithm::Shake(_) | Algorithm::AesGmac { .. } => {
+                Err(Fault::unsupported("ciphergauge does not call this algorithm in Nettle"))
+            }
             Algorithm::Hash(function) | Algorithm::Hmac(function) => hash::instance(self, algorithm, function),
             _ => Err(lacks(NAME)),
         }

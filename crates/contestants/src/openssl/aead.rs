@@ -3,6 +3,7 @@
 use ciphergauge_catalog::{Aead, AeadCipher, Buffers, Cipher, Construction, Fault, Instance, Outcome};
 
 use super::context::Context;
+use crate::common::require_length;
 
 pub(super) fn instance(context: Context, kind: AeadCipher) -> Outcome<Instance> {
     Ok(Instance::Aead(Box::new(EvpAead { context, construction: kind.construction(), tag_bytes: None })))
@@ -18,6 +19,11 @@ struct EvpAead {
 impl EvpAead {
     #[inline]
     fn start_message(&mut self, nonce: &[u8], tag_bytes: usize) -> Outcome {
+        // Its nonce goes in as associated data, and a key serves only one message.
+        if matches!(self.construction, Construction::Siv(_)) {
+            self.context.renew_key();
+            return self.context.start(&[]);
+        }
         if self.tag_bytes != Some(tag_bytes) || self.context.iv_bytes() != nonce.len() {
             self.set_lengths(nonce.len(), tag_bytes)?;
         }
@@ -46,7 +52,12 @@ impl EvpAead {
     }
 
     #[inline]
-    fn authenticate(&mut self, aad: &[u8], message_bytes: usize) -> Outcome {
+    fn authenticate(&mut self, nonce: &[u8], aad: &[u8], message_bytes: usize) -> Outcome {
+        if matches!(self.construction, Construction::Siv(_)) {
+            // Releases differ on whether they leave out an empty part.
+            require_length(!aad.is_empty() && message_bytes > 0, "associated data or message")?;
+            return self.context.authenticate(aad).and_then(|()| self.context.authenticate(nonce));
+        }
         if matches!(self.construction, Construction::Ccm(_)) {
             self.context.announce_length(message_bytes)?;
         }
@@ -61,7 +72,7 @@ impl Aead for EvpAead {
 
     fn seal(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &mut [u8]) -> Outcome {
         self.start_message(nonce, tag.len())?;
-        self.authenticate(aad, message.len())?;
+        self.authenticate(nonce, aad, message.len())?;
         self.context.transform(message, true)?;
         self.context.get_tag(tag)
     }
@@ -69,7 +80,7 @@ impl Aead for EvpAead {
     fn open(&mut self, nonce: &[u8], aad: &[u8], message: Buffers<'_>, tag: &[u8]) -> Outcome {
         self.start_message(nonce, tag.len())?;
         self.context.expect_tag(tag)?;
-        self.authenticate(aad, message.len())?;
+        self.authenticate(nonce, aad, message.len())?;
         // CCM checks its tag in the update, and has no final call.
         let finish = !matches!(self.construction, Construction::Ccm(_));
         self.context.transform(message, finish).map_err(|_| Fault::Refused)

@@ -9,13 +9,21 @@ use std::{
 use ciphergauge_catalog::{Fault, Outcome};
 
 pub(super) use crate::dynamic::{Handle, NONE, Owned};
-use crate::dynamic::{SharedLibrary, constants, from_c_string, functions};
+use crate::{
+    common::forbidden_by_fips,
+    dynamic::{SharedLibrary, constants, from_c_string, functions},
+};
 
 constants! {
     EVP_PKEY_RSA: c_int = 6;
+    RSA_PKCS1_OAEP_PADDING: c_int = 4;
+    RSA_PKCS1_PSS_PADDING: c_int = 6;
+    RSA_PSS_SALTLEN_DIGEST: c_int = -1;
     EVP_PKEY_EC: c_int = 408;
     EVP_PKEY_X25519: c_int = 1034;
+    EVP_PKEY_X448: c_int = 1035;
     EVP_PKEY_ED25519: c_int = 1087;
+    EVP_PKEY_ED448: c_int = 1088;
 }
 
 /// `OSSL_PARAM`.
@@ -94,7 +102,8 @@ functions! {
         fn EVP_PKEY_CTX_new(Handle, Handle) -> Handle;
         fn EVP_PKEY_CTX_new_id(c_int, Handle) -> Handle;
         fn EVP_PKEY_CTX_free(Handle);
-        fn EVP_PKEY_CTX_ctrl_str(Handle, *const c_char, *const c_char) -> c_int;
+        fn OBJ_sn2nid(*const c_char) -> c_int;
+        fn EVP_MD_CTX_reset(Handle) -> c_int;
         fn EVP_PKEY_keygen_init(Handle) -> c_int;
         fn EVP_PKEY_keygen(Handle, &mut Handle) -> c_int;
         fn EVP_PKEY_sign_init(Handle) -> c_int;
@@ -113,12 +122,53 @@ functions! {
         fn EVP_DigestVerifyInit(Handle, &mut Handle, Handle, Handle, Handle) -> c_int;
         fn EVP_DigestVerify(Handle, *const u8, usize, *const u8, usize) -> c_int;
         fn PKCS5_PBKDF2_HMAC(*const u8, c_int, *const u8, c_int, c_int, Handle, c_int, *mut u8) -> c_int;
-        fn EVP_PBE_scrypt(*const u8, usize, *const u8, usize, u64, u64, u64, u64, *mut u8, usize) -> c_int;
     }
 }
 
 functions! {
-    /// Version 1.1.1.
+    /// BoringSSL lacks it.
+    TextSettings {
+        fn EVP_PKEY_CTX_ctrl_str(Handle, *const c_char, *const c_char) -> c_int;
+    }
+
+    /// LibreSSL lacks these two.
+    Scrypt {
+        fn EVP_PBE_scrypt(*const u8, usize, *const u8, usize, u64, u64, u64, u64, *mut u8, usize) -> c_int;
+    }
+
+    Xof {
+        fn EVP_DigestFinalXOF(Handle, *mut u8, usize) -> c_int;
+    }
+
+    /// BoringSSL, AWS-LC and LibreSSL have it.
+    Hkdf {
+        fn HKDF(*mut u8, usize, Handle, *const u8, usize, *const u8, usize, *const u8, usize) -> c_int;
+    }
+
+    /// BoringSSL and AWS-LC.
+    Fork {
+        fn EVP_AEAD_CTX_zero(Handle);
+        fn EVP_AEAD_CTX_init(Handle, Handle, *const u8, usize, usize, Handle) -> c_int;
+        fn EVP_AEAD_CTX_cleanup(Handle);
+        fn EVP_AEAD_CTX_seal_scatter(
+            Handle, *mut u8, *mut u8, &mut usize, usize, *const u8, usize, *const u8, usize, *const u8, usize, *const u8,
+            usize,
+        ) -> c_int;
+        fn EVP_AEAD_CTX_open_gather(
+            Handle, *mut u8, *const u8, usize, *const u8, usize, *const u8, usize, *const u8, usize,
+        ) -> c_int;
+        fn EVP_PKEY_CTX_set_signature_md(Handle, Handle) -> c_int;
+        fn EVP_PKEY_CTX_set_rsa_oaep_md(Handle, Handle) -> c_int;
+        fn EVP_PKEY_CTX_set_rsa_mgf1_md(Handle, Handle) -> c_int;
+        fn EVP_PKEY_CTX_set_rsa_padding(Handle, c_int) -> c_int;
+        fn EVP_PKEY_CTX_set_rsa_pss_saltlen(Handle, c_int) -> c_int;
+        fn EVP_PKEY_CTX_set_rsa_keygen_bits(Handle, c_int) -> c_int;
+        fn EVP_PKEY_CTX_set_ec_paramgen_curve_nid(Handle, c_int) -> c_int;
+    }
+}
+
+functions! {
+    /// Version 1.1.1, and the forks.
     Classic {
         fn EVP_get_cipherbyname(*const c_char) -> Handle;
         fn EVP_get_digestbyname(*const c_char) -> Handle;
@@ -135,6 +185,7 @@ functions! {
     Providers {
         fn OSSL_PROVIDER_try_load(Handle, *const c_char, c_int) -> Handle;
         fn OSSL_PROVIDER_set_default_search_path(Handle, *const c_char) -> c_int;
+        fn EVP_default_properties_is_fips_enabled(Handle) -> c_int;
         fn EVP_CIPHER_fetch(Handle, *const c_char, *const c_char) -> Handle;
         fn EVP_MD_fetch(Handle, *const c_char, *const c_char) -> Handle;
         fn EVP_MAC_fetch(Handle, *const c_char, *const c_char) -> Handle;
@@ -147,8 +198,13 @@ functions! {
         fn EVP_KDF_fetch(Handle, *const c_char, *const c_char) -> Handle;
         fn EVP_KDF_CTX_new(Handle) -> Handle;
         fn EVP_KDF_CTX_free(Handle);
+        fn EVP_KDF_CTX_set_params(Handle, *const Parameter) -> c_int;
         fn EVP_KDF_derive(Handle, *mut u8, usize, *const Parameter) -> c_int;
         fn EVP_PKEY_CTX_new_from_name(Handle, *const c_char, *const c_char) -> Handle;
+        fn EVP_PKEY_new_raw_private_key_ex(Handle, *const c_char, *const c_char, *const u8, usize) -> Handle;
+        fn EVP_PKEY_new_raw_public_key_ex(Handle, *const c_char, *const c_char, *const u8, usize) -> Handle;
+        fn EVP_PKEY_get_raw_private_key(Handle, *mut u8, &mut usize) -> c_int;
+        fn EVP_PKEY_get_raw_public_key(Handle, *mut u8, &mut usize) -> c_int;
         fn EVP_PKEY_encapsulate_init(Handle, *const Parameter) -> c_int;
         fn EVP_PKEY_encapsulate(Handle, *mut u8, &mut usize, *mut u8, &mut usize) -> c_int;
         fn EVP_PKEY_decapsulate_init(Handle, *const Parameter) -> c_int;
@@ -166,20 +222,27 @@ pub(super) struct Api {
     /// A build can leave some of them out, and its ciphers are still measured.
     keys: Result<KeyFunctions, String>,
     pub generation: Generation,
+    pub fork: Option<Fork>,
+    pub text_settings: Option<TextSettings>,
+    pub scrypt: Option<Scrypt>,
+    pub xof: Option<Xof>,
+    pub hkdf: Option<Hkdf>,
+    pub is_openssl: bool,
     banner: String,
     lacks_legacy_provider: bool,
 }
 
 impl Api {
     pub fn load(library: &SharedLibrary) -> Result<Self, String> {
-        const CHECKED: &str = "ciphergauge works with OpenSSL 1.1.1, 3.x and 4.x";
+        const CHECKED: &str = "ciphergauge works with OpenSSL 1.1.1 and later";
         let version = Version::load(library).map_err(|_| format!("this OpenSSL is older than 1.1; {CHECKED}"))?;
         // SAFETY: both take no pointers; the second returns a static string.
         let (number, banner) =
             unsafe { ((version.OpenSSL_version_num)(), from_c_string((version.OpenSSL_version)(0))) };
         let generation = match (number >> 28, number >> 12) {
-            (_, 0x10101) => Generation::Classic(Classic::load(library)?),
-            (3 | 4, _) => Generation::Providers(Providers::load(library)?),
+            // LibreSSL gives every release the number 2.
+            (_, 0x10101) | (2, _) => Generation::Classic(Classic::load(library)?),
+            (3.., _) => Generation::Providers(Providers::load(library)?),
             _ => return Err(format!("this is {banner}; {CHECKED}")),
         };
         let lacks_legacy_provider = match &generation {
@@ -190,6 +253,12 @@ impl Api {
             evp: Evp::load(library)?,
             keys: KeyFunctions::load(library),
             generation,
+            fork: Fork::load(library).ok(),
+            text_settings: TextSettings::load(library).ok(),
+            scrypt: Scrypt::load(library).ok(),
+            xof: Xof::load(library).ok(),
+            hkdf: Hkdf::load(library).ok(),
+            is_openssl: banner.starts_with("OpenSSL") && !banner.contains("compatible"),
             banner,
             lacks_legacy_provider,
         })
@@ -223,10 +292,24 @@ impl Api {
     }
 
     pub fn offered(&self, fetched: Handle) -> Outcome<Handle> {
+        let hint = if self.lacks_legacy_provider { ", and its legacy provider was not found" } else { "" };
+        self.offered_or(fetched, || {
+            format!("this build of {} does not have this algorithm{hint}", self.name_and_version().0)
+        })
+    }
+
+    /// `reason` is given unless FIPS mode may be the cause.
+    pub fn offered_or(&self, fetched: Handle, reason: impl FnOnce() -> String) -> Outcome<Handle> {
         fetched.found().ok_or_else(|| {
             self.take_error();
-            let hint = if self.lacks_legacy_provider { ", and its legacy provider was not found" } else { "" };
-            Fault::unsupported(format!("this build of OpenSSL does not have this algorithm{hint}"))
+            let is_fips = match &self.generation {
+                // SAFETY: null selects the default context.
+                Generation::Providers(providers) => unsafe {
+                    (providers.EVP_default_properties_is_fips_enabled)(NONE) != 0
+                },
+                Generation::Classic(_) => false,
+            };
+            if is_fips { forbidden_by_fips("OpenSSL") } else { Fault::unsupported(reason()) }
         })
     }
 
@@ -282,6 +365,21 @@ fn load_legacy_provider(providers: &Providers, named_path: Option<&Path>) -> boo
 }
 
 #[test]
+fn the_bindings_match_the_headers_of_the_forks() {
+    use crate::headers::{Headers, prefix_of};
+    let files = ["openssl/evp.h", "openssl/hkdf.h", "openssl/err.h", "openssl/hmac.h", "openssl/obj.h"];
+    let tables = [Fork::SIGNATURES, Hkdf::SIGNATURES, Scrypt::SIGNATURES];
+    for folder in ["/usr/include/android".into()].into_iter().chain(prefix_of("AWS_LC").map(|it| it + "/include")) {
+        let headers = Headers::new(&files).searching(folder).fit(&["EVP_AEAD_CTX"], super::fork_aead::CONTEXT_BYTES);
+        headers.declare(&[""], &tables).check();
+    }
+    if let Some(prefix) = prefix_of("LIBRESSL") {
+        let tables = [Evp::SIGNATURES, Classic::SIGNATURES, TextSettings::SIGNATURES, Hkdf::SIGNATURES];
+        Headers::new(&files[..4]).searching(prefix + "/include").declare(&[""], &tables).check();
+    }
+}
+
+#[test]
 fn the_bindings_match_the_headers() {
     crate::headers::Headers::new(&[
         "openssl/err.h",
@@ -291,12 +389,14 @@ fn the_bindings_match_the_headers() {
         "openssl/pem.h",
         "openssl/provider.h",
         "openssl/rand.h",
+        "openssl/rsa.h",
         "openssl/x509.h",
     ])
     .declare(
         &[""],
         &[Version::SIGNATURES, Evp::SIGNATURES, KeyFunctions::SIGNATURES, Classic::SIGNATURES, Providers::SIGNATURES],
     )
+    .declare(&[""], &[TextSettings::SIGNATURES, Scrypt::SIGNATURES, Xof::SIGNATURES])
     .hold([format!("sizeof(OSSL_PARAM) == {}", size_of::<Parameter>())])
     .define(CONSTANTS)
     .check();

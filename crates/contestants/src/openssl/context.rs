@@ -5,7 +5,7 @@ use std::{
     ptr::{null, null_mut},
 };
 
-use ciphergauge_catalog::{Algorithm, BlockCipher, Buffers, Cipher, Direction, Fault, Outcome};
+use ciphergauge_catalog::{AeadCipher, Algorithm, BlockCipher, Buffers, Cipher, Direction, Fault, Outcome};
 
 use super::{
     api::{Api, Handle, NONE, Owned},
@@ -49,7 +49,11 @@ impl Context {
             has_variable_key,
             key,
             key_is_new: false,
-            iv_bytes: algorithm.iv_bytes(),
+            iv_bytes: if matches!(algorithm, Algorithm::Aead(AeadCipher::AesSiv { .. })) {
+                0
+            } else {
+                algorithm.iv_bytes()
+            },
         };
         context.reset()?;
         if algorithm.needs_whole_blocks() {

@@ -1,16 +1,17 @@
-//! PBKDF2, scrypt and, from version 3.2, Argon2id.
+//! PBKDF2, scrypt, HKDF and, from version 3.2, Argon2id.
 
 use std::{ffi::c_int, ptr::null};
 
-use ciphergauge_catalog::{Derivation, Fault, Kdf, Outcome, Password, setting::LIBRARY};
+use ciphergauge_catalog::{Derivation, Fault, HashFunction, Kdf, Outcome, Password, setting::LIBRARY};
 
 use super::{
     api::{Api, Generation, NONE, Owned, Parameter},
     names,
 };
+use crate::common::lacks;
 
 pub(super) fn derivation(api: &'static Api, kdf: Kdf) -> Outcome<Box<dyn Derivation>> {
-    let keys = api.key_functions()?;
+    let (keys, absent) = (api.key_functions()?, || lacks(&api.name_and_version().0));
     match kdf {
         Kdf::Pbkdf2 { hash, iterations } => {
             let digest = api.digest(&names::of_hash(hash)?)?;
@@ -37,11 +38,16 @@ pub(super) fn derivation(api: &'static Api, kdf: Kdf) -> Outcome<Box<dyn Derivat
             }))
         }
         Kdf::Scrypt { n, r, p } => {
+            let scrypt = api.scrypt.as_ref().ok_or_else(absent)?;
+            if let Generation::Providers(functions) = &api.generation {
+                // SAFETY: the name is a C string, and the nulls select the defaults.
+                api.offered(unsafe { (functions.EVP_KDF_fetch)(NONE, c"SCRYPT".as_ptr(), null()) })?;
+            }
             Ok(Box::new(move |Password { password, salt, .. }: Password<'_>, output: &mut [u8]| {
                 // SAFETY: each buffer has the length that follows it.
                 let status = unsafe {
                     let (r, p, any_memory) = (r.into(), p.into(), u64::MAX);
-                    (keys.EVP_PBE_scrypt)(
+                    (scrypt.EVP_PBE_scrypt)(
                         password.as_ptr(),
                         password.len(),
                         salt.as_ptr(),
@@ -58,15 +64,60 @@ pub(super) fn derivation(api: &'static Api, kdf: Kdf) -> Outcome<Box<dyn Derivat
             }))
         }
         Kdf::Argon2id { memory_kib, passes, lanes } => argon2id(api, [memory_kib, passes, lanes]),
+        Kdf::Hkdf { hash } => hkdf(api, hash),
+        Kdf::Bcrypt { .. } => Err(absent()),
     }
 }
 
+fn hkdf(api: &'static Api, hash: HashFunction) -> Outcome<Box<dyn Derivation>> {
+    let name = names::of_hash(hash)?;
+    let digest = api.digest(&name)?;
+    let Generation::Providers(functions) = &api.generation else {
+        let derive = api.hkdf.as_ref().ok_or_else(|| Fault::unsupported("it is called in OpenSSL 3 and later"))?.HKDF;
+        return Ok(Box::new(
+            move |Password { password: key, salt, associated_data: info, .. }: Password<'_>, output: &mut [u8]| {
+                // SAFETY: each buffer has the length that follows it.
+                taken(api, unsafe {
+                    derive(
+                        output.as_mut_ptr(),
+                        output.len(),
+                        digest,
+                        key.as_ptr(),
+                        key.len(),
+                        salt.as_ptr(),
+                        salt.len(),
+                        info.as_ptr(),
+                        info.len(),
+                    )
+                })
+            },
+        ));
+    };
+    // SAFETY: the name is a C string, the nulls select the defaults, and the algorithm stays fetched.
+    let context = unsafe {
+        let kind = api.offered((functions.EVP_KDF_fetch)(NONE, c"HKDF".as_ptr(), null()))?;
+        Owned::new((functions.EVP_KDF_CTX_new)(kind), functions.EVP_KDF_CTX_free)?
+    };
+    // SAFETY: the list ends as it must, and the name outlives the call.
+    taken(api, unsafe {
+        (functions.EVP_KDF_CTX_set_params)(context.handle, [Parameter::text(c"digest", &name), Parameter::END].as_ptr())
+    })?;
+    Ok(Box::new(move |input: Password<'_>, output: &mut [u8]| {
+        let (context, info) = (&context, Parameter::bytes(c"info", input.associated_data));
+        let parameters =
+            [Parameter::bytes(c"key", input.password), Parameter::bytes(c"salt", input.salt), info, Parameter::END];
+        // SAFETY: the list ends as it must, and all that it points to outlives the call.
+        taken(api, unsafe {
+            (functions.EVP_KDF_derive)(context.handle, output.as_mut_ptr(), output.len(), parameters.as_ptr())
+        })
+    }))
+}
+
 fn argon2id(api: &'static Api, [memory_kib, passes, lanes]: [u32; 3]) -> Outcome<Box<dyn Derivation>> {
-    let too_old = || Fault::unsupported(format!("it takes OpenSSL 3.2 or later; {LIBRARY} adds such a copy"));
-    let Generation::Providers(functions) = &api.generation else { return Err(too_old()) };
+    let too_old = || format!("it takes OpenSSL 3.2 or later; {LIBRARY} adds such a copy");
+    let Generation::Providers(functions) = &api.generation else { return Err(Fault::unsupported(too_old())) };
     // SAFETY: the name is a C string, and the nulls select the defaults.
-    let kind = api.offered(unsafe { (functions.EVP_KDF_fetch)(NONE, c"ARGON2ID".as_ptr(), null()) });
-    let kind = kind.map_err(|_| too_old())?;
+    let kind = api.offered_or(unsafe { (functions.EVP_KDF_fetch)(NONE, c"ARGON2ID".as_ptr(), null()) }, too_old)?;
     Ok(Box::new(move |input: Password<'_>, output: &mut [u8]| {
         // SAFETY: the algorithm stays fetched.
         let context = Owned::new(unsafe { (functions.EVP_KDF_CTX_new)(kind) }, functions.EVP_KDF_CTX_free)?;

@@ -1,14 +1,19 @@
 //! A key in OpenSSL, and the context that is kept ready for one operation on it.
 
 use std::{
-    ffi::{CStr, CString, c_int, c_long},
+    ffi::{CStr, CString, c_char, c_int, c_long},
     ptr::{null, null_mut},
 };
 
-use ciphergauge_catalog::{Fault, KeyHolder, Keys, NistCurve, Operation, Outcome, PublicKeyScheme, setting::LIBRARY};
+use ciphergauge_catalog::{
+    Algorithm, Fault, KeyHolder, Keys, Operation, Outcome, PrimeCurve, PublicKeyScheme, setting::LIBRARY,
+};
 
 use super::{api::*, hash::EvpDigest};
-use crate::key_info::{unwrap_private, unwrap_public, wrap_private, wrap_public};
+use crate::{
+    common::filled,
+    key_info::{key_file, unwrap_private, unwrap_public, wrap_private, wrap_public},
+};
 
 pub(super) struct Holder {
     pub api: &'static Api,
@@ -25,7 +30,7 @@ pub(super) struct Holder {
 /// How a signature takes its message.
 pub(super) enum Method {
     OfDigest(EvpDigest, Vec<u8>),
-    /// Ed25519 and ML-DSA take the whole message, on a digest context that must be started again for each.
+    /// EdDSA, SM2 and the post-quantum ones take the whole message, on a digest context that must be started again for each.
     OfMessage(Owned),
 }
 
@@ -33,16 +38,17 @@ impl Holder {
     pub fn new(api: &'static Api, scheme: PublicKeyScheme) -> Outcome<Self> {
         let keys = api.key_functions()?;
         let (name, classic_number, setting) = match scheme {
-            PublicKeyScheme::Ecdsa { curve: NistCurve::P384, .. } => {
-                ("EC".into(), EVP_PKEY_EC, Some((c"ec_paramgen_curve", "P-384".into())))
+            PublicKeyScheme::Ecdsa { curve, .. } | PublicKeyScheme::Ecdh(curve) => {
+                let curve = if curve == PrimeCurve::P256 { "prime256v1" } else { curve.name() };
+                ("EC".into(), EVP_PKEY_EC, Some((c"ec_paramgen_curve", curve.into())))
             }
-            PublicKeyScheme::Ecdsa { .. } | PublicKeyScheme::EcdhP256 => {
-                ("EC".into(), EVP_PKEY_EC, Some((c"ec_paramgen_curve", "P-256".into())))
+            PublicKeyScheme::Rsa { bits, .. }
+            | PublicKeyScheme::RsaPss { bits, .. }
+            | PublicKeyScheme::RsaOaep { bits } => {
+                ("RSA".into(), EVP_PKEY_RSA, Some((c"rsa_keygen_bits", bits.to_string())))
             }
-            PublicKeyScheme::X25519 => (scheme.to_string(), EVP_PKEY_X25519, None),
-            PublicKeyScheme::Ed25519 => (scheme.to_string(), EVP_PKEY_ED25519, None),
-            PublicKeyScheme::MlKem(_) | PublicKeyScheme::MlDsa(_) => (scheme.to_string(), 0, None),
-            _ => ("RSA".into(), EVP_PKEY_RSA, scheme.rsa_bits().map(|bits| (c"rsa_keygen_bits", bits.to_string()))),
+            PublicKeyScheme::X25519MlKem768 => ("X25519MLKEM768".into(), 0, None),
+            _ => (scheme.to_string(), classic_number(scheme, api.fork.is_some()), None),
         };
         let name = CString::new(name).expect("a name has no NUL");
         // SAFETY: the name is a C string, and the nulls select the defaults.
@@ -52,10 +58,10 @@ impl Holder {
                 Generation::Providers(providers) => (providers.EVP_PKEY_CTX_new_from_name)(NONE, name.as_ptr(), null()),
             }
         };
-        let context = api.offered(context).map_err(|absent| match scheme.is_post_quantum() {
-            true => Fault::unsupported(format!("it takes OpenSSL 3.5 or later; {LIBRARY} adds such a copy")),
-            false => absent,
-        })?;
+        let context = match scheme.is_post_quantum() {
+            true => api.offered_or(context, || format!("it takes OpenSSL 3.5 or later; {LIBRARY} adds such a copy")),
+            false => api.offered(context),
+        }?;
         let owned = Owned::new(context, keys.EVP_PKEY_CTX_free)?;
         let method = match scheme.hash() {
             Some(hash) => Method::OfDigest(EvpDigest::new(api, hash)?, vec![0; hash.digest_bytes()]),
@@ -66,16 +72,67 @@ impl Holder {
         // SAFETY: the context is live.
         api.check(unsafe { (keys.EVP_PKEY_keygen_init)(context) }, "EVP_PKEY_keygen_init")?;
         setting.map_or(Ok(()), |(name, value): (_, String)| holder.set(context, name, &value))?;
+        // A name or a number is taken as a curve's even where the build lacks that curve.
+        let specimen = Algorithm::PublicKey(scheme).specimen().filter(|_| scheme.scalar_bytes().is_some());
+        if let Some(specimen) = specimen {
+            api.offered(holder.public_key(&specimen.pair.public).as_ref().map_or(NONE, |key| key.handle))?;
+        }
         Ok(holder)
     }
 
-    /// Sets an option as `openssl pkeyutl -pkeyopt` would, which works alike in every version.
+    /// Sets an option as `openssl pkeyutl -pkeyopt` would.
     pub fn set(&self, context: Handle, name: &CStr, value: &str) -> Outcome {
-        let value = CString::new(value).expect("a value has no NUL");
-        // SAFETY: the context is live, and both are C strings.
-        match unsafe { (self.keys.EVP_PKEY_CTX_ctrl_str)(context, name.as_ptr(), value.as_ptr()) } {
+        let text = CString::new(value).expect("a value has no NUL");
+        // SAFETY: the context is live, both texts are C strings, and a digest is a constant.
+        let status = unsafe {
+            match (&self.api.fork, &self.api.text_settings) {
+                (Some(fork), _) => match name.to_bytes() {
+                    b"digest" => (fork.EVP_PKEY_CTX_set_signature_md)(context, self.api.digest(&text)?),
+                    b"rsa_oaep_md" => (fork.EVP_PKEY_CTX_set_rsa_oaep_md)(context, self.api.digest(&text)?),
+                    b"rsa_mgf1_md" => (fork.EVP_PKEY_CTX_set_rsa_mgf1_md)(context, self.api.digest(&text)?),
+                    b"rsa_padding_mode" if value == "pss" => {
+                        (fork.EVP_PKEY_CTX_set_rsa_padding)(context, RSA_PKCS1_PSS_PADDING)
+                    }
+                    b"rsa_padding_mode" => (fork.EVP_PKEY_CTX_set_rsa_padding)(context, RSA_PKCS1_OAEP_PADDING),
+                    b"rsa_pss_saltlen" => (fork.EVP_PKEY_CTX_set_rsa_pss_saltlen)(
+                        context,
+                        value.parse().unwrap_or(RSA_PSS_SALTLEN_DIGEST),
+                    ),
+                    b"rsa_keygen_bits" => (fork.EVP_PKEY_CTX_set_rsa_keygen_bits)(context, value.parse().unwrap_or(0)),
+                    b"ec_paramgen_curve" => {
+                        (fork.EVP_PKEY_CTX_set_ec_paramgen_curve_nid)(context, (self.keys.OBJ_sn2nid)(text.as_ptr()))
+                    }
+                    _ => 0,
+                },
+                (None, Some(settings)) => (settings.EVP_PKEY_CTX_ctrl_str)(context, name.as_ptr(), text.as_ptr()),
+                (None, None) => 0,
+            }
+        };
+        match status {
             1.. => Ok(()),
-            _ => Err(Fault::unsupported(format!("OpenSSL does not take this {name:?}: {}", self.api.take_error()))),
+            _ => Err(Fault::unsupported(format!("the library does not take this {name:?}: {}", self.api.take_error()))),
+        }
+    }
+
+    /// The hybrid's keys have no wrapping, so they go in and out as they are.
+    fn raw_functions(&self) -> Option<&'static Providers> {
+        match &self.api.generation {
+            Generation::Providers(providers) if self.scheme == PublicKeyScheme::X25519MlKem768 => Some(providers),
+            _ => None,
+        }
+    }
+
+    fn raw_key(&self, import: RawImport, key: &[u8]) -> Option<Owned> {
+        // SAFETY: the name is a C string, the nulls select the defaults, and the key has the length that is passed.
+        let key = unsafe { import(NONE, c"X25519MLKEM768".as_ptr(), null(), key.as_ptr(), key.len()) };
+        self.api.take_error();
+        Owned::new(key, self.keys.EVP_PKEY_free).ok()
+    }
+
+    fn public_key(&self, public: &[u8]) -> Option<Owned> {
+        match self.raw_functions() {
+            Some(raw) => self.raw_key(raw.EVP_PKEY_new_raw_public_key_ex, public),
+            None => self.decoded(self.keys.d2i_PUBKEY, &wrap_public(self.scheme, public)),
         }
     }
 
@@ -137,11 +194,32 @@ impl Holder {
     }
 }
 
+/// Zero, which is no key's, for what came after version 1.1.1. BoringSSL and AWS-LC have numbers of their own.
+fn classic_number(scheme: PublicKeyScheme, is_fork: bool) -> c_int {
+    match (scheme, is_fork) {
+        (PublicKeyScheme::X25519, true) => 948,
+        (PublicKeyScheme::Ed25519, true) => 949,
+        (PublicKeyScheme::X25519, false) => EVP_PKEY_X25519,
+        (PublicKeyScheme::Ed25519, false) => EVP_PKEY_ED25519,
+        (PublicKeyScheme::X448, false) => EVP_PKEY_X448,
+        (PublicKeyScheme::Ed448, false) => EVP_PKEY_ED448,
+        _ => 0,
+    }
+}
+
+type RawImport = unsafe extern "C" fn(Handle, *const c_char, *const c_char, *const u8, usize) -> Handle;
 type Decoder = unsafe extern "C" fn(*mut Handle, &mut *const u8, c_long) -> Handle;
 
 impl KeyHolder for Holder {
     fn set_private(&mut self, keys: &Keys, operation: Operation) -> Outcome {
-        let key = self.decoded(self.keys.d2i_AutoPrivateKey, &wrap_private(self.scheme, keys));
+        let key = match self.raw_functions() {
+            Some(raw) => self.raw_key(raw.EVP_PKEY_new_raw_private_key_ex, &keys.private),
+            // Version 3.0 cannot work out the public half of an SM2 key, which signing needs.
+            None if self.scheme == PublicKeyScheme::Sm2 => {
+                self.decoded(self.keys.d2i_AutoPrivateKey, &key_file(self.scheme, keys))
+            }
+            None => self.decoded(self.keys.d2i_AutoPrivateKey, &wrap_private(self.scheme, keys)),
+        };
         self.ready(key.ok_or_else(|| Fault::failed("OpenSSL does not take this private key"))?, operation)
     }
 
@@ -160,7 +238,7 @@ impl KeyHolder for Holder {
     }
 
     fn set_public(&mut self, public: &[u8], operation: Operation) -> Outcome {
-        let key = self.decoded(self.keys.d2i_PUBKEY, &wrap_public(self.scheme, public)).ok_or(Fault::Refused)?;
+        let key = self.public_key(public).ok_or(Fault::Refused)?;
         if operation != Operation::Agree {
             return self.ready(key, operation);
         }
@@ -183,6 +261,17 @@ impl KeyHolder for Holder {
 
     fn generated(&mut self) -> Outcome<Keys> {
         let (keys, key) = (self.keys, self.key()?);
+        if let Some(raw) = self.raw_functions() {
+            let exported = |export: unsafe extern "C" fn(Handle, *mut u8, &mut usize) -> c_int, room| {
+                let mut bytes = Vec::new();
+                // SAFETY: the key is live, and the buffer has the length that follows it.
+                let status = filled(&mut bytes, room, |output, length| unsafe { export(key, output, length) });
+                self.api.check(status, "exporting the key").map(|()| bytes)
+            };
+            let private = exported(raw.EVP_PKEY_get_raw_private_key, self.scheme.private_key_bytes())?;
+            let public = exported(raw.EVP_PKEY_get_raw_public_key, self.scheme.public_key_bytes())?;
+            return Ok(Keys { private, public, seed: Vec::new() });
+        }
         // SAFETY: the key is live.
         let info = Owned::new(unsafe { (keys.EVP_PKEY2PKCS8)(key) }, keys.PKCS8_PRIV_KEY_INFO_free)?;
         let (private, public) =

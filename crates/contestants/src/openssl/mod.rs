@@ -1,10 +1,11 @@
-//! OpenSSL 1.1.1, 3.x and 4.x, through the EVP interface. Algorithms are fetched once, outside the timing.
+//! OpenSSL from 1.1.1 and its forks, through the EVP interface. Algorithms are fetched once, outside the timing.
 #![allow(unsafe_code)]
 
 mod aead;
 mod api;
 mod capabilities;
 mod context;
+mod fork_aead;
 mod hash;
 mod kdf;
 mod key_holder;
@@ -20,6 +21,7 @@ use api::Api;
 use ciphergauge_catalog::{
     Algorithm, Derivation, Direction, Endpoint, Fault, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme, TlsSetup,
 };
+use ciphergauge_platform::Package;
 use ciphergauge_worker::{Adapter, Identity, Opened, TlsStack};
 
 use crate::{
@@ -31,20 +33,46 @@ pub(crate) const NATIVE: Native = Native {
     title: "OpenSSL's libcrypto",
     symbol: "EVP_CipherInit_ex",
     file_names: &[
-        "libcrypto.so.4",
-        "libcrypto.so.3",
+        "libcrypto.so.#",
         "libcrypto.so.1.1",
-        "libcrypto.4.dylib",
-        "libcrypto.3.dylib",
+        "libcrypto.#.dylib",
         "libcrypto.1.1.dylib",
-        "libcrypto-4-x64.dll",
-        "libcrypto-3-x64.dll",
+        "libcrypto-#-x64.dll",
         "libcrypto-1_1-x64.dll",
-        "libcrypto-4-arm64.dll",
-        "libcrypto-3-arm64.dll",
+        "libcrypto-#-arm64.dll",
     ],
-    package: "OpenSSL (Debian: libssl3)",
+    versions: 3..10,
+    package: Package::new("OpenSSL", ["libssl-dev", "openssl-libs", "openssl", "libcrypto3", "openssl"]),
     adapt,
+};
+/// The name that its build for distributions has.
+pub(crate) const AWS_LC: Native = Native {
+    title: "shared AWS-LC",
+    file_names: &["libcrypto-awslc.so.#"],
+    versions: 0..10,
+    package: Package::new("it, or name its libcrypto as a library of your own", [""; 5]),
+    ..NATIVE
+};
+/// Debian has the copy that Android's tools use.
+pub(crate) const BORINGSSL: Native = Native {
+    title: "BoringSSL",
+    file_names: &[
+        "/usr/lib/x86_64-linux-gnu/android/libcrypto.so.0",
+        "/usr/lib/aarch64-linux-gnu/android/libcrypto.so.0",
+    ],
+    package: Package::new("it", ["android-libboringssl", "", "", "", ""]),
+    ..NATIVE
+};
+pub(crate) const LIBRESSL: Native = Native {
+    title: "LibreSSL",
+    file_names: &[
+        "libcrypto.so.#",
+        "/usr/lib/libressl/libcrypto.so.#",
+        "/opt/homebrew/opt/libressl/lib/libcrypto.#.dylib",
+    ],
+    versions: 50..70,
+    package: Package::new("it", ["", "", "libressl", "libressl", "libressl"]),
+    ..NATIVE
 };
 
 struct OpenSsl {
@@ -109,8 +137,12 @@ impl Adapter for OpenSsl {
     fn instance(&self, algorithm: &Algorithm, direction: Direction) -> Outcome<Instance> {
         match algorithm {
             Algorithm::Hash(function) => Ok(Instance::Hash(Box::new(hash::EvpDigest::new(self.api, *function)?))),
+            Algorithm::Shake(sponge) => hash::shake(self.api, *sponge),
             Algorithm::Hmac(function) => hash::hmac(self.api, *function),
-            Algorithm::Poly1305 => hash::poly1305(self.api),
+            Algorithm::Poly1305 | Algorithm::Kmac(_) | Algorithm::AesCmac { .. } | Algorithm::AesGmac { .. } => {
+                hash::other_mac(self.api, algorithm)
+            }
+            Algorithm::Aead(kind) if self.api.fork.is_some() => fork_aead::instance(&self.libcrypto, self.api, *kind),
             Algorithm::Aead(kind) => aead::instance(context::Context::new(self.api, algorithm, direction)?, *kind),
             _ => Ok(Instance::Cipher(Box::new(context::Context::new(self.api, algorithm, direction)?))),
         }

@@ -4,7 +4,7 @@ use std::ffi::CString;
 
 use ciphergauge_catalog::{AeadCipher, Algorithm, BlockCipher, Fault, HashFunction, Mode, Outcome};
 
-fn c_name(name: Option<String>) -> Outcome<CString> {
+pub(super) fn c_name(name: Option<String>) -> Outcome<CString> {
     name.and_then(|name| CString::new(name).ok())
         .ok_or_else(|| Fault::unsupported("OpenSSL does not have this algorithm"))
 }
@@ -28,7 +28,7 @@ pub(super) fn of_cipher(algorithm: &Algorithm) -> Outcome<CString> {
         )
         | Algorithm::AesXts { .. }
         | Algorithm::ChaCha20 => Some(algorithm.to_string()),
-        Algorithm::Aead(AeadCipher::XChaCha20Poly1305) => None,
+        Algorithm::Aead(AeadCipher::XChaCha20Poly1305 | AeadCipher::Aegis128L | AeadCipher::Aegis256) => None,
         Algorithm::Aead(aead) => Some(aead.to_string()),
         _ => None,
     })

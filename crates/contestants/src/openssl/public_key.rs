@@ -2,30 +2,16 @@
 
 use std::ffi::c_int;
 
-use ciphergauge_catalog::{Agreement, Class, Fault, Hash, Kem, KeyInstance, Outcome, PublicKeyScheme, Signature};
+use ciphergauge_catalog::{Agreement, Fault, Hash, Kem, KeyInstance, Outcome, PublicKeyScheme, Signature};
 
 use super::{
     api::{Api, Generation, Handle, NONE, Owned, Providers},
     key_holder::{Holder, Method},
 };
+use crate::common::{filled, of_its_class};
 
 pub(super) fn instance(api: &'static Api, scheme: PublicKeyScheme) -> Outcome<KeyInstance> {
-    let holder = Box::new(Holder::new(api, scheme)?);
-    Ok(match scheme.class() {
-        Class::Kem => KeyInstance::Kem(holder),
-        Class::Agreement => KeyInstance::Agreement(holder),
-        _ => KeyInstance::Signature(holder),
-    })
-}
-
-/// Gives `write` a buffer of `room` bytes and its length, and keeps as much as it says that it wrote.
-#[inline]
-fn filled(output: &mut Vec<u8>, room: usize, write: impl FnOnce(*mut u8, &mut usize) -> c_int) -> c_int {
-    let mut length = room;
-    output.resize(room, 0);
-    let status = write(output.as_mut_ptr(), &mut length);
-    output.truncate(length);
-    status
+    Holder::new(api, scheme).map(|holder| of_its_class(scheme, holder))
 }
 
 type Begin = unsafe extern "C" fn(Handle, &mut Handle, Handle, Handle, Handle) -> c_int;
@@ -33,9 +19,17 @@ type Begin = unsafe extern "C" fn(Handle, &mut Handle, Handle, Handle, Handle) -
 impl Holder {
     /// Gives the key's context. Naming the key again would look its algorithm up again.
     fn begin(&mut self, begin: Begin, context: Handle) -> Outcome<Handle> {
+        if !self.api.is_openssl {
+            // SAFETY: the context is live. The forks cannot start again on the key that they have.
+            unsafe { (self.keys.EVP_MD_CTX_reset)(context) };
+            self.has_begun = false;
+        }
         let (mut inner, key) = (NONE, if std::mem::replace(&mut self.has_begun, true) { NONE } else { self.key()? });
         // SAFETY: the context and any key are live, and it writes only the handle.
         self.api.check(unsafe { begin(context, &mut inner, NONE, NONE, key) }, "starting a signature")?;
+        if self.scheme == PublicKeyScheme::Sm2 && key.found().is_some() {
+            self.set(inner, c"distid", PublicKeyScheme::SM2_IDENTITY)?;
+        }
         Ok(inner)
     }
 
@@ -70,7 +64,8 @@ impl Holder {
 impl Signature for Holder {
     fn sign(&mut self, message: &[u8], signature: &mut Vec<u8>) -> Outcome {
         let (api, keys, ready) = (self.api, self.keys, self.context.handle);
-        let room = self.scheme.signature_bytes();
+        // Before version 3, and in the forks, ECDSA on P-521 asks for two bytes more than it can fill.
+        let room = self.scheme.signature_bytes().map(|bytes| bytes + 2);
         let (sign, context, input) = match &mut self.method {
             Method::OfDigest(hash, digest) => {
                 hash.digest(message, digest)?;
@@ -101,7 +96,7 @@ impl Signature for Holder {
 
 impl Kem for Holder {
     fn encapsulate(&mut self, ciphertext: &mut Vec<u8>, secret: &mut Vec<u8>) -> Outcome {
-        let (keys, context, mut secret_bytes) = (self.keys, self.context.handle, PublicKeyScheme::SECRET_BYTES);
+        let (keys, context, mut secret_bytes) = (self.keys, self.context.handle, self.scheme.secret_bytes());
         secret.resize(secret_bytes, 0);
         // SAFETY: the context is ready, and each buffer has the length that follows it.
         let write = |output, length: &mut usize| unsafe {
@@ -124,7 +119,7 @@ impl Kem for Holder {
 
     fn decapsulate(&mut self, ciphertext: &[u8], secret: &mut Vec<u8>) -> Outcome {
         let (decapsulate, room) = match self.kem_functions() {
-            Some(kem) => (kem.EVP_PKEY_decapsulate, PublicKeyScheme::SECRET_BYTES),
+            Some(kem) => (kem.EVP_PKEY_decapsulate, self.scheme.secret_bytes()),
             None => (self.keys.EVP_PKEY_decrypt, self.scheme.public_key_bytes()),
         };
         // SAFETY: the context is ready, and each buffer has the length that follows it.
@@ -137,7 +132,7 @@ impl Kem for Holder {
 impl Agreement for Holder {
     fn agree(&mut self, secret: &mut Vec<u8>) -> Outcome {
         // SAFETY: the context is ready, and the buffer has the length that follows it.
-        self.api.accepted(filled(secret, PublicKeyScheme::SECRET_BYTES, |output, length| unsafe {
+        self.api.accepted(filled(secret, self.scheme.secret_bytes(), |output, length| unsafe {
             (self.keys.EVP_PKEY_derive)(self.context.handle, output, length)
         }))
     }

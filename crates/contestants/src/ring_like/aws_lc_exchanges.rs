@@ -25,7 +25,8 @@ pub(super) fn instance(scheme: PublicKeyScheme) -> Outcome<KeyInstance> {
     let ml_kem = |set| KeyInstance::Kem(Box::new(MlKem { set, private: None, public: None }));
     Ok(match scheme {
         PublicKeyScheme::X25519 => agreeing(&agreement::X25519),
-        PublicKeyScheme::EcdhP256 => agreeing(&agreement::ECDH_P256),
+        PublicKeyScheme::ECDH_P256 => agreeing(&agreement::ECDH_P256),
+        PublicKeyScheme::Ecdh(ciphergauge_catalog::PrimeCurve::P384) => agreeing(&agreement::ECDH_P384),
         PublicKeyScheme::MlKem(MlKemSet::MlKem512) => ml_kem(&kem::ML_KEM_512),
         PublicKeyScheme::MlKem(MlKemSet::MlKem768) => ml_kem(&kem::ML_KEM_768),
         PublicKeyScheme::MlKem(MlKemSet::MlKem1024) => ml_kem(&kem::ML_KEM_1024),
@@ -167,7 +168,7 @@ impl KeyHolder for Oaep {
 impl Kem for Oaep {
     fn encapsulate(&mut self, ciphertext: &mut Vec<u8>, secret: &mut Vec<u8>) -> Outcome {
         let key = keyed(&self.public)?;
-        secret.resize(PublicKeyScheme::SECRET_BYTES, 0);
+        secret.resize(self.scheme.secret_bytes(), 0);
         ciphertext.resize(key.ciphertext_size(), 0);
         aws_lc_rs::rand::fill(secret).map_err(failed)?;
         key.encrypt(&OAEP_SHA256_MGF1SHA256, secret, ciphertext, None).map(drop).map_err(failed)

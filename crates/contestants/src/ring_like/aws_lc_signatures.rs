@@ -10,7 +10,7 @@ use aws_lc_rs::{
     },
 };
 use ciphergauge_catalog::{
-    Fault, HashFunction, KeyHolder, KeyInstance, Keys, MlDsaSet, NistCurve, Operation, Outcome, PublicKeyScheme,
+    Fault, HashFunction, KeyHolder, KeyInstance, Keys, MlDsaSet, Operation, Outcome, PrimeCurve, PublicKeyScheme,
     Signature, put,
 };
 

@@ -176,7 +176,7 @@ enum Signing<Padding, Curve> {
 macro_rules! signature_algorithms {
     ($scheme:expr) => {{
         use HashFunction::{Sha1, Sha256, Sha384, Sha512};
-        use NistCurve::{P256, P384};
+        use PrimeCurve::{P256, P384};
         use PublicKeyScheme::{Ecdsa, Ed25519, Rsa, RsaPss};
         use signature::*;
         let both = |signing: Signing, verifying: &'static dyn VerificationAlgorithm| Some((signing, verifying));

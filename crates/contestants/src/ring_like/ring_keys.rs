@@ -1,7 +1,7 @@
 //! The public-key algorithms of *ring*. It takes a public key only as bytes, so each call parses it again.
 
 use ciphergauge_catalog::{
-    Agreement, Fault, HashFunction, KeyHolder, KeyInstance, Keys, NistCurve, Operation, Outcome, PublicKeyScheme,
+    Agreement, Fault, HashFunction, KeyHolder, KeyInstance, Keys, Operation, Outcome, PrimeCurve, PublicKeyScheme,
     Signature, put,
 };
 use ring::{
@@ -14,10 +14,17 @@ use super::{keyed, refused};
 use crate::{common::lacks, key_info::unwrap_private};
 
 pub(super) fn instance(scheme: PublicKeyScheme) -> Outcome<KeyInstance> {
-    let agreeing = |curve| Ok(KeyInstance::Agreement(Box::new(Agreeing { curve, keys: Keys::default() })));
+    let agreeing = |curve| {
+        Ok(KeyInstance::Agreement(Box::new(Agreeing {
+            curve,
+            private_bytes: scheme.private_key_bytes(),
+            keys: Keys::default(),
+        })))
+    };
     match scheme {
         PublicKeyScheme::X25519 => agreeing(&agreement::X25519),
-        PublicKeyScheme::EcdhP256 => agreeing(&agreement::ECDH_P256),
+        PublicKeyScheme::ECDH_P256 => agreeing(&agreement::ECDH_P256),
+        PublicKeyScheme::Ecdh(PrimeCurve::P384) => agreeing(&agreement::ECDH_P384),
         _ => {
             let (signing, verifying) = super::signature_algorithms!(scheme).ok_or_else(|| lacks("ring"))?;
             let (private, public, document) = (None, Vec::new(), None);
@@ -123,6 +130,7 @@ impl Signature for Signer {
 /// Its public key is the peer's, or the one that was generated.
 struct Agreeing {
     curve: &'static agreement::Algorithm,
+    private_bytes: usize,
     keys: Keys,
 }
 
@@ -131,7 +139,7 @@ impl Agreeing {
     /// so a source that returns ours imports them, at the cost of a copy.
     #[allow(deprecated)]
     fn private(&self) -> Outcome<EphemeralPrivateKey> {
-        crate::common::require_length(self.keys.private.len() == PublicKeyScheme::SECRET_BYTES, "key")?;
+        crate::common::require_length(self.keys.private.len() == self.private_bytes, "key")?;
         let known = ring::test::rand::FixedSliceRandom { bytes: &self.keys.private };
         EphemeralPrivateKey::generate(self.curve, &known).map_err(failed)
     }
@@ -151,7 +159,7 @@ impl KeyHolder for Agreeing {
     fn generate(&mut self) -> Outcome {
         // One draw in 2^32 is no scalar of P-256.
         let mut draw = || {
-            self.keys.private.resize(PublicKeyScheme::SECRET_BYTES, 0);
+            self.keys.private.resize(self.private_bytes, 0);
             SystemRandom::new().fill(&mut self.keys.private).map_err(failed)?;
             self.private()
         };

@@ -48,6 +48,12 @@ functions! {
         fn crypto_pwhash_scryptsalsa208sha256_ll(*const u8, usize, *const u8, usize, u64, u32, u32, *mut u8, usize) -> c_int;
     }
 
+    /// From version 1.0.19.
+    Hkdf {
+        fn extract(*mut u8, *const u8, usize, *const u8, usize) -> c_int;
+        fn expand(*mut u8, usize, *const u8, usize, *const u8) -> c_int;
+    }
+
     /// Of SHA-2, HMAC or Poly1305.
     Digesting {
         fn statebytes() -> usize;
@@ -101,4 +107,15 @@ fn the_bindings_match_the_headers() {
         )
         .declare(&["crypto_aead_aes256gcm_"], &[Gcm::SIGNATURES])
         .check();
+}
+
+#[test]
+fn the_bindings_match_the_headers_of_a_newer_version() {
+    if let Some(prefix) = crate::headers::prefix_of("NEWER") {
+        crate::headers::Headers::new(&["sodium.h"])
+            .searching(prefix + "/include")
+            .declare(&["crypto_aead_aegis128l_", "crypto_aead_aegis256_"], &[Detached::SIGNATURES])
+            .declare(&["crypto_kdf_hkdf_sha256_", "crypto_kdf_hkdf_sha512_"], &[Hkdf::SIGNATURES])
+            .check();
+    }
 }

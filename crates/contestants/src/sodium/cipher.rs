@@ -77,10 +77,11 @@ pub(super) fn gcm(library: &SharedLibrary, algorithm: &Algorithm) -> Outcome<Ins
     })))
 }
 
-pub(super) fn with_poly1305(library: &SharedLibrary, algorithm: &Algorithm) -> Outcome<Instance> {
-    let prefix = format!("crypto_aead_{}_ietf_", algorithm.to_string().replace('-', ""));
+/// `variant` follows the algorithm's name in those of its functions.
+pub(super) fn detached(library: &SharedLibrary, algorithm: &Algorithm, variant: &str) -> Result<Instance, String> {
+    let prefix = format!("crypto_aead_{}_{variant}", algorithm.to_string().replace('-', ""));
     Ok(Instance::Aead(Box::new(Authenticated {
-        functions: Detached::load_family(library, &prefix).map_err(Fault::unsupported)?,
+        functions: Detached::load_family(library, &prefix)?,
         key: Memory::new(algorithm.key_bytes()),
         expand_key: None,
         lengths: Lengths::of(algorithm),

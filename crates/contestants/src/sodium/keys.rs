@@ -7,7 +7,7 @@ use ciphergauge_catalog::{
     Signature,
 };
 
-use super::api::{Curve25519, NAME, PasswordHashes, check, crypto_pwhash_ALG_ARGON2ID13};
+use super::api::{Curve25519, Hkdf, NAME, PasswordHashes, check, crypto_pwhash_ALG_ARGON2ID13};
 use crate::{
     common::{lacks, require_length},
     dynamic::SharedLibrary,
@@ -142,6 +142,32 @@ pub(super) fn derivation(library: &SharedLibrary, kdf: Kdf) -> Outcome<Box<dyn D
             })
         })),
         Kdf::Argon2id { .. } => Err(Fault::unsupported("libsodium's Argon2id has only one lane")),
-        Kdf::Pbkdf2 { .. } => Err(lacks(NAME)),
+        Kdf::Hkdf { hash } => {
+            let functions = Hkdf::load_family(library, &format!("crypto_kdf_hkdf_{}_", hash.name()))
+                .map_err(|_| Fault::unsupported("libsodium has HKDF from 1.0.19, with SHA-256 and SHA-512"))?;
+            Ok(Box::new(
+                move |Password { password: key, salt, associated_data: info, .. }: Password<'_>, output: &mut [u8]| {
+                    let mut extracted = [0; 64];
+                    // SAFETY: there is room for either digest, and each other buffer has the length that follows it.
+                    unsafe {
+                        check((functions.extract)(
+                            extracted.as_mut_ptr(),
+                            salt.as_ptr(),
+                            salt.len(),
+                            key.as_ptr(),
+                            key.len(),
+                        ))?;
+                        taken((functions.expand)(
+                            output.as_mut_ptr(),
+                            output.len(),
+                            info.as_ptr(),
+                            info.len(),
+                            extracted.as_ptr(),
+                        ))
+                    }
+                },
+            ))
+        }
+        Kdf::Pbkdf2 { .. } | Kdf::Bcrypt { .. } => Err(lacks(NAME)),
     }
 }

@@ -8,8 +8,10 @@ mod keys;
 
 use api::{Api, NAME, Sodium, Version};
 use ciphergauge_catalog::{
-    AeadCipher, Algorithm, Derivation, Direction, HashFunction, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme,
+    AeadCipher, Algorithm, Derivation, Direction, Fault, HashFunction, Instance, Kdf, KeyInstance, Outcome,
+    PublicKeyScheme,
 };
+use ciphergauge_platform::Package;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
 use crate::{
@@ -20,16 +22,9 @@ use crate::{
 pub(crate) const NATIVE: Native = Native {
     title: "libsodium",
     symbol: "sodium_version_string",
-    file_names: &[
-        "libsodium.so.26",
-        "libsodium.so.23",
-        "libsodium.26.dylib",
-        "libsodium.23.dylib",
-        "libsodium-26.dll",
-        "libsodium-23.dll",
-        "libsodium.dll",
-    ],
-    package: "libsodium (Debian: libsodium23)",
+    file_names: &["libsodium.so.#", "libsodium.#.dylib", "libsodium-#.dll", "libsodium.dll"],
+    versions: 23..32,
+    package: Package::new("it", ["libsodium-dev", "libsodium", "libsodium", "libsodium", "libsodium"]),
     adapt,
 };
 
@@ -67,7 +62,11 @@ impl Adapter for Sodium {
             Algorithm::ChaCha20 => Ok(cipher::chacha20(self.api)),
             Algorithm::Aead(AeadCipher::AesGcm { key_bits: 256 }) => cipher::gcm(&self.library, algorithm),
             Algorithm::Aead(AeadCipher::ChaCha20Poly1305 | AeadCipher::XChaCha20Poly1305) => {
-                cipher::with_poly1305(&self.library, algorithm)
+                cipher::detached(&self.library, algorithm, "ietf_").map_err(Fault::unsupported)
+            }
+            Algorithm::Aead(AeadCipher::Aegis128L | AeadCipher::Aegis256) => {
+                cipher::detached(&self.library, algorithm, "")
+                    .map_err(|_| Fault::unsupported("it takes libsodium 1.0.19 or later"))
             }
             Algorithm::Hash(Blake2b) => Ok(hash::blake2b(self.api)),
             Algorithm::Hash(Sha256 | Sha512) | Algorithm::Hmac(Sha256 | Sha512) | Algorithm::Poly1305 => {

@@ -11,6 +11,7 @@ use std::{
 use ciphergauge_catalog::{
     Algorithm, Direction, Endpoint, Fault, Instance, Outcome, Side, Tls, TlsKey, TlsSetup, TlsVersion, Wire,
 };
+use ciphergauge_platform::Package;
 use ciphergauge_worker::{Adapter, Identity, Opened, TlsStack};
 
 use super::{
@@ -24,7 +25,8 @@ pub(crate) const NATIVE: Native = Native {
     title: NAME,
     symbol: "gnutls_check_version",
     file_names: &["libgnutls.so.30", "libgnutls.30.dylib", "libgnutls-30.dll"],
-    package: "GnuTLS (Debian: libgnutls30)",
+    versions: 0..1,
+    package: Package::new("it", ["libgnutls28-dev", "gnutls", "gnutls", "gnutls", "gnutls"]),
     adapt,
 };
 

@@ -9,18 +9,25 @@ use std::{
 use ciphergauge_catalog::{
     Algorithm, Direction, Endpoint, Fault, Instance, Outcome, Side, Tls, TlsKey, TlsSetup, TlsVersion, Wire,
 };
+use ciphergauge_platform::Package;
 use ciphergauge_protocol::Job;
 use ciphergauge_worker::{Adapter, Identity, Opened, TlsStack};
 
 use super::{
-    c_list, newest, only_tls, require, suite_name,
+    c_list, newest, require, suite_name,
     transport::{self, TICKETS, over},
 };
 use crate::dynamic::{Handle, NONE, Native, Owned, SharedLibrary, constants, from_c_string, functions};
 
 const NAME: &str = "wolfSSL";
-pub(crate) const NATIVE: Native =
-    Native { title: NAME, symbol: "wolfSSL_lib_version", file_names: &[], package: "wolfSSL", adapt };
+pub(crate) const NATIVE: Native = Native {
+    title: NAME,
+    symbol: "wolfSSL_lib_version",
+    file_names: &["libwolfssl.so.#", "libwolfssl.#.dylib", "wolfssl.dll"],
+    versions: 32..64,
+    package: Package::new("it", ["libwolfssl-dev", "wolfssl", "wolfssl", "wolfssl", "wolfssl"]),
+    adapt,
+};
 
 constants! {
     WOLFSSL_CBIO_ERR_WANT_READ: c_int = -2;
@@ -75,6 +82,7 @@ functions! {
 struct WolfSsl {
     api: &'static Api,
     methods: Methods,
+    library: SharedLibrary,
     file: Option<PathBuf>,
     lacks_aes_instructions: bool,
 }
@@ -90,7 +98,7 @@ fn adapt(library: SharedLibrary) -> Opened {
     let file = library.file_of(NATIVE.symbol);
     let code = file.as_ref().filter(|_| cfg!(target_arch = "x86_64")).and_then(|file| std::fs::read(file).ok());
     let lacks_aes_instructions = code.is_some_and(|code| !code.windows(3).any(|bytes| bytes == AESKEYGENASSIST));
-    Ok(Box::new(WolfSsl { api, methods: Methods::load(&library)?, file, lacks_aes_instructions }))
+    Ok(Box::new(WolfSsl { api, methods: Methods::load(&library)?, library, file, lacks_aes_instructions }))
 }
 
 impl Adapter for WolfSsl {
@@ -100,16 +108,17 @@ impl Adapter for WolfSsl {
         Identity { name: NAME.into(), version, file: self.file.clone() }
     }
 
-    fn instance(&self, _: &Algorithm, _: Direction) -> Outcome<Instance> {
-        Err(only_tls())
+    fn instance(&self, algorithm: &Algorithm, direction: Direction) -> Outcome<Instance> {
+        crate::wolfcrypt::instance(&self.library, algorithm, direction)
     }
 
     fn tls(&self) -> Option<&dyn TlsStack> {
         Some(self)
     }
 
-    fn note(&self, _job: &Job) -> Option<String> {
-        self.lacks_aes_instructions.then(|| {
+    fn note(&self, job: &Job) -> Option<String> {
+        let uses_aes = job.algorithm.tls().is_some() || job.algorithm.to_string().starts_with("aes");
+        (self.lacks_aes_instructions && uses_aes).then(|| {
             "This wolfSSL was built without AES-NI, as Debian's is. One with --enable-intelasm is far faster.".into()
         })
     }

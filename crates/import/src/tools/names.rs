@@ -10,11 +10,34 @@ pub(super) fn in_catalog(name: &str) -> Option<String> {
 
 /// Our name for an algorithm, or else the tool's in lower case.
 pub(super) fn algorithm(written: &str) -> String {
-    public_key(written).or_else(|| in_catalog(written)).unwrap_or_else(|| written.to_lowercase())
+    let ours = public_key(written).or_else(|| in_catalog(written)).or_else(|| in_catalog(&respelled(written)?));
+    ours.unwrap_or_else(|| written.to_lowercase())
+}
+
+/// Spellings that put the parts of a name in another order, or count the output in bits.
+fn respelled(written: &str) -> Option<String> {
+    let plain = written.to_lowercase();
+    let mac = pattern!(r"^(?:([cg]mac)\(aes-?(\d{3})(?:-cbc)?\)|aes-([cg]mac)-(\d{3}))$");
+    if let Some(found) = mac.captures(&plain) {
+        let [kind, bits] = [1, 2].map(|part| found.get(part).or(found.get(part + 2)).map_or("", |it| it.as_str()));
+        return Some(format!("aes-{bits}-{kind}"));
+    }
+    if let Some(found) = pattern!(r"^((?:shake|kmac)-\d{3})\((\d+)\)$").captures(&plain) {
+        let bits = found[2].parse::<u32>().ok().filter(|bits| bits % 8 == 0)?;
+        return Some(format!("{}:bytes={}", &found[1], bits / 8));
+    }
+    pattern!(r"^(?:sm2_sig|(?:curve)?sm2-?(?:curvesm2|sm2p256v1))(?:-sm2p256v1)?$")
+        .is_match(&plain)
+        .then(|| "sm2".into())
 }
 
 /// A cipher in a mode, for tools that count both keys of XTS in `key_bits`. Our names count one.
 pub(super) fn with_key_size(cipher: &str, key_bits: u32, mode: &str) -> String {
+    if let Some(found) =
+        pattern!(r"^xchacha(12|20),aes$").captures(cipher).filter(|_| mode == "adiantum" && key_bits == 256)
+    {
+        return if &found[1] == "12" { "adiantum" } else { "adiantum-20" }.into();
+    }
     let bits = if mode.to_lowercase().starts_with("xts") { key_bits / 2 } else { key_bits };
     let sized = format!("{cipher}-{bits}-{mode}");
     in_catalog(&sized).or_else(|| in_catalog(&format!("{cipher}-{mode}"))).unwrap_or_else(|| sized.to_lowercase())

@@ -174,7 +174,7 @@ fn cryptsetup_iterates_once_for_each_block_of_its_key() {
 fn cryptsetup_keeps_adiantum_and_lists_a_row_that_was_commented_out() {
     let results =
         imported("xchacha20,aes-adiantum 256b 125.0 MiB/s 250.0 MiB/s\n# aes-xts 512b 40.0 MiB/s 41.0 MiB/s\n");
-    assert_eq!(summary(&results)[0], "xchacha20,aes-256-adiantum cryptsetup/kernel encrypt 65536 500000");
+    assert_eq!(summary(&results)[0], "adiantum-20 cryptsetup/kernel encrypt 65536 500000");
     assert_says(&warnings(&results), &["Skipped line 2: the figures there"]);
 }
 
@@ -237,4 +237,34 @@ fn output_that_is_not_read_is_refused_by_name_and_never_taken_for_a_table() {
     ] {
         assert_refused(text, &[tool, "does not read; "]);
     }
+}
+
+#[test]
+fn macs_and_sponges_get_the_catalogs_names_in_any_spelling() {
+    let botan = "Botan 3.6.1\n\
+        CMAC(AES-128) mac buffer size 1024 bytes: 976.5625 MiB/sec\n\
+        GMAC(AES-256) mac buffer size 1024 bytes: 976.5625 MiB/sec\n\
+        SHAKE-128(256) hash buffer size 1024 bytes: 976.5625 MiB/sec\n\
+        SHAKE-256(256) hash buffer size 1024 bytes: 976.5625 MiB/sec\n\
+        CMAC(Blowfish) mac buffer size 1024 bytes: 976.5625 MiB/sec\n\
+        SM2_Sig-sm2p256v1 SM3 1000 sign/sec; 1.00 ms/op (1000 ops in 1000 ms)\n\
+        ECDSA-secp256k1 SHA-256 1000 sign/sec; 1.00 ms/op (1000 ops in 1000 ms)\n\
+        SLH-DSA-SHA2-128f 100 sign/sec; 10.00 ms/op (100 ops in 1000 ms)\n";
+    let openssl = "type 16 bytes 64 bytes\ncmac(aes-128-cbc) 16000.00k 64000.00k\n\
+        sign verify sign/s verify/s\n 256 bits SM2 (CurveSM2) 0.0005s 0.0004s 2000.0 2500.0\n";
+    let names = |text| Vec::from_iter(imported(text).measurements.into_iter().map(|each| each.case.algorithm));
+    assert_eq!(
+        names(botan),
+        [
+            "aes-128-cmac",
+            "aes-256-gmac",
+            "shake128",
+            "shake256:bytes=32",
+            "cmac(blowfish)",
+            "sm2",
+            "ecdsa-secp256k1",
+            "slh-dsa-sha2-128f"
+        ]
+    );
+    assert_eq!(names(openssl), ["aes-128-cmac", "aes-128-cmac", "sm2", "sm2"]);
 }

@@ -47,7 +47,7 @@ impl KeyUser<'_> {
     pub fn encapsulate(&mut self, pair: &Keys, randomness: &[u8]) -> Result<(Vec<u8>, Vec<u8>), Trouble> {
         let job = Job { iv: randomness.into(), ..self.job(Operation::Encapsulate, &public_half(pair)) };
         let mut ciphertext = self.call(&job, &[])?;
-        let secret = ciphertext.split_off(ciphertext.len().saturating_sub(PublicKeyScheme::SECRET_BYTES));
+        let secret = ciphertext.split_off(ciphertext.len().saturating_sub(self.algorithm.secret_bytes()));
         Ok((ciphertext, secret))
     }
 

@@ -16,8 +16,8 @@ impl Checker {
         let output = self.evaluate(trial, trial.implementation, &trial.job(), calls)?;
         let mut has_second_opinion = self.confirm_keys(trial, calls, &output.bytes)?;
         if matches!(trial.operation, Operation::Verify | Operation::Decapsulate | Operation::Agree) {
-            has_second_opinion =
-                self.check_takes_anothers_output(trial)? || !trial.algorithm.known_answers().is_empty();
+            has_second_opinion = self.check_takes_anothers_output(trial)?
+                || trial.algorithm.known_answers().iter().any(|answer| !answer.output.is_empty());
         }
         Ok(Checked { has_second_opinion, notes: output.notes, connection: None })
     }
@@ -38,7 +38,7 @@ impl Checker {
                 self.judge(trial, "makes a signature", |user| user.accepts(&specimen.pair, &message, output, false))
             }
             Operation::Encapsulate => {
-                let (ciphertext, secret) = output.split_at(output.len().saturating_sub(PublicKeyScheme::SECRET_BYTES));
+                let (ciphertext, secret) = output.split_at(output.len().saturating_sub(algorithm.secret_bytes()));
                 self.require_fresh(ciphertext).ok_or_else(|| wrong("gave the same ciphertext twice"))?;
                 self.judge(trial, "makes a ciphertext", |user| {
                     Ok(user.decapsulate(&specimen.pair, ciphertext)? == secret)
@@ -125,7 +125,7 @@ impl Checker {
         if self.ciphertexts.contains_key(&key) {
             return Ok(());
         }
-        let signature = if trial.algorithm.known_answers().is_empty() {
+        let signature = if trial.algorithm.known_answers().is_empty() || specimen.output.is_empty() {
             let mut signers = self.references(trial.implementation).into_iter().chain([trial.implementation]);
             let signed =
                 signers.find_map(|signer| self.key_user(trial, signer).sign(&specimen.pair, &specimen.input).ok());

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use ciphergauge_contestants::MASKED_SUFFIX;
 use ciphergauge_results::{Case, Grade, Machine, Measurement, Results};
-use ciphergauge_runtimes::runtimes;
+use ciphergauge_runtimes::{packages, runtimes};
 use serde::Serialize;
 use verdict::{AES_PROBES, Evidence, Probe, SHA_PROBES, judge};
 pub use verdict::{Acceleration, Verdict};
@@ -102,8 +102,10 @@ pub fn diagnose(
         (finding.aes, finding.sha) = (verdict(AES_PROBES, &["aes"]), verdict(SHA_PROBES, &["sha", "sha2"]));
     }
     if names.is_empty() {
-        findings.extend(runtimes().into_iter().map(|(name, found)| Finding {
-            implementation: name.into(),
+        let runtimes = runtimes().into_iter().map(|(name, found)| (name.to_owned(), found)).chain(packages());
+        let unmet = Vec::from_iter(runtimes.filter(|(name, _)| findings.iter().all(|it| it.implementation != *name)));
+        findings.extend(unmet.into_iter().map(|(implementation, found)| Finding {
+            implementation,
             available: found.is_ok(),
             reason: found.err(),
             ..Finding::default()

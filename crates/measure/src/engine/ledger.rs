@@ -10,6 +10,7 @@ use ciphergauge_analysis::{
         IMPOSSIBLE_SPEED, MOST_BYTES_PER_NS, add_up_primitives, allow_for_the_clock, doubt_the_unsoaked, is_idle,
         relate,
     },
+    slow_builds::flag_slow_builds,
     statistics::{mean, quantile, sorted},
     summary::{ASSUMED_DRIFT, Conditions},
 };
@@ -72,6 +73,7 @@ impl Ledger {
             }),
             input,
             revision: plan.revision.clone(),
+            switches: Some(crate::switches::of_this_process()),
             ..Run::default()
         };
         if cfg!(debug_assertions) {
@@ -186,6 +188,7 @@ impl Ledger {
         let (mut measurements, are_baselines): (Vec<Measurement>, Vec<bool>) = measured.into_iter().unzip();
         doubt_the_unsoaked(&mut measurements);
         relate(&mut measurements, &self.spare_nulls);
+        flag_slow_builds(&mut measurements, &self.run, &self.results.machines[0]);
         add_up_primitives(&mut measurements, &self.primitives);
         for (measurement, is_baseline) in measurements.into_iter().zip(are_baselines) {
             match is_baseline {

@@ -25,7 +25,7 @@ impl Definition {
         if name.is_empty() || !name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_.".contains(c)) {
             return Err("the name may hold only lower-case letters, digits and - _ .".into());
         }
-        if let Ok(known) = name.parse::<Algorithm>() {
+        if let Some(known) = name.parse::<Algorithm>().ok().filter(|known| !known.yields_its_name()) {
             return Err(format!(
                 "the catalog already has this name, as {known}; drop the definition, or choose another name"
             ));

@@ -4,13 +4,26 @@ use std::{cell::Cell, fs::File, os::unix::fs::FileExt};
 
 use super::ThreadUsage;
 
+/// The most CPUs that Linux can be built for. It refuses a mask that is too short, and libc's own holds only 1,024.
+const MOST_CORES: usize = 8192;
+const WORD_BITS: usize = libc::c_ulong::BITS as usize;
+type Mask = [libc::c_ulong; MOST_CORES / WORD_BITS];
+
+fn cores_in(mask: &Mask) -> Vec<usize> {
+    (0..MOST_CORES).filter(|core| mask[core / WORD_BITS] >> (core % WORD_BITS) & 1 == 1).collect()
+}
+
+fn mask_of(cores: &[usize]) -> Mask {
+    let mut mask: Mask = [0; _];
+    cores.iter().filter(|core| **core < MOST_CORES).for_each(|core| mask[core / WORD_BITS] |= 1 << (core % WORD_BITS));
+    mask
+}
+
 pub fn allowed_cores() -> Vec<usize> {
-    // SAFETY: all zeros is an empty set, its true size is passed, and every index lies within it.
-    unsafe {
-        let mut set: libc::cpu_set_t = std::mem::zeroed();
-        libc::sched_getaffinity(0, size_of_val(&set), &mut set);
-        (0..libc::CPU_SETSIZE as usize).filter(|core| libc::CPU_ISSET(*core, &set)).collect()
-    }
+    let mut mask = mask_of(&[]);
+    // SAFETY: the mask's true size is passed.
+    unsafe { libc::sched_getaffinity(0, size_of_val(&mask), mask.as_mut_ptr().cast()) };
+    cores_in(&mask)
 }
 
 pub fn current_core() -> Option<usize> {
@@ -29,14 +42,9 @@ pub fn pin_current_thread(cores: &[usize]) -> bool {
 }
 
 pub fn pin_thread(thread: i32, cores: &[usize]) -> bool {
-    // SAFETY: as in `allowed_cores`.
-    unsafe {
-        let mut set: libc::cpu_set_t = std::mem::zeroed();
-        for core in cores.iter().filter(|core| **core < libc::CPU_SETSIZE as usize) {
-            libc::CPU_SET(*core, &mut set);
-        }
-        libc::sched_setaffinity(thread, size_of_val(&set), &set) == 0
-    }
+    let mask = mask_of(cores);
+    // SAFETY: the mask's true size is passed.
+    unsafe { libc::sched_setaffinity(thread, size_of_val(&mask), mask.as_ptr().cast()) == 0 }
 }
 
 /// A worker that preempted its parent on waking would leave the parent runnable, to cut in on the sample.
@@ -80,4 +88,9 @@ fn queued_ns(switches: u64) -> u64 {
     let ns = known.or_else(|| STATISTICS.with(read)).unwrap_or(0);
     LATEST.set(Some((switches, ns)));
     ns
+}
+
+#[test]
+fn a_mask_holds_cores_beyond_1024() {
+    assert_eq!(cores_in(&mask_of(&[0, 63, 64, 1023, 1024, 4095])), [0, 63, 64, 1023, 1024, 4095]);
 }

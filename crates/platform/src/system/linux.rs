@@ -92,9 +92,20 @@ fn core_file(core: usize, name: &str) -> Option<String> {
 
 /// Equal for cores of one design, and different for the big and little cores of a hybrid CPU.
 pub fn core_kind(core: usize) -> String {
-    let efficient = read("/sys/devices/cpu_atom/cpus").is_some_and(|list| list_holds(&list, core));
-    let part = core_file(core, MIDR).unwrap_or_default();
-    format!("{}{part}", if efficient { "efficiency" } else { "" })
+    hybrid_kind(core, read).to_owned() + &core_file(core, MIDR).unwrap_or_default()
+}
+
+/// Intel's performance cores have the empty name.
+fn hybrid_kind(core: usize, read: impl Fn(String) -> Option<String>) -> &'static str {
+    let holds = |unit: &str| read(format!("/sys/devices/{unit}/cpus")).is_some_and(|list| list_holds(&list, core));
+    let kinds = [("cpu_atom", "efficiency"), ("cpu_lowpower", "low-power efficiency")];
+    kinds.into_iter().find(|(unit, _)| holds(unit)).map_or("", |(_, kind)| kind)
+}
+
+#[test]
+fn low_power_cores_are_a_kind_of_their_own() {
+    let read = |path: String| Some(if path.contains("cpu_atom") { "6-13" } else { "14,15" }.to_owned());
+    assert_eq!([5, 6, 15].map(|core| hybrid_kind(core, read)), ["", "efficiency", "low-power efficiency"]);
 }
 
 /// Whether a list such as `0-3,8` holds `core`.

@@ -53,8 +53,15 @@ pub(super) fn reasons(advice: &PasswordAdvice) -> Vec<String> {
             Outcome::TooSlow => "It takes longer than the target".into(),
             Outcome::TooLarge => "It fills more memory than is allowed".into(),
             _ if !choice.kdf.meets_published_minimum() => "It is below OWASP's minimum".into(),
-            _ if matches!((choice.kdf, best.kdf), (Kdf::Pbkdf2 { .. }, Kdf::Scrypt { .. } | Kdf::Argon2id { .. })) => {
+            _ if matches!(
+                (choice.kdf, best.kdf),
+                (Kdf::Pbkdf2 { .. }, Kdf::Bcrypt { .. } | Kdf::Scrypt { .. } | Kdf::Argon2id { .. })
+            ) =>
+            {
                 "PBKDF2 needs no memory, so GPUs guess cheaply".into()
+            }
+            _ if matches!((choice.kdf, best.kdf), (Kdf::Bcrypt { .. }, Kdf::Scrypt { .. } | Kdf::Argon2id { .. })) => {
+                "bcrypt fills only 4 KiB, and reads only 72 bytes of a password".into()
             }
             _ if matches!((choice.kdf, best.kdf), (Kdf::Scrypt { .. }, Kdf::Argon2id { .. })) => {
                 "scrypt is the choice where there is no Argon2id".into()

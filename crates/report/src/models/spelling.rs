@@ -29,6 +29,13 @@ pub fn spelling(choice: &PasswordChoice) -> String {
             "node" => format!("crypto.scrypt: N={n} r={r} p={p} maxmem={allocated}"),
             _ => format!("$scrypt$ln={},r={r},p={p}", n.ilog2()),
         },
+        Kdf::Bcrypt { cost } => match library {
+            "rustcrypto" => format!("bcrypt::hash: cost={cost}"),
+            "nettle" => format!("blowfish_bcrypt_hash: log2rounds={cost}"),
+            "python" => format!("bcrypt.gensalt(rounds={cost})"),
+            _ => format!("$2b${cost:02}$"),
+        },
+        Kdf::Hkdf { .. } => choice.kdf.to_string(),
         Kdf::Pbkdf2 { hash, iterations } => {
             let digest = hash.name().to_uppercase();
             match library {

@@ -7,7 +7,7 @@ use ciphergauge_catalog::{Algorithm, Class, Operation, Standing};
 use ciphergauge_results::{Case, Estimate, Measurement};
 
 use super::{
-    machines,
+    exchanges, machines,
     names::{CallSize, Survey, doubt, operation, speed_in_words, standing},
     threads,
 };
@@ -40,6 +40,7 @@ pub fn write(survey: &Survey, document: &mut Document) {
     let has_tests = !survey.results.leaks.is_empty();
     let sentences = [
         at_most(4, fastest_algorithms(survey, &all), "rankings are in the charts of throughput"),
+        exchanges::findings(survey),
         at_most(6, fastest_implementations(survey, &all), "comparisons of implementations are in the charts"),
         at_most(4, machines::findings(survey), "machines are compared below"),
         Vec::from_iter(threads::finding(survey)),

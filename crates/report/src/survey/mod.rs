@@ -1,6 +1,7 @@
 //! The document that `report` makes of any results: the findings, then the evidence for them.
 
 mod cautions;
+mod exchanges;
 mod findings;
 mod machines;
 mod names;

@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-const errAbsent = unsupported("Go's standard library does not have this algorithm")
+var errAbsent = unsupported("Go's standard library does not have this algorithm")
 
 var hashes = map[string]func() hash.Hash{
 	"md5":        md5.New,
@@ -33,10 +33,16 @@ var blockCiphers = map[string]newBlock{
 	"des-ede3": des.NewTripleDESCipher,
 }
 
-// A Go that has it replaces this.
-var newPBKDF2 = func(func() hash.Hash, int) (primitive, error) {
-	return nil, unsupported("Go's standard library has PBKDF2 from release 1.24")
-}
+// The files for later releases of Go put theirs in, by the first word of an algorithm's name.
+var families = map[string]func(*job) (primitive, error){}
+
+// The build with golang.org/x/crypto replaces these.
+var (
+	library        = "Go"
+	packageVersion string
+	capabilities   = "fresh_key,in_place,stream,threads,feed,public_key,derive,tls"
+	ofTheLibrary   = ofTheStandardLibrary
+)
 
 func newTwoKeyTripleDES(key []byte) (cipher.Block, error) {
 	var tripled [24]byte
@@ -48,13 +54,32 @@ func newPrimitive(j *job) (primitive, error) {
 	if j.algorithm == "null" {
 		return null{}, nil
 	}
-	if j.class == "kdf" {
-		newHash := hashes[strings.TrimPrefix(j.algorithm, "pbkdf2-")]
-		if newHash == nil {
-			return nil, errAbsent
-		}
-		return newPBKDF2(newHash, j.iterations)
+	return ofTheLibrary(j)
+}
+
+// A derivation is a KDF. Its message is the password, and its IV the salt.
+type derivation func(salt, password []byte, length int) ([]byte, error)
+
+func (derivation) setKey([]byte) error { return nil }
+
+func (derive derivation) message(salt, password, output []byte) error {
+	derived, err := derive(salt, password, len(output))
+	copy(output, derived)
+	return declined(err)
+}
+
+func ofTheStandardLibrary(j *job) (primitive, error) {
+	family, _, _ := strings.Cut(j.algorithm, "-")
+	if newMember := families[family]; newMember != nil {
+		return newMember(j)
 	}
+	if family == "pbkdf2" || family == "hkdf" || strings.HasPrefix(family, "shake") {
+		return nil, unsupported("Go's standard library has it from release 1.24")
+	}
+	return hashOrCipher(j)
+}
+
+func hashOrCipher(j *job) (primitive, error) {
 	if newHash := hashes[strings.TrimPrefix(j.algorithm, "hmac-")]; newHash != nil {
 		if j.tagBytes > newHash().Size() {
 			return nil, unsupported("the digest is not that long")
@@ -80,7 +105,7 @@ func newPrimitive(j *job) (primitive, error) {
 func newMode(j *job, newBlock newBlock, mode string) primitive {
 	switch {
 	case mode == "gcm":
-		return &gcm{job: j, newBlock: newBlock}
+		return &gcm{authenticated{job: j}, newBlock}
 	case mode == "cbc" && j.decrypts:
 		return &cbc{newBlock: newBlock, newMode: cipher.NewCBCDecrypter, iv: j.iv}
 	case mode == "cbc":

@@ -36,7 +36,7 @@ func (s *ecdsaSigner) generate([]byte) (err error) {
 }
 
 func (s *ecdsaSigner) generated() keyPair {
-	scalar := s.private.D.FillBytes(make([]byte, s.curve.Params().BitSize/8))
+	scalar := s.private.D.FillBytes(make([]byte, (s.curve.Params().BitSize+7)/8))
 	return keyPair{private: scalar, public: elliptic.Marshal(s.curve, s.private.X, s.private.Y)}
 }
 

@@ -10,6 +10,7 @@ import (
 func init() {
 	keyHolders["x25519"] = func() keyHolder { return &diffieHellman{curve: ecdh.X25519()} }
 	keyHolders["ecdh-p256"] = func() keyHolder { return &diffieHellman{curve: ecdh.P256()} }
+	keyHolders["ecdh-p384"] = func() keyHolder { return &diffieHellman{curve: ecdh.P384()} }
 }
 
 type diffieHellman struct {

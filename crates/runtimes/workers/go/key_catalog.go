@@ -16,11 +16,16 @@ var keyHolders = map[string]func() keyHolder{
 var absentKeyHolders = map[string]unsupported{
 	"x25519":      "Go's standard library has crypto/ecdh from release 1.20",
 	"ecdh-p256":   "Go's standard library has crypto/ecdh from release 1.20",
+	"ecdh-p384":   "Go's standard library has crypto/ecdh from release 1.20",
 	"ml-kem-768":  "Go's standard library has ML-KEM from release 1.24",
 	"ml-kem-1024": "Go's standard library has ML-KEM from release 1.24",
 }
 
-var ecdsaCurves = map[string]func() elliptic.Curve{"ecdsa-p256": elliptic.P256, "ecdsa-p384": elliptic.P384}
+var ecdsaCurves = map[string]func() elliptic.Curve{
+	"ecdsa-p256": elliptic.P256,
+	"ecdsa-p384": elliptic.P384,
+	"ecdsa-p521": elliptic.P521,
+}
 
 var signatureHashes = map[string]crypto.Hash{
 	"sha1":   crypto.SHA1,
@@ -48,7 +53,7 @@ func newKeyHolder(j *job) (keyHolder, error) {
 		return &rsaSigner{rsaKeys{bits: bits}, newHasher(hashID), padding == "pss"}, nil
 	case curve != nil && isHashed:
 		return &ecdsaSigner{curve: curve(), hasher: newHasher(hashID)}, nil
-	case size == "dsa":
+	case family == "ml" && size == "dsa":
 		return nil, unsupported("the worker has no ML-DSA, since Go up to 1.26 has no public package for it")
 	}
 	return nil, errAbsent

@@ -12,6 +12,7 @@ type job struct {
 	tagBytes, messageBytes, iterations   int
 	version, group, suite                int
 	decrypts, streams, freshKey, inPlace bool
+	parameter                            func(name string) int
 }
 
 func newJob(asked *request) *job {
@@ -37,6 +38,7 @@ func newJob(asked *request) *job {
 		streams:      operation == "stream",
 		freshKey:     asked.flag("fresh_key"),
 		inPlace:      asked.flag("in_place"),
+		parameter:    asked.number,
 	}
 }
 

@@ -1,4 +1,4 @@
-// The worker for Go's standard library: it answers requests until its input ends.
+// The worker for Go: it answers requests until its input ends.
 package main
 
 import (
@@ -73,9 +73,12 @@ func answer(cases map[int]*team, asked *request) (reply, error) {
 	number := asked.number("case")
 	switch asked.verb {
 	case "hello":
-		greeting := ok().with("protocol", 1).with("library", "Go").with("file", os.Args[0])
-		greeting = greeting.with("version", strings.TrimPrefix(runtime.Version(), "go"))
-		return greeting.with("capabilities", "fresh_key,in_place,stream,threads,feed,public_key,derive,tls"), nil
+		greeting := ok().with("protocol", 1).with("library", library).with("file", os.Args[0])
+		version := strings.TrimPrefix(runtime.Version(), "go")
+		if packageVersion != "" {
+			version = packageVersion + " in Go " + version
+		}
+		return greeting.with("version", version).with("capabilities", capabilities), nil
 	case "prepare":
 		delete(cases, number)
 		prepared, err := newTeam(asked)

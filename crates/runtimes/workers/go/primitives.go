@@ -125,9 +125,8 @@ func (k *keyStream) message(iv, input, output []byte) error {
 }
 
 type gcm struct {
-	job      *job
+	authenticated
 	newBlock newBlock
-	aead     cipher.AEAD
 }
 
 func (g *gcm) setKey(key []byte) error {
@@ -144,10 +143,16 @@ func (g *gcm) setKey(key []byte) error {
 	return err
 }
 
-func (g *gcm) message(iv, input, output []byte) error {
-	if !g.job.decrypts {
-		g.aead.Seal(output[:0], iv, input, g.job.aad)
-	} else if _, err := g.aead.Open(output[:0], iv, input, g.job.aad); err != nil {
+// An authenticated cipher, once it has its key.
+type authenticated struct {
+	job  *job
+	aead cipher.AEAD
+}
+
+func (a *authenticated) message(iv, input, output []byte) error {
+	if !a.job.decrypts {
+		a.aead.Seal(output[:0], iv, input, a.job.aad)
+	} else if _, err := a.aead.Open(output[:0], iv, input, a.job.aad); err != nil {
 		return errRefused
 	}
 	return nil

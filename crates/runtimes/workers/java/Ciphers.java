@@ -24,7 +24,8 @@ final class Ciphers {
         Keyed(Job job, String family, String transformation) throws GeneralSecurityException {
             this.job = job;
             this.family = family;
-            cipher = Cipher.getInstance(transformation);
+            cipher = Providers.get(transformation,
+                    Cipher::getInstance, Cipher::getInstance);
             direction = job.decrypts() ? Cipher.DECRYPT_MODE : Cipher.ENCRYPT_MODE;
         }
 
@@ -80,7 +81,7 @@ final class Ciphers {
         }
     }
 
-    /** GCM, ChaCha20 and ChaCha20-Poly1305, which refuse the nonce that they were last given. */
+    /** ChaCha20 and the AEADs, which refuse the nonce that they were last given. */
     static final class Nonced extends Keyed {
         private final boolean isGcm;
         private final boolean isAead;
@@ -92,7 +93,9 @@ final class Ciphers {
             super(job, family, transformation);
             isGcm = "AES".equals(family);
             isAead = job.isAead();
-            repeatsNonce = !isGcm && (job.decrypts() || !isAead && !job.freshKey());
+            // Before JDK 21 that goes for decrypting too.
+            boolean checksDecryption = Providers.chosen() == null && Runtime.version().feature() < 21;
+            repeatsNonce = !isGcm && (job.decrypts() ? checksDecryption : !isAead && !job.freshKey());
             Primitive.require(isGcm ? job.iv().length > 0 : job.iv().length == (isAead ? 12 : 16),
                     "Java does not take a nonce of this length");
             Primitive.require(isGcm || !isAead || job.tagBytes() == 16, "Java does not take a tag of this length");

@@ -3,7 +3,7 @@ import java.security.MessageDigest;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Hashes and HMAC. Both are ready for the next message as soon as one is finished. */
+/** Hashes and MACs. Both are ready for the next message as soon as one is finished. */
 final class Digests {
     static final int LONGEST_BYTES = 64;
 
@@ -30,7 +30,7 @@ final class Digests {
         }
     }
 
-    record Hmac(Mac mac) implements Primitive {
+    record Keyed(Mac mac) implements Primitive {
         /** A key cannot be empty here, and HMAC pads its key with zeros anyway. */
         @Override
         public void setKey(byte[] key) throws GeneralSecurityException {

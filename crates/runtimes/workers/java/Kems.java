@@ -59,7 +59,8 @@ final class Kems {
 
     /** Left to itself, Java would use SHA-1 in MGF1. */
     private static Cipher oaep(int direction, Key key) throws GeneralSecurityException {
-        Cipher cipher = Cipher.getInstance("RSA/ECB/OAEPPadding");
+        Cipher cipher = Providers.get("RSA/ECB/OAEPPadding",
+                Cipher::getInstance, Cipher::getInstance);
         cipher.init(direction, key,
                 new OAEPParameterSpec("SHA-256", "MGF1", MGF1ParameterSpec.SHA256, PSource.PSpecified.DEFAULT));
         return cipher;

@@ -27,6 +27,10 @@ final class KeyHolder {
             Map.entry("RSA", "06092a864886f70d0101010500"),
             Map.entry("p256", "06072a8648ce3d020106082a8648ce3d030107"),
             Map.entry("p384", "06072a8648ce3d020106052b81040022"),
+            Map.entry("p521", "06072a8648ce3d020106052b81040023"),
+            Map.entry("secp256k1", "06072a8648ce3d020106052b8104000a"),
+            Map.entry("X448", "06032b656f"),
+            Map.entry("ED448", "06032b6571"),
             Map.entry("X25519", "06032b656e"),
             Map.entry("ED25519", "06032b6570"),
             Map.entry("ML-KEM-512", "0609608648016503040401"),
@@ -55,14 +59,17 @@ final class KeyHolder {
         };
         parameters = switch (name) {
             case "RSA" -> new RSAKeyGenParameterSpec(Integer.parseInt(words[1]), RSAKeyGenParameterSpec.F4);
-            case "EC" -> new ECGenParameterSpec("sec" + words[1] + "r1");
+            case "EC" -> new ECGenParameterSpec(words[1].startsWith("sec") ? words[1] : "sec" + words[1] + "r1");
             default -> new NamedParameterSpec(name);
         };
         String identifierHex = IDENTIFIERS.get("EC".equals(name) ? words[1] : name);
         Primitive.require(identifierHex != null, "the worker does not know this algorithm");
+        Primitive.require(!job.family().endsWith("k1") || Providers.is("BC"), "only Bouncy Castle has this curve");
+        Primitive.require(!name.startsWith("ML-") || Providers.chosen() == null, "it is called only in the JDK");
         identifier = Der.encode(Der.SEQUENCE, HexFormat.of().parseHex(identifierHex));
         try {
-            factory = KeyFactory.getInstance(name);
+            factory = Providers.get(name,
+                    KeyFactory::getInstance, KeyFactory::getInstance);
         } catch (NoSuchAlgorithmException absent) {
             Primitive.require(!name.startsWith("ML-"), "the JDK has ML-KEM and ML-DSA from release 24; this is "
                     + Runtime.version().feature() + ", and JAVA_HOME chooses another");
@@ -72,8 +79,11 @@ final class KeyHolder {
 
     /** It expands the job's seed, if that has one. */
     KeyPairGenerator generator() throws GeneralSecurityException {
-        KeyPairGenerator generator = KeyPairGenerator.getInstance(name);
-        if (given.seed().length == 0) {
+        KeyPairGenerator generator = Providers.get(name,
+                KeyPairGenerator::getInstance, KeyPairGenerator::getInstance);
+        if (Providers.is("Conscrypt") && parameters instanceof NamedParameterSpec && !"EC".equals(name)) {
+            Primitive.require(given.seed().length == 0, "Conscrypt takes no given randomness");
+        } else if (given.seed().length == 0) {
             generator.initialize(parameters);
         } else {
             generator.initialize(parameters, new GivenRandomness(given.seed()));

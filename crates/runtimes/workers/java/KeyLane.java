@@ -59,15 +59,17 @@ final class KeyLane implements Lane {
         if (job.family().endsWith("-pss")) {
             String digest = Catalog.digestName(hash);
             int saltBytes = MessageDigest.getInstance(digest).getDigestLength();
-            Signature pss = Signature.getInstance("RSASSA-PSS");
+            Signature pss = Providers.get("RSASSA-PSS",
+                    Signature::getInstance, Signature::getInstance);
             pss.setParameter(new PSSParameterSpec(digest, "MGF1", new MGF1ParameterSpec(digest), saltBytes, 1));
             return pss;
         }
-        return Signature.getInstance(switch (holder.name) {
+        return Providers.get(switch (holder.name) {
             case "RSA" -> Catalog.hashName(hash) + "withRSA";
             case "EC" -> Catalog.hashName(hash) + "withECDSA";
             default -> holder.name;
-        });
+        },
+                Signature::getInstance, Signature::getInstance);
     }
 
     private Call signing() throws GeneralSecurityException {
@@ -108,7 +110,8 @@ final class KeyLane implements Lane {
     }
 
     private Call agreement() throws GeneralSecurityException {
-        KeyAgreement own = KeyAgreement.getInstance("EC".equals(holder.name) ? "ECDH" : holder.name);
+        KeyAgreement own = Providers.get("EC".equals(holder.name) ? "ECDH" : holder.name,
+                KeyAgreement::getInstance, KeyAgreement::getInstance);
         own.init(holder.privateKey());
         PublicKey peer = holder.publicKey(payload);
         return call -> {

@@ -6,14 +6,16 @@ import java.security.GeneralSecurityException;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 
-/** The JDK's only password hash. A message is a password, and its IV is the salt. */
+/** The one password hash that every provider has. A message is a password, and its IV is the salt. */
 final class Pbkdf2 implements Primitive {
     private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
     private final SecretKeyFactory factory;
     private final int iterations;
 
     Pbkdf2(Job job) throws GeneralSecurityException {
-        factory = SecretKeyFactory.getInstance(Catalog.hashName(job.family()).replace("PBKDF2-", "PBKDF2WithHmac"));
+        Primitive.require(job.family().startsWith("pbkdf2-"), "PBKDF2 is the only KDF that is called in Java");
+        factory = Providers.get(Catalog.hashName(job.family()).replace("PBKDF2-", "PBKDF2WithHmac"),
+                SecretKeyFactory::getInstance, SecretKeyFactory::getInstance);
         iterations = job.iterations();
     }
 

@@ -7,15 +7,17 @@ import java.security.GeneralSecurityException;
 import java.security.InvalidAlgorithmParameterException;
 import java.security.InvalidKeyException;
 import java.security.NoSuchAlgorithmException;
+import java.security.Provider;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import javax.crypto.BadPaddingException;
 import javax.crypto.IllegalBlockSizeException;
+import javax.crypto.NoSuchPaddingException;
 
-/** The worker for the JDK's own providers: it answers requests until its input ends. */
+/** The worker for Java: it answers requests until its input ends. */
 final class Worker {
-    private static final String CAPABILITIES = "fresh_key,in_place,stream,feed,public_key,derive,tls";
+    private static final String CAPABILITIES = "fresh_key,in_place,stream,feed,public_key,derive";
     private static final long WARM_UP_NS = 10_000_000;
     /** A batch this long holds a collection, wherever they amount to anything. */
     private static final long COLLECTED_BATCH_NS = 10_000_000;
@@ -51,8 +53,9 @@ final class Worker {
         if (fault instanceof BadPaddingException || fault instanceof KeyHolder.Refusal) {
             return Frame.of("refused");
         }
-        if (fault instanceof NoSuchAlgorithmException) {
-            return Frame.of("unsupported").with("reason", "the JDK does not have this algorithm");
+        if (fault instanceof NoSuchAlgorithmException || fault instanceof NoSuchPaddingException) {
+            String owner = Providers.JAR == null ? "the JDK" : "this provider";
+            return Frame.of("unsupported").with("reason", owner + " does not have this algorithm");
         }
         boolean isDeclined = fault instanceof UnsupportedOperationException || fault instanceof OutOfMemoryError
                 || fault instanceof InvalidKeyException || fault instanceof InvalidAlgorithmParameterException
@@ -64,9 +67,7 @@ final class Worker {
     private Frame answer(Frame request) throws GeneralSecurityException, ExecutionException, InterruptedException {
         int number = request.number("case");
         return switch (request.verb()) {
-            case "hello" -> Frame.of("ok").with("protocol", 1).with("thread", Linux.threadId())
-                    .with("library", System.getProperty("java.vm.name")).with("version", Runtime.version())
-                    .with("capabilities", CAPABILITIES + (Linux.canPin() ? ",threads" : ""));
+            case "hello" -> greeting();
             case "prepare" -> prepare(number, request);
             case "run" -> cases.get(number)
                     .time(request.number("first"), request.number("warm"), request.number("calls"));
@@ -79,6 +80,19 @@ final class Worker {
             }
             default -> throw new UnsupportedOperationException("the worker does not know '" + request.verb() + "'");
         };
+    }
+
+    private static Frame greeting() {
+        Provider provider = Providers.chosen();
+        String capabilities = CAPABILITIES + (Linux.canPin() ? ",threads" : "");
+        Frame greeting = Frame.of("ok").with("protocol", 1).with("thread", Linux.threadId());
+        if (provider == null) {
+            return greeting.with("library", System.getProperty("java.vm.name")).with("version", Runtime.version())
+                    .with("capabilities", capabilities + ",tls");
+        }
+        return greeting.with("library", Providers.is("BC") ? "Bouncy Castle" : provider.getName())
+                .with("version", provider.getVersionStr() + " in Java " + Runtime.version())
+                .with("file", Providers.JAR).with("capabilities", capabilities);
     }
 
     private Frame prepare(int number, Frame request)

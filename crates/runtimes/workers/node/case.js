@@ -19,7 +19,7 @@ function varying(original, varies) {
 }
 
 export class Case {
-  /** @type {(Buffer | undefined)[]} */
+  /** @type {(Buffer | string | undefined)[]} */
   #latest = [];
   /** @type {import("./primitives.js").Running | undefined} */
   #running;
@@ -75,7 +75,7 @@ export class Case {
   }
 
   takeOutput() {
-    const parts = this.#latest.splice(0).flatMap((part) => part ?? []);
+    const parts = this.#latest.splice(0).flatMap((part) => (typeof part === "string" ? Buffer.from(part, "binary") : (part ?? [])));
     const output = Buffer.concat(parts);
     parts.forEach((part) => part.fill(0));
     if (this.isDigest && output.length < this.job.tagBytes) throw new Unsupported("the digest is not that long");

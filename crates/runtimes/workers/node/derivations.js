@@ -1,4 +1,4 @@
-// The password hashes of node:crypto. A message is a password, and its IV is the salt.
+// The key derivations of node:crypto. A message is a password, and its IV is the salt.
 import crypto from "node:crypto";
 
 import { Unsupported } from "./primitives.js";
@@ -19,6 +19,11 @@ function choose({ algorithm, key, iv, aad, tagBytes, parameter }) {
     const maxmem = Number.MAX_SAFE_INTEGER;
     return (password, of) => crypto.scryptSync(password, iv, tagBytes, { N: of("n"), r: of("r"), p: of("p"), maxmem });
   }
+  if (family.startsWith("hkdf-")) {
+    const hash = family.replace("hkdf-", "");
+    return (secret) => Buffer.from(crypto.hkdfSync(hash, secret, iv, aad, tagBytes));
+  }
+  if (family === "bcrypt") throw new Unsupported("Node does not have this algorithm");
   if (family !== "argon2id") {
     const hash = family.replace("pbkdf2-", "");
     return (password, of) => crypto.pbkdf2Sync(password, iv, of("iterations"), tagBytes, hash);

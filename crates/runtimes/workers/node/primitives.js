@@ -1,5 +1,5 @@
 // The part of the catalog that node:crypto has. It takes a new object, and the key, for every message.
-import { createCipheriv, createDecipheriv, createHash, createHmac } from "node:crypto";
+import crypto, { createCipheriv, createDecipheriv, createHash, createHmac } from "node:crypto";
 
 export class Unsupported extends Error {}
 export class Refused extends Error {}
@@ -26,7 +26,7 @@ export class Refused extends Error {}
 /**
  * @typedef {object} Primitive
  * @property {(key: Buffer, iv: Buffer) => Running} start
- * @property {(key: Buffer, iv: Buffer, input: Buffer) => Buffer[]} message the output, in parts
+ * @property {(key: Buffer, iv: Buffer, input: Buffer) => (Buffer | string)[]} message the output, in parts
  */
 
 const HASH_NAMES = new Map([
@@ -73,16 +73,21 @@ function copy() {
  * @returns {Primitive}
  */
 function digest(job) {
-  const hash = job.algorithm.replace("hmac-", "");
+  const hash = job.algorithm.replace("hmac-", "").split(":")[0];
+  const options = hash.startsWith("shake") ? { outputLength: job.tagBytes } : undefined;
   const name = HASH_NAMES.get(hash) ?? hash;
   /** @type {(key: Buffer) => import("node:crypto").Hash | import("node:crypto").Hmac} */
-  const create = job.kind === "mac" ? (key) => createHmac(name, key) : () => createHash(name);
+  const create = job.kind === "mac" ? (key) => createHmac(name, key) : () => createHash(name, options);
+  // From release 20.12, a whole message needs no object. A string holds the digest at a quarter of the cost of a Buffer.
+  const inOneCall = job.kind === "hash" && !options && "hash" in crypto;
   return {
     start(key) {
       const running = create(key);
       return { piece: (input) => void running.update(input), finish: () => running.digest() };
     },
-    message: (key, _iv, input) => [create(key).update(input).digest()],
+    message: inOneCall
+      ? (_key, _iv, input) => [crypto.hash(name, input, "binary")]
+      : (key, _iv, input) => [create(key).update(input).digest()],
   };
 }
 
@@ -111,7 +116,8 @@ function cipher(job) {
  * @returns {Primitive}
  */
 function aead(job) {
-  // Every AEAD has the calls of CCM.
+  if (job.algorithm.endsWith("-siv")) throw new Unsupported();
+  // Every other AEAD has the calls of CCM.
   const name = /** @type {import("node:crypto").CipherCCMTypes} */ (job.algorithm);
   const options = { authTagLength: job.tagBytes };
   /** @type {(key: Buffer, iv: Buffer, plaintextLength: number) => import("node:crypto").CipherCCM} */

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import resource
 import time
+from typing import Callable
 
 from derivations import Derivation
 from digests import make_digest
@@ -12,8 +13,6 @@ from primitive import Copy, Job, Primitive, UnsupportedError
 
 
 def make_primitive(job: Job) -> Primitive:
-    if job.algorithm == "null":
-        return Copy()
     if job.kind == "kdf":
         return Derivation(job)
     if job.kind == "hash" or job.algorithm.startswith("hmac-"):
@@ -38,9 +37,9 @@ def varied(original: bytes, calls: range, *, varies: bool) -> list[bytes]:
 
 
 class Case:
-    def __init__(self, job: Job, data: bytes) -> None:
+    def __init__(self, job: Job, data: bytes, make: Callable[[Job], Primitive]) -> None:
         self.job, self.data = job, data
-        self.primitive = make_primitive(job)
+        self.primitive = Copy() if job.algorithm == "null" else make(job)
         self.primitive.set_key(job.key)
         self.latest: bytes | bytearray = b""
 
@@ -67,8 +66,7 @@ class Case:
                 set_key(key)
                 latest = message(iv, data)
         else:
-            for iv in ivs:
-                latest = message(iv, data)
+            latest = self.primitive.messages(ivs, data) if ivs else latest
         ns, cpu_ns = time.perf_counter_ns() - began, time.thread_time_ns() - cpu_ns
         self.latest = latest
         return reply(ns=ns, cpu_ns=cpu_ns, switches=involuntary_switches() - switches)

@@ -1,4 +1,4 @@
-"""Ciphers, AEADs and Poly1305, from the `cryptography` package."""
+"""Ciphers, AEADs, CMAC and Poly1305, from the `cryptography` package."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 
 from cryptography.exceptions import InvalidTag, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.ciphers import Cipher, CipherContext
+from cryptography.hazmat.primitives.cmac import CMAC
 from cryptography.hazmat.primitives.poly1305 import Poly1305
 
 from primitive import Job, Primitive, RefusedError, UnsupportedError
@@ -52,14 +53,23 @@ def find_class(name: str | None) -> Any:
 class Plain(Primitive):
     """A block cipher in a mode, or ChaCha20."""
 
-    note = REKEYS
     running: CipherContext
 
     def __init__(self, family: str | None, mode: str | None, job: Job) -> None:
         self.family, self.mode = find_class(family), mode and find_class(mode)
         self.decrypts = job.decrypts
+        # From release 43, a key stream can take a new nonce and keep its key.
+        self.keeps_key = mode in {None, "CTR"} and hasattr(CipherContext, "reset_nonce")
+        self.note = "" if self.keeps_key else REKEYS
+
+    def set_key(self, key: bytes) -> None:
+        self.key, self.has_new_key = key, True
 
     def start(self, iv: bytes) -> None:
+        if self.keeps_key and not self.has_new_key:
+            self.running.reset_nonce(iv)
+            return
+        self.has_new_key = False
         cipher: Cipher[Any]
         if self.mode:
             cipher = Cipher(self.family(self.key), self.mode(iv) if iv else self.mode())
@@ -72,7 +82,7 @@ class Plain(Primitive):
 
     def message(self, iv: bytes, data: bytes) -> bytes:
         self.start(iv)
-        return self.running.update(data) + self.running.finalize()
+        return self.running.update(data) if self.keeps_key else self.running.update(data) + self.running.finalize()
 
 
 class Aead(Primitive):
@@ -87,11 +97,16 @@ class Aead(Primitive):
         self.transform = keyed.decrypt if self.job.decrypts else keyed.encrypt
 
     def message(self, iv: bytes, data: bytes) -> bytes:
+        return self.messages([iv], data)
+
+    def messages(self, ivs: list[bytes], data: bytes) -> bytes:
+        transform, aad, latest = self.transform, self.job.aad, b""
         try:
-            output: bytes = self.transform(iv, data, self.job.aad)
+            for iv in ivs:
+                latest = transform(iv, data, aad)
         except InvalidTag as forged:
             raise RefusedError from forged
-        return output
+        return latest
 
 
 class OneTimeMac(Primitive):
@@ -111,21 +126,35 @@ class OneTimeMac(Primitive):
         return Poly1305.generate_tag(self.key, data)
 
 
+class Cmac(Primitive):
+    def set_key(self, key: bytes) -> None:
+        self.keyed = CMAC(find_class("AES")(key))
+
+    def message(self, iv: bytes, data: bytes) -> bytes:
+        running = self.keyed.copy()
+        running.update(data)
+        return running.finalize()
+
+
 def make_cipher(job: Job) -> Primitive:
     name = re.sub(r"-\d+-", "-", job.algorithm)
     family, _, mode = name.rpartition("-")
     made: Primitive
     if job.kind == "aead":
         made = Aead(name, job)
-    elif job.kind == "mac":
+    elif name == "poly1305":
         made = OneTimeMac()
+    elif name == "aes-cmac":
+        made = Cmac()
+    elif job.kind == "mac":
+        raise UnsupportedError(ABSENT)
     elif name == "chacha20":
         made = Plain("ChaCha20", None, job)
     else:
         made = Plain(FAMILIES.get(family), mode.upper(), job)
     try:
         made.set_key(job.key)
-        if job.kind != "aead":
+        if job.kind == "cipher" or name == "poly1305":
             made.start(job.iv)
     except UnsupportedAlgorithm as absent:
         raise UnsupportedError(ABSENT) from absent

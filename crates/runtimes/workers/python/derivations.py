@@ -1,4 +1,4 @@
-"""Password hashes: PBKDF2 and scrypt from the standard library, Argon2id from `cryptography`."""
+"""Key derivation: PBKDF2 and scrypt from the standard library, Argon2id and HKDF from `cryptography`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Callable
 
 from primitive import Job, Primitive, UnsupportedError
 
-LEAST_PARAMETERS = {"iterations": 1, "n": 2, "r": 1, "p": 1, "m": 8, "t": 1}
+LEAST_PARAMETERS = {"iterations": 1, "n": 2, "r": 1, "p": 1, "m": 8, "t": 1, "cost": 4}
 MOST_SCRYPT_BYTES = 2**31 - 1
 
 Derive = Callable[[bytes, dict[str, int]], bytes]
@@ -40,10 +40,25 @@ def argon2id(job: Job) -> Derive:
     return derive
 
 
+def hkdf(job: Job) -> Derive:
+    try:
+        from cryptography.hazmat.primitives import hashes
+        from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+        digest = getattr(hashes, job.algorithm.removeprefix("hkdf-").replace("-", "_").upper())()
+    except (ImportError, AttributeError) as absent:
+        raise UnsupportedError("HKDF needs the `cryptography` package, and one of its hashes") from absent
+    return lambda secret, _: HKDF(digest, job.tag_bytes, job.iv, job.aad).derive(secret)
+
+
 def choose(job: Job) -> Derive:
     family = job.algorithm.split(":")[0]
     if family == "argon2id":
         return argon2id(job)
+    if family.startswith("hkdf-"):
+        return hkdf(job)
+    if family == "bcrypt":
+        raise UnsupportedError("the standard library does not have it; python/bcrypt does")
     if family != "scrypt":
         name = family.removeprefix("pbkdf2-").replace("-", "_")
         return lambda password, of: hashlib.pbkdf2_hmac(name, password, job.iv, of["iterations"], job.tag_bytes)

@@ -2,23 +2,35 @@
 
 from __future__ import annotations
 
+import functools
+import importlib
 import os
 import sys
 import warnings
+from typing import Callable
 
-from case import Case
+from case import Case, make_primitive
 from derivations import LEAST_PARAMETERS
 from frames import Frame, read_frame, reply, write_frame
-from primitive import Job, RefusedError, UnsupportedError
+from primitive import Job, Primitive, RefusedError, UnsupportedError
 
 
-def version() -> str:
+@functools.cache
+def library() -> tuple[str, str, Callable[[Job], Primitive]]:
+    """Its name, version and primitives. The arguments may name a package, and say what to do if that is absent."""
     python = sys.version.split()[0]
+    if sys.argv[1:]:
+        name, absence = sys.argv[1:]
+        try:
+            package = importlib.import_module(f"with_{name}")
+        except ModuleNotFoundError as absent:
+            raise UnsupportedError(absence) from absent
+        return package.NAME, f"{package.VERSION} in Python {python}", package.make_primitive
     try:
         import cryptography
     except ImportError:
-        return python
-    return f"{python}, cryptography {cryptography.__version__}"
+        return "Python", python, make_primitive
+    return "Python", f"{python}, cryptography {cryptography.__version__}", make_primitive
 
 
 def job_of(request: Frame) -> Job:
@@ -39,11 +51,12 @@ def job_of(request: Frame) -> Job:
 def answer(cases: dict[int, Case], request: Frame) -> Frame:
     number = request.number("case")
     if request.verb == "hello":
-        return reply(protocol=1, library="Python", version=version(), capabilities="fresh_key,stream,feed,derive")
+        name, version, _ = library()
+        return reply(protocol=1, library=name, version=version, capabilities="fresh_key,stream,feed,derive")
     if request.verb in {"prepare", "release"}:
         cases.pop(number, None)
         if request.verb == "prepare":
-            cases[number] = Case(job_of(request), request.payload)
+            cases[number] = Case(job_of(request), request.payload, library()[2])
         return reply()
     if request.verb == "run":
         return cases[number].run(request.number("warm"), request.number("calls"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Callable, NamedTuple
 
 
 class UnsupportedError(Exception):
@@ -37,6 +37,14 @@ class Primitive(ABC):
     def message(self, iv: bytes, data: bytes) -> bytes | bytearray:
         """Gives the digest, or the text and then any tag."""
 
+    def messages(self, ivs: list[bytes], data: bytes) -> bytes | bytearray:
+        """Gives the last output. A short call has a loop of its own, since a call in Python costs a fifth as much."""
+        message = self.message
+        latest: bytes | bytearray = b""
+        for iv in ivs:
+            latest = message(iv, data)
+        return latest
+
     def start(self, iv: bytes) -> None:
         raise UnsupportedError("this call of Python's takes only whole messages")
 
@@ -45,6 +53,22 @@ class Primitive(ABC):
 
     def finish(self) -> bytes:
         return b""
+
+
+class Function(Primitive):
+    """A package's one call for a whole message. It is given the key, the IV and the data."""
+
+    def __init__(self, call: Callable[[bytes, bytes, bytes], bytes]) -> None:
+        self.call = call
+
+    def message(self, iv: bytes, data: bytes) -> bytes:
+        return self.call(self.key, iv, data)
+
+    def messages(self, ivs: list[bytes], data: bytes) -> bytes:
+        call, key, latest = self.call, self.key, b""
+        for iv in ivs:
+            latest = call(key, iv, data)
+        return latest
 
 
 class Copy(Primitive):

@@ -13,7 +13,7 @@ impl Run {
         // Without -evp, triple DES runs in CBC; with it, the bare name is ECB's.
         let is_ecb = row == "DES-EDE3" || (row == "des-ede3" && self.option("-evp") == Some(row));
         let algorithm = names::algorithm(if is_ecb { "des-ede3-ecb" } else { row });
-        if names::is_hash(&algorithm) || algorithm.starts_with("cmac") {
+        if names::is_hash(&algorithm) || algorithm.contains("cmac") {
             return Figure::digest(algorithm);
         }
         if algorithm == "ghash" {
