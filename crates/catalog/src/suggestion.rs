@@ -13,7 +13,9 @@ pub fn nearest(name: &str, candidates: impl IntoIterator<Item = String>) -> Vec<
         .map(|candidate| {
             let plain = squeezed(&candidate);
             let contains = if wanted.len() > 1 && plain.contains(&wanted) { 0.5 } else { 0.0 };
-            (strsim::normalized_damerau_levenshtein(&wanted, &plain) + contains, candidate)
+            // One slip counts for less in a longer name, which must not put that name first.
+            let same_length = if plain.len() == wanted.len() { 0.02 } else { 0.0 };
+            (strsim::normalized_damerau_levenshtein(&wanted, &plain) + contains + same_length, candidate)
         })
         .filter(|(score, _)| *score >= 0.5)
         .collect();

@@ -56,6 +56,7 @@ impl Catalog {
             (
                 standings.iter().position(|standing| *standing == algorithm.standing()).unwrap_or(standings.len()),
                 [Class::Aead, Class::Hash].iter().position(|class| *class == algorithm.class()).unwrap_or(2),
+                matches!(algorithm, Algorithm::Wide(_)),
                 MODES.iter().position(|known| known == mode).unwrap_or(0),
             )
         });

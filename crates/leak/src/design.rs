@@ -35,7 +35,7 @@ impl Design {
             Encrypt | Rekey if job.fresh_key => Ok(&[Self::Key]),
             Digest | Encrypt | Decrypt | Rekey => Ok(&[Self::Key, Self::Message]),
             Stream | Seek => untested(&format!("a leak test takes whole messages; leave out {OP}")),
-            Derive if matches!(algorithm.kdf(), Some(Kdf::Pbkdf2 { .. })) => Ok(&[Self::Password]),
+            Derive if matches!(algorithm.kdf(), Some(Kdf::Pbkdf2 { .. } | Kdf::Hkdf { .. })) => Ok(&[Self::Password]),
             Derive => untested("its time varies by design: the password decides which memory it reads"),
             Sign if algorithm.has_random_cost(Sign) => untested(
                 "the time of signing varies by design: it rejects candidates until one is safe to publish, \

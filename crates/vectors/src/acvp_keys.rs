@@ -58,7 +58,7 @@ fn ml_dsa(scope: &Scope<'_>) -> Attempt<Test> {
 fn eddsa(scope: &Scope<'_>) -> Attempt<Test> {
     match scope.text("mode") {
         _ if scope.get("preHash") == true || !scope.text("context").is_empty() => {
-            skip("the catalog's Ed25519 has no prehash and no context")
+            skip("the catalog's EdDSA has no prehash and no context")
         }
         "sigGen" if scope.has("d") => {
             let pair = Keys { private: scope.required("d")?, public: scope.required("q")?, seed: Vec::new() };

@@ -90,8 +90,8 @@ fn acvp_says_which_interface_and_which_form_it_means() {
             "the catalog's ML-DSA is the pure form, with no context",
         ),
         ("EDDSA", r#""curve": "ED-25519", "preHash": false"#, "ed25519 valid=false internal=false"),
-        ("EDDSA", r#""curve": "ED-25519", "preHash": true"#, "the catalog's Ed25519 has no prehash and no context"),
-        ("EDDSA", r#""curve": "ED-448""#, "ed-448 is not in the catalog"),
+        ("EDDSA", r#""curve": "ED-25519", "preHash": true"#, "the catalog's EdDSA has no prehash and no context"),
+        ("EDDSA", r#""curve": "ED-448""#, "ed448 valid=false internal=false"),
     ] {
         assert_eq!(outline("internalProjection.json", &file(algorithm, group)), [expected]);
     }

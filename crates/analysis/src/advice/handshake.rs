@@ -161,7 +161,10 @@ fn scheme_served_by(algorithm: &str) -> Option<Scheme> {
 pub(super) fn explain(handshakes: &[Handshakes], left_out: &mut Vec<LeftOut>) {
     let parts = handshakes.iter().flat_map(Handshakes::costs).flat_map(|cost| &cost.0);
     let used = BTreeSet::from_iter(parts.map(|part| &part.algorithm));
-    left_out.retain(|each| tls_of(&each.algorithm).is_none());
+    let measured = Vec::from_iter(handshakes.iter().flat_map(|each| &each.measured));
+    let is_measured =
+        |name: &str| measured.iter().any(|each| Some(each.tls.version) == tls_of(name).map(|it| it.version));
+    left_out.retain(|each| !is_measured(&each.algorithm));
     left_out.retain_mut(|each| {
         let part = scheme_served_by(&each.algorithm);
         if part.is_some() {

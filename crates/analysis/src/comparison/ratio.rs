@@ -72,11 +72,14 @@ pub(super) fn of(pair: &Match, unit: Unit, tests: usize) -> (Estimate, bool) {
 }
 
 /// The longest lower arm that a figure can have, however few its processes: noise only adds time, and only so much.
+/// A file without measured errors keeps the answers that it gave.
 fn fall(side: &Pooled, unit: Unit) -> f64 {
     let Estimate { value, low, .. } = cost(side, unit);
     let fastest = side.processes.iter().filter_map(|each| log_cost(each, unit)).reduce(f64::min);
     let least = fastest.zip(low).map(|(fastest, low)| (fastest - BUSY_SLOWDOWN.ln()).min(low.ln()));
-    least.filter(|_| side.grade == Grade::Noisy).map_or(f64::INFINITY, |least| value.ln() - least)
+    least
+        .filter(|_| side.grade == Grade::Noisy && side.errors.is_some())
+        .map_or(f64::INFINITY, |least| value.ln() - least)
 }
 
 fn on_a_busy_core(pair: &Match, unit: Unit, tests: usize) -> Option<Estimate> {

@@ -342,7 +342,7 @@ fn a_file_of_medians_is_held_against_medians() {
 #[test]
 fn a_gross_slowdown_is_slower_however_few_and_unlike_its_processes() {
     let process = |process, cycles: f64| ProcessSummary { process, ns: cycles / 3.0, cycles: Some(cycles), samples: 9 };
-    let erratic = changed(one(65e3), |new| {
+    let erratic = changed(with_errors(65e3, 0.5), |new| {
         (new.grade, new.processes) = (Grade::Noisy, vec![process(0, 40e3), process(1, 90e3)]);
         new.cycles = Some(Estimate { value: 65e3, low: Some(18e3), high: Some(400e3) });
     });

@@ -77,7 +77,10 @@ fn nothing_unsound_is_ranked_however_fast() {
                 _ => Class::Aead,
             };
             assert_eq!((algorithm.standing(), algorithm.class()), (Standing::Recommended, class), "{algorithm}");
-            assert_eq!(use_case == UseCase::Disk, algorithm.to_string().ends_with("xts"));
+            assert_eq!(
+                use_case == UseCase::Disk,
+                algorithm.to_string().ends_with("xts") || matches!(algorithm, Algorithm::Wide(_))
+            );
         }
         assert!(use_case.algorithms().iter().all(|usual| ranking(&advice).contains(usual)));
     }

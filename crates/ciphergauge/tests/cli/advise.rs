@@ -53,7 +53,7 @@ fn a_file_that_cannot_serve_is_refused() {
 fn a_job_is_measured_and_its_file_gives_the_same_advice() {
     let scratch = Scratch::new();
     let live = scratch.json("advise disk --impl rustcrypto --budget 200ms -o disk.json");
-    assert_eq!(column(&live["choices"], "implementation"), ["rustcrypto"; 2]);
+    assert_eq!(column(&live["choices"], "implementation"), ["rustcrypto"; 4]);
     assert_eq!(column(&live["calls"], "operation"), ["encrypt", "decrypt"]);
     assert!(live["caveats"][1].as_str().unwrap().contains("dm-crypt runs the kernel's own code"));
     assert_eq!(scratch.json("advise disk disk.json"), live);

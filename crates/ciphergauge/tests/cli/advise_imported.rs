@@ -54,7 +54,10 @@ fn adiantum_and_other_ciphers_in_xts_are_ranked_for_a_disk() {
     for (reason, said) in column(left_out, "reason").iter().zip(["legacy", "standing is unknown", "N/A"]) {
         assert!(reason.contains(said), "{reason}");
     }
-    assert_eq!(column(&answer["commands"], "command"), ["cryptsetup benchmark -c aes-xts-plain64 -s 256"]);
+    assert_eq!(
+        column(&answer["commands"], "command"),
+        ["cryptsetup benchmark -c aes-xts-plain64 -s 256", "cryptsetup benchmark -c aes-hctr2-plain64 -s 256"]
+    );
 }
 
 #[test]

@@ -143,7 +143,7 @@ fn passwords_are_tuned_within_the_memory_and_run_takes_their_names() {
     let mut names = column(&live["choices"], "algorithm");
     assert_eq!(column(&scratch.json(&format!("{line} tuned.json"))["choices"], "algorithm"), names);
     assert!(live["choices"].as_array().unwrap().iter().all(|each| each["memory_bytes"].as_u64() <= Some(256 << 10)));
-    assert_eq!(column(&live["choices"], "meets_minimum"), ["false"; 3]);
+    assert_eq!(column(&live["choices"], "meets_minimum"), ["false"; 4]);
     names.sort();
     let again = scratch.json(&format!("run {} --impl rustcrypto --runs 1", names.join(" ")));
     assert_eq!(column(&again["measurements"], "algorithm"), names);

@@ -78,11 +78,10 @@ fn options_that_do_not_apply_are_not_passed_over_in_silence() {
 
 #[test]
 fn the_compiled_in_libraries_confirm_each_other() {
-    let by_ring =
-        "pbkdf2-sha1 pbkdf2-sha256 pbkdf2-sha512 rsa-2048 rsa-2048-pss ecdsa-p256 ecdsa-p384 ecdh-p256 ed25519 x25519";
+    let by_ring = "pbkdf2-sha1 pbkdf2-sha256 pbkdf2-sha512 rsa-2048 rsa-2048-pss ecdsa-p256 ecdsa-p384 ecdh-p256 ecdh-p384 ed25519 x25519";
     let (found, mut expected) = (verified("--impl ring"), Vec::from_iter(by_ring.split(' ')));
     expected.retain(|name| !found.iter().any(|each| each == name));
-    assert!(expected.is_empty() && found.len() == 10, "{found:?}");
+    assert!(expected.is_empty() && found.len() == 11, "{found:?}");
 }
 
 #[test]
@@ -96,7 +95,7 @@ fn the_system_libraries_pass_what_they_have() {
 
 #[test]
 fn old_and_new_openssl_pass_what_they_have() {
-    for (variable, count) in [("CIPHERGAUGE_TEST_OPENSSL_1", 12), ("CIPHERGAUGE_TEST_OPENSSL_4", 19)] {
+    for (variable, count) in [("CIPHERGAUGE_TEST_OPENSSL_1", 15), ("CIPHERGAUGE_TEST_OPENSSL_4", 22)] {
         match std::env::var(variable) {
             Ok(path) => assert_eq!(verified(&format!("--library 'copy={path}' --impl copy")).len(), count, "{path}"),
             Err(_) => skip(variable),

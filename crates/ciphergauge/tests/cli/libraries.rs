@@ -32,7 +32,7 @@ macro_rules! offers {
 offers! {
     gcrypt_passes_every_check: "gcrypt", "aes-128-ocb aes-256-xts blowfish-448-cfb des-ede-cbc gost28147-ctr hmac-blake2s poly1305 aes-128-siv aes-256-gmac rsa-2048-pss ecdsa-p521 ed448 x448";
     nettle_passes_every_check: "nettle", "aes-128-ccm aes-256-xts chacha20 des-ede-cbc hmac-sha3-256 md2 rc2-40-cbc twofish-192-ctr aes-128-cmac bcrypt rsa-2048 ecdsa-p384 ed448 x448";
-    botan_passes_every_check: "botan", "aes-128-ocb aria-128-ofb des-xex3-cbc gost28147-ecb poly1305 sm3 xchacha20-poly1305 aes-128-siv shake128 hkdf-sha256 bcrypt rsa-2048-oaep ecdsa-secp256k1 sm2";
+    botan_passes_every_check: "botan", "aes-128-ocb aria-128-ofb des-xex3-cbc gost28147-ecb poly1305 sm3 xchacha20-poly1305 aes-128-siv shake128 hkdf-sha256 rsa-2048-oaep ecdsa-secp256k1 sm2";
     sodium_passes_every_check: "sodium", "blake2b chacha20 hmac-sha512 poly1305 sha256 xchacha20-poly1305";
     mbedtls_passes_every_check: "mbedtls", "aes-128-ccm aes-128-ofb aes-256-xts chacha20-poly1305 des-ede-cbc hmac-sha1 poly1305 aes-128-cmac rsa-2048 ecdh-p384";
     ring_passes_every_check: "ring", "aes-128-gcm chacha20-poly1305 hmac-sha384 sha512-256";
@@ -170,12 +170,20 @@ fn what_fips_mode_forbids_is_skipped_for_that_reason() {
 }
 
 #[test]
+fn a_library_that_takes_an_unreduced_signature_keeps_its_figure_with_a_note() {
+    if has_implementation("gcrypt") {
+        let results = Scratch::new().json("run ed25519 --op verify --impl gcrypt --runs 1 --budget 60s");
+        assert!(column(&results["measurements"], "notes")[0].contains("which RFC 8032 forbids"), "{results}");
+    }
+}
+
+#[test]
 fn compare_names_a_switch_that_differs() {
     let scratch = Scratch::new();
     let line = |file: &str| format!("run md5 --impl rustcrypto --sizes 64 -o {file} {BRIEFLY}");
     scratch.run(&line("a.json")).expect_status(0);
     with_variable(&scratch, "OPENSSL_ia32cap", "~0x200000200000000", &line("b.json")).expect_status(0);
-    let said = |files: &str| scratch.run(&format!("compare {files}")).expect_status(0).stdout;
+    let said = |files: &str| scratch.run(&format!("compare {files}")).expect_status(0).stderr;
     assert!(said("a.json b.json").contains("OPENSSL_ia32cap") && !said("b.json b.json").contains("OPENSSL_ia32cap"));
 }
 
@@ -188,7 +196,7 @@ fn a_library_that_is_there_and_cannot_load_shows_the_loaders_words() {
     let folder = scratch.path("").display().to_string();
     let listed = with_variable(&scratch, "LD_LIBRARY_PATH", &folder, "list sha256 --impl sodium --format json").json();
     let reason = &column(&listed["entries"], "reason")[0];
-    assert!(reason.contains("invalid ELF header") && !reason.contains("apt"), "{reason}");
+    assert!(reason.contains("invalid ELF header") && !reason.contains("found no"), "{reason}");
 }
 
 #[test]

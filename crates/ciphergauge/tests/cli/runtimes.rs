@@ -202,7 +202,7 @@ impl Bare {
     fn command(&self, line: &str) -> Command {
         let mut command = self.0.command(line);
         command.env("PATH", self.0.path("bin")).env("XDG_CACHE_HOME", self.0.path("cache")).env_remove("DOTNET_ROOT");
-        command.env_remove("JAVA_HOME");
+        command.env_remove("JAVA_HOME").env("GOMODCACHE", self.0.path("no modules"));
         command
     }
 
@@ -225,7 +225,7 @@ impl Bare {
 fn a_relative_path_entry_finds_no_toolchain() {
     let machine = Bare::with_go("exit 0");
     let reason = machine.reason(|command| command.current_dir(machine.0.path("bin")).env("PATH", ".::../bin"));
-    assert!(reason.contains("found no go on the PATH; install golang-go"), "{reason}");
+    assert!(reason.contains("found no go on the PATH; install Go"), "{reason}");
     assert_eq!(machine.starts(), 0);
 }
 
@@ -248,7 +248,7 @@ fn java_home_chooses_the_jdk_unless_that_is_too_old() {
 fn a_failed_build_is_tried_once_and_quoted() {
     let machine = Bare::with_go("echo 'the linker is missing' >&2; exit 1");
     let reason = machine.reason(|command| command);
-    assert!(reason.contains("go failed (the linker is missing); install or repair golang-go"), "{reason}");
+    assert!(reason.contains("go failed (the linker is missing); install or repair Go"), "{reason}");
     assert_eq!(machine.starts(), 1);
     assert_eq!(fs::read_dir(machine.0.path("cache/ciphergauge/workers")).unwrap().count(), 0);
 }

@@ -304,8 +304,9 @@ impl Signature for Holder {
         // SAFETY: the operation is live, and each buffer has the length that follows it.
         unsafe {
             self.api.check((functions.pk_op_verify_update)(verifier, message.as_ptr(), message.len()))?;
-            accepted((functions.pk_op_verify_finish)(verifier, signature.as_ptr(), signature.len()))
+            accepted((functions.pk_op_verify_finish)(verifier, signature.as_ptr(), signature.len()))?;
         }
+        crate::integers::excuse_unreduced(self.scheme, signature)
     }
 }
 

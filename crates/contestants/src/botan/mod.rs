@@ -19,7 +19,10 @@ use ciphergauge_platform::Package;
 use ciphergauge_protocol::Job;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
-use crate::dynamic::{Native, SharedLibrary};
+use crate::{
+    dynamic::{Native, SharedLibrary},
+    integers::note_on_unreduced,
+};
 
 pub(crate) const NATIVE: Native = Native {
     title: "Botan",
@@ -88,6 +91,7 @@ impl Adapter for Botan {
     fn note(&self, job: &Job) -> Option<String> {
         match job.algorithm {
             Algorithm::Block(_, Mode::Ecb) => None,
+            Algorithm::PublicKey(_) if self.identity().version.starts_with("2.") => note_on_unreduced(job, "Botan 2"),
             _ if !job.algorithm.class().encrypts() => None,
             _ => Some(String::from(
                 "This is Botan's C interface, whose copying can cost 2 cycles a byte, even in place. \

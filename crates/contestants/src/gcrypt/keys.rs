@@ -240,7 +240,7 @@ impl Signature for Holder {
         let mut hash = self.hash.take();
         let input = MessageDigest::apply(&mut hash, message).and_then(|digest| self.build(&self.input, [digest]));
         self.hash = hash;
-        let signature = match self.scheme.scalar_bytes() {
+        let expression = match self.scheme.scalar_bytes() {
             Some(bytes) => {
                 let raw = raw_signature(signature, bytes)?;
                 self.build(c"(sig-val(ecdsa(r%b)(s%b)))", [&unsigned(&raw[..bytes]), &unsigned(&raw[bytes..])])
@@ -251,8 +251,8 @@ impl Signature for Holder {
         }?;
         let (input, key) = (input?, self.key()?);
         // SAFETY: all three expressions are live.
-        if unsafe { (self.functions.pk_verify)(signature.handle, input.handle, key) } == 0 {
-            Ok(())
+        if unsafe { (self.functions.pk_verify)(expression.handle, input.handle, key) } == 0 {
+            crate::integers::excuse_unreduced(self.scheme, signature)
         } else {
             Err(Fault::Refused)
         }

@@ -12,9 +12,13 @@ mod ml_kem;
 use api::{Api, NAME};
 use ciphergauge_catalog::{Algorithm, Derivation, Direction, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme};
 use ciphergauge_platform::Package;
+use ciphergauge_protocol::Job;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
-use crate::dynamic::{Native, SharedLibrary};
+use crate::{
+    dynamic::{Native, SharedLibrary},
+    integers::note_on_unreduced,
+};
 
 pub(crate) const NATIVE: Native = Native {
     title: "libgcrypt",
@@ -67,6 +71,10 @@ impl Gcrypt {
 impl Adapter for Gcrypt {
     fn identity(&self) -> Identity {
         Identity { name: NAME.into(), version: self.version.clone(), file: self.library.file_of(NATIVE.symbol) }
+    }
+
+    fn note(&self, job: &Job) -> Option<String> {
+        note_on_unreduced(job, "libgcrypt, at least up to 1.12,")
     }
 
     fn key_instance(&self, scheme: PublicKeyScheme) -> Outcome<KeyInstance> {

@@ -1,6 +1,6 @@
 //! PBKDF2 and bcrypt.
 
-use std::{ffi::c_int, ptr::null};
+use std::ffi::c_int;
 
 use base64::{
     Engine, alphabet,
@@ -24,24 +24,15 @@ fn bcrypt(nettle: &Nettle, cost: u32) -> Outcome<Box<dyn Derivation>> {
     /// Of `$2b$10$`, and the salt.
     const PREFIX_BYTES: usize = 29;
     const TEXT_BYTES: usize = 60;
-    const COST_IN_SETTING: c_int = -1;
     let functions = Bcrypt::load_family(&nettle.library, "nettle_").map_err(|_| lacks(NAME))?;
     let digits = GeneralPurpose::new(&alphabet::BCRYPT, NO_PAD);
     Ok(Box::new(move |Password { password, salt, .. }: Password<'_>, output: &mut [u8]| {
-        // With the salt given as bytes, Nettle 3.8 to 4.0 give another hash in each process, so it is given as text.
-        let (setting, mut text) = (format!("$2b${cost:02}${}", digits.encode(salt)), [0; TEXT_BYTES + 1]);
-        // SAFETY: there is room for the text and its NUL, and the other lengths are passed.
+        // Nettle reads the NUL after the password, though it is not counted in the length.
+        let (terminated, mut text) = ([password, &[0]].concat(), [0; TEXT_BYTES + 1]);
+        // SAFETY: there is room for the text and its NUL, bcrypt's salt has 16 bytes, and the other lengths are passed.
         let is_made = unsafe {
-            let (text, key) = (text.as_mut_ptr(), password.as_ptr());
-            (functions.blowfish_bcrypt_hash)(
-                text,
-                password.len(),
-                key,
-                setting.len(),
-                setting.as_ptr(),
-                COST_IN_SETTING,
-                null(),
-            )
+            let (text, key, scheme) = (text.as_mut_ptr(), terminated.as_ptr(), b"2b".as_ptr());
+            (functions.blowfish_bcrypt_hash)(text, password.len(), key, 2, scheme, cost as c_int, salt.as_ptr())
         } == 1;
         let decoded = digits.decode_slice(&text[PREFIX_BYTES..TEXT_BYTES], output).ok().filter(|_| is_made);
         decoded.map(drop).ok_or_else(|| Fault::failed("Nettle gave no hash"))

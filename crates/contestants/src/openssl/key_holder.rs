@@ -48,7 +48,7 @@ impl Holder {
                 ("RSA".into(), EVP_PKEY_RSA, Some((c"rsa_keygen_bits", bits.to_string())))
             }
             PublicKeyScheme::X25519MlKem768 => ("X25519MLKEM768".into(), 0, None),
-            _ => (scheme.to_string(), classic_number(scheme, api.fork.is_some()), None),
+            _ => (scheme.to_string(), classic_number(scheme, api), None),
         };
         let name = CString::new(name).expect("a name has no NUL");
         // SAFETY: the name is a C string, and the nulls select the defaults.
@@ -194,15 +194,17 @@ impl Holder {
     }
 }
 
-/// Zero, which is no key's, for what came after version 1.1.1. BoringSSL and AWS-LC have numbers of their own.
-fn classic_number(scheme: PublicKeyScheme, is_fork: bool) -> c_int {
-    match (scheme, is_fork) {
-        (PublicKeyScheme::X25519, true) => 948,
-        (PublicKeyScheme::Ed25519, true) => 949,
-        (PublicKeyScheme::X25519, false) => EVP_PKEY_X25519,
-        (PublicKeyScheme::Ed25519, false) => EVP_PKEY_ED25519,
-        (PublicKeyScheme::X448, false) => EVP_PKEY_X448,
-        (PublicKeyScheme::Ed448, false) => EVP_PKEY_ED448,
+/// Zero, which is no key's, for what came after version 1.1.1. The forks have numbers of their own.
+fn classic_number(scheme: PublicKeyScheme, api: &Api) -> c_int {
+    match (scheme, api.fork.is_some(), api.name_and_version().0 == "LibreSSL") {
+        (PublicKeyScheme::X25519, true, _) => 948,
+        (PublicKeyScheme::Ed25519, true, _) => 949,
+        (PublicKeyScheme::X25519, _, true) => 950,
+        (PublicKeyScheme::Ed25519, _, true) => 952,
+        (PublicKeyScheme::X25519, ..) => EVP_PKEY_X25519,
+        (PublicKeyScheme::Ed25519, ..) => EVP_PKEY_ED25519,
+        (PublicKeyScheme::X448, false, false) => EVP_PKEY_X448,
+        (PublicKeyScheme::Ed448, false, false) => EVP_PKEY_ED448,
         _ => 0,
     }
 }

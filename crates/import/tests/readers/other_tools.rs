@@ -139,7 +139,7 @@ bcrypt wf=10 16 /sec; 62.00 ms/op (1 op in 62 ms)
         "argon2id:m=65536:t=2:p=1 botan derive - 80000000",
         "argon2id:m=65536:t=2:p=4 botan derive-on-threads - 25000000",
         "pbkdf2-sha256:iterations=10000 botan derive - 3200000",
-        "bcrypt:cost=10 botan derive - 62000000",
+        "bcrypt botan derive - 62000000",
     ];
     assert_eq!(summary(&imported(text)), expected);
 }

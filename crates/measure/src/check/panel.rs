@@ -18,8 +18,16 @@ const MOST_BYTES_IN_A_BURST: usize = 32 << 10;
 /// A worker that cannot even prepare a request this long has met the end of a buffer, not a fault of its cryptography.
 const LONG_REQUEST_BYTES: usize = 1024;
 /// The runtimes that hand their work to a library which is in the roster, or may be.
-const WRAPPERS: [(&str, &str); 4] =
-    [("botan-cpp", "botan"), ("dotnet", "openssl"), ("node", "openssl"), ("python", "openssl")];
+const WRAPPERS: [(&str, &str); 8] = [
+    ("aws-lc/shared", "aws-lc"),
+    ("botan-cpp", "botan"),
+    ("dotnet", "openssl"),
+    ("java/conscrypt", "boringssl"),
+    ("node", "openssl"),
+    ("python", "openssl"),
+    ("python/blake3", "blake3"),
+    ("python/pynacl", "sodium"),
+];
 
 pub(super) struct Workers<'a> {
     checker: &'a mut Checker,
@@ -40,8 +48,8 @@ impl Checker {
 
     pub(super) fn entrant(&self, member: Member) -> Entrant {
         let (name, is_users) = (self.roster.name(member), self.roster.implementation(member).is_users());
-        // `builtin`'s variants are separate code. Another library's differ only in a mask.
-        let family = name.split('/').next().filter(|family| !is_users && *family != "builtin").unwrap_or(name);
+        // A masked variant is its library's code. Any other name with a slash is separate code.
+        let family = name.strip_suffix("/noaccel").filter(|_| !is_users).unwrap_or(name);
         let lineage = WRAPPERS.iter().find(|(wrapper, _)| *wrapper == family).map_or(family, |(_, library)| library);
         let id = self.roster.members().position(|each| each == member).expect("a member is in its roster");
         Entrant { id, name: name.into(), lineage: lineage.into(), is_users }
