@@ -218,9 +218,10 @@ fn go(flags: &[&str], workspace: String) -> Result<Plan, String> {
 
 fn java(provider: Option<Jar>) -> Result<Plan, String> {
     // -Xbatch compiles in the foreground, so that warming ends with the compiler's work done. The young generation
-    // is small and fixed, so that a sample holds collections. The performance file would go to /tmp.
+    // is small and fixed, so that a sample holds collections. The performance file would go to /tmp. The CPU
+    // time of a compiler's thread that ended could not be told from the code's.
     const FLAGS: &str = "-Xbatch -XX:CompileThresholdScaling=0.25 -XX:MaxRAMPercentage=75 \
-                         -XX:-UsePerfData -XX:+DisableAttachMechanism";
+                         -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:-UseDynamicNumberOfCompilerThreads";
     const COLLECTOR: [&str; 2] = ["-XX:+UseSerialGC", "-Xmn8m"];
     const JAVAC_FLAGS: &str = "-J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -proc:none -cp classes -d classes";
     let chosen = folders_in("JAVA_HOME").into_iter().find_map(|home| javac_in(&home));

@@ -37,6 +37,7 @@ type digest struct {
 	newHash func() hash.Hash
 	isHMAC  bool
 	hash    hash.Hash
+	size    int
 	sum     [64]byte
 }
 
@@ -46,6 +47,7 @@ func (d *digest) setKey(key []byte) error {
 	} else {
 		d.hash = d.newHash()
 	}
+	d.size = d.hash.Size()
 	return nil
 }
 
@@ -58,9 +60,13 @@ func (d *digest) piece(input, _ []byte) error {
 }
 
 func (d *digest) message(_, input, output []byte) error {
-	d.start(nil)
-	err := d.piece(input, nil)
-	d.finish(output)
+	d.hash.Reset()
+	_, err := d.hash.Write(input)
+	if len(output) == d.size {
+		d.hash.Sum(output[:0])
+	} else {
+		d.finish(output)
+	}
 	return err
 }
 

@@ -50,6 +50,10 @@ export class Case {
    */
   #call(first, end) {
     const running = this.#running;
+    if (!running && this.#primitive.messages && first < end) {
+      this.#latest = this.#primitive.messages(end - first, this.#input);
+      return;
+    }
     for (let call = first; call < end; call++) {
       this.#latest = running
         ? [running.piece(this.#input)]

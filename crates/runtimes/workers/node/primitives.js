@@ -27,6 +27,7 @@ export class Refused extends Error {}
  * @typedef {object} Primitive
  * @property {(key: Buffer, iv: Buffer) => Running} start
  * @property {(key: Buffer, iv: Buffer, input: Buffer) => (Buffer | string)[]} message the output, in parts
+ * @property {(calls: number, input: Buffer) => (Buffer | string)[]} [messages] a tighter loop, where a call is very short
  */
 
 const HASH_NAMES = new Map([
@@ -80,14 +81,19 @@ function digest(job) {
   const create = job.kind === "mac" ? (key) => createHmac(name, key) : () => createHash(name, options);
   // From release 20.12, a whole message needs no object. A string holds the digest at a quarter of the cost of a Buffer.
   const inOneCall = job.kind === "hash" && !options && "hash" in crypto;
+  /** @type {Primitive["messages"]} */
+  const hashes = (calls, input) => {
+    let latest = "";
+    for (let call = 0; call < calls; call++) latest = crypto.hash(name, input, "binary");
+    return [latest];
+  };
   return {
     start(key) {
       const running = create(key);
       return { piece: (input) => void running.update(input), finish: () => running.digest() };
     },
-    message: inOneCall
-      ? (_key, _iv, input) => [crypto.hash(name, input, "binary")]
-      : (key, _iv, input) => [create(key).update(input).digest()],
+    message: (key, _iv, input) => [create(key).update(input).digest()],
+    messages: inOneCall ? hashes : undefined,
   };
 }
 
@@ -120,8 +126,11 @@ function aead(job) {
   // Every other AEAD has the calls of CCM.
   const name = /** @type {import("node:crypto").CipherCCMTypes} */ (job.algorithm);
   const options = { authTagLength: job.tagBytes };
-  /** @type {(key: Buffer, iv: Buffer, plaintextLength: number) => import("node:crypto").CipherCCM} */
-  const sealer = (key, iv, plaintextLength) => createCipheriv(name, key, iv, options).setAAD(job.aad, { plaintextLength });
+  const needsOptions = !name.endsWith("gcm") || job.tagBytes !== 16;
+  /** @type {(key: Buffer, iv: Buffer, plaintextLength: number) => import("node:crypto").CipherCCM | import("node:crypto").CipherGCM} */
+  const sealer = needsOptions
+    ? (key, iv, plaintextLength) => createCipheriv(name, key, iv, options).setAAD(job.aad, { plaintextLength })
+    : (key, iv) => createCipheriv(/** @type {import("node:crypto").CipherGCMTypes} */ (job.algorithm), key, iv).setAAD(job.aad);
   /** @type {Primitive["message"]} */
   const seal = (key, iv, input) => {
     const running = sealer(key, iv, input.length);

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import base64
 import string
+from importlib.metadata import version
 
 import bcrypt
 
 from primitive import Function, Job, Primitive, UnsupportedError
 
-NAME, VERSION = "bcrypt", bcrypt.__version__
+NAME, VERSION = "bcrypt", version("bcrypt")
 LETTERS = (string.ascii_uppercase + string.ascii_lowercase + string.digits).encode()
 USUAL, OWN = LETTERS + b"+/", b"./" + LETTERS
 SALT_BYTES, HASH_DIGITS = 16, 31
