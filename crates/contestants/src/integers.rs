@@ -1,7 +1,6 @@
 //! The integers of keys and signatures, for libraries that take them one by one.
 
-use ciphergauge_catalog::{Fault, Operation, Outcome, PublicKeyScheme, der_integers, der_sequence};
-use ciphergauge_protocol::Job;
+use ciphergauge_catalog::{Fault, Outcome, der_integers, der_sequence};
 use num_bigint::BigUint;
 
 /// A big-endian integer in exactly `length` bytes, if it fits.
@@ -37,24 +36,4 @@ fn a_published_rsa_key_is_rebuilt_from_six_of_its_integers() {
 fn an_integer_that_does_not_fit_refuses_the_signature() {
     assert_eq!(raw_signature(&der_sequence(&[&[1], &[0x80, 2]]), 2), Ok(vec![0, 1, 0x80, 2]));
     assert_eq!(raw_signature(&der_sequence(&[&[1], &[1, 0, 2]]), 2), Err(Fault::Refused));
-}
-
-/// The note for libgcrypt and Botan 2, which keep their figures for Ed25519: the test that they lack costs nothing.
-pub(crate) fn note_on_unreduced(job: &Job, library: &str) -> Option<String> {
-    (job.algorithm.public_key() == Some(PublicKeyScheme::Ed25519) && job.operation == Operation::Verify)
-        .then(|| format!("{library} accepts a valid signature with the group's order added, which RFC 8032 forbids."))
-}
-
-/// Declines such a signature after the library has accepted it, so that the battery goes on to its other checks.
-pub(crate) fn excuse_unreduced(scheme: PublicKeyScheme, signature: &[u8]) -> Outcome {
-    /// The high and low halves.
-    const ORDER: (u128, u128) = (1 << 124, 0x14de_f9de_a2f7_9cd6_5812_631a_5cf5_d3ed);
-    let is_unreduced = match signature.as_chunks().0 {
-        [_, _, low, high] => (u128::from_le_bytes(*high), u128::from_le_bytes(*low)) >= ORDER,
-        _ => false,
-    };
-    if scheme != PublicKeyScheme::Ed25519 || !is_unreduced {
-        return Ok(());
-    }
-    Err(Fault::unsupported("it does not test whether a signature's scalar is reduced"))
 }

@@ -30,6 +30,7 @@ mod secp256k1;
 mod sodium;
 mod table;
 mod tls;
+mod unreduced;
 mod wolfcrypt;
 
 pub use dynamic::NOT_FOUND;

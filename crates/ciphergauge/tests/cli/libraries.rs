@@ -171,9 +171,14 @@ fn what_fips_mode_forbids_is_skipped_for_that_reason() {
 
 #[test]
 fn a_library_that_takes_an_unreduced_signature_keeps_its_figure_with_a_note() {
-    if has_implementation("gcrypt") {
-        let results = Scratch::new().json("run ed25519 --op verify --impl gcrypt --runs 1 --budget 60s");
-        assert!(column(&results["measurements"], "notes")[0].contains("which RFC 8032 forbids"), "{results}");
+    for (library, algorithm) in
+        [("gcrypt", "ed25519"), ("gcrypt", "rsa-2048"), ("botan", "ed25519"), ("nettle", "ed448")]
+    {
+        if has_implementation(library) {
+            let results =
+                Scratch::new().json(&format!("run {algorithm} --op verify --impl {library} --runs 1 --budget 60s"));
+            assert!(column(&results["measurements"], "notes")[0].contains("unreduced form"), "{results}");
+        }
     }
 }
 

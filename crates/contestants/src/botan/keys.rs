@@ -15,6 +15,7 @@ use crate::{
     common::{filled, lacks, of_its_class},
     dynamic::{Handle, NONE, Owned},
     key_info::{unwrap_private, unwrap_public, wrap_private, wrap_public},
+    unreduced,
 };
 
 /// Room for any key in its wrapping.
@@ -306,7 +307,7 @@ impl Signature for Holder {
             self.api.check((functions.pk_op_verify_update)(verifier, message.as_ptr(), message.len()))?;
             accepted((functions.pk_op_verify_finish)(verifier, signature.as_ptr(), signature.len()))?;
         }
-        crate::integers::excuse_unreduced(self.scheme, signature)
+        unreduced::decline_if(unreduced::is_unreduced_ed25519(self.scheme, signature))
     }
 }
 

@@ -21,7 +21,7 @@ use ciphergauge_worker::{Adapter, Identity, Opened};
 
 use crate::{
     dynamic::{Native, SharedLibrary},
-    integers::note_on_unreduced,
+    unreduced,
 };
 
 pub(crate) const NATIVE: Native = Native {
@@ -91,7 +91,9 @@ impl Adapter for Botan {
     fn note(&self, job: &Job) -> Option<String> {
         match job.algorithm {
             Algorithm::Block(_, Mode::Ecb) => None,
-            Algorithm::PublicKey(_) if self.identity().version.starts_with("2.") => note_on_unreduced(job, "Botan 2"),
+            Algorithm::PublicKey(_) if self.identity().version.starts_with("2.") => {
+                unreduced::note(job, "Botan 2", |it| it == PublicKeyScheme::Ed25519)
+            }
             _ if !job.algorithm.class().encrypts() => None,
             _ => Some(String::from(
                 "This is Botan's C interface, whose copying can cost 2 cycles a byte, even in place. \

@@ -15,6 +15,7 @@ use crate::{
     common::{MessageDigest, of_its_class, require_length},
     dynamic::{Handle, NONE, Owned},
     integers::{padded, raw_signature, rsa_pair},
+    unreduced,
 };
 
 pub(super) fn instance(gcrypt: &Gcrypt, scheme: Scheme) -> Outcome<KeyInstance> {
@@ -38,7 +39,17 @@ pub(super) fn instance(gcrypt: &Gcrypt, scheme: Scheme) -> Outcome<KeyInstance> 
         _ => return Err(Fault::unsupported("ciphergauge does not call this algorithm in libgcrypt")),
     };
     let (hash, input) = (MessageDigest::of(gcrypt, scheme)?, format_of(format!("(data{input})")));
-    let holder = Holder { api: gcrypt.api, functions, scheme, curve, input, hash, key: None, bytes: Keys::default() };
+    let holder = Holder {
+        api: gcrypt.api,
+        functions,
+        scheme,
+        curve,
+        input,
+        hash,
+        key: None,
+        bytes: Keys::default(),
+        modulus: None,
+    };
     Ok(of_its_class(scheme, holder))
 }
 
@@ -63,9 +74,15 @@ struct Holder {
     key: Option<Owned>,
     /// A peer's public key, and all keys of X25519 and X448, which have calls of their own.
     bytes: Keys,
+    /// RSA's, as long as a signature.
+    modulus: Option<Vec<u8>>,
 }
 
 impl Holder {
+    fn exceeds_modulus(&self, number: &[u8]) -> bool {
+        self.modulus.as_ref().is_some_and(|modulus| number >= modulus.as_slice())
+    }
+
     /// Each `%b` of the format takes one of `parts`.
     fn build<const PARTS: usize>(&self, format: &CStr, parts: [&[u8]; PARTS]) -> Outcome<Owned> {
         // An expression holds each length in 16 bits, and EdDSA builds one of the whole message with more beside it.
@@ -154,6 +171,7 @@ impl KeyHolder for Holder {
         self.key = Some(match der_integers(&keys.private).as_deref() {
             // Its u is the inverse of p, where PKCS #1 has that of q.
             Some(&[_, n, e, d, p, q, _, _, inverse]) if self.scheme.rsa_bits().is_some() => {
+                self.modulus = padded(n, self.scheme.public_key_bytes());
                 let integers = [n, e, d, q, p, inverse].map(unsigned);
                 self.build(c"(private-key(rsa(n%b)(e%b)(d%b)(p%b)(q%b)(u%b)))", integers.each_ref().map(Vec::as_slice))?
             }
@@ -172,6 +190,7 @@ impl KeyHolder for Holder {
     fn set_public(&mut self, public: &[u8], operation: Operation) -> Outcome {
         self.key = Some(match der_integers(public).as_deref() {
             Some(&[n, e]) if self.scheme.rsa_bits().is_some() => {
+                self.modulus = padded(n, self.scheme.public_key_bytes());
                 self.build(c"(public-key(rsa(n%b)(e%b)))", [&unsigned(n), &unsigned(e)])?
             }
             _ if public.len() != self.scheme.public_key_bytes() => return Err(Fault::Refused),
@@ -252,7 +271,9 @@ impl Signature for Holder {
         let (input, key) = (input?, self.key()?);
         // SAFETY: all three expressions are live.
         if unsafe { (self.functions.pk_verify)(expression.handle, input.handle, key) } == 0 {
-            crate::integers::excuse_unreduced(self.scheme, signature)
+            unreduced::decline_if(
+                self.exceeds_modulus(signature) || unreduced::is_unreduced_ed25519(self.scheme, signature),
+            )
         } else {
             Err(Fault::Refused)
         }
@@ -276,8 +297,8 @@ impl Kem for Holder {
 
     fn decapsulate(&mut self, ciphertext: &[u8], secret: &mut Vec<u8>) -> Outcome {
         (ciphertext.len() == self.scheme.public_key_bytes()).then_some(()).ok_or(Fault::Refused)?;
-        self.decrypt(c"(enc-val(flags oaep)(hash-algo sha256)(rsa(a%b)))", &unsigned(ciphertext))
-            .map(|made| *secret = made)
+        *secret = self.decrypt(c"(enc-val(flags oaep)(hash-algo sha256)(rsa(a%b)))", &unsigned(ciphertext))?;
+        unreduced::decline_if(self.exceeds_modulus(ciphertext))
     }
 }
 

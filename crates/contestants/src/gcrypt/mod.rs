@@ -17,7 +17,7 @@ use ciphergauge_worker::{Adapter, Identity, Opened};
 
 use crate::{
     dynamic::{Native, SharedLibrary},
-    integers::note_on_unreduced,
+    unreduced,
 };
 
 pub(crate) const NATIVE: Native = Native {
@@ -74,7 +74,9 @@ impl Adapter for Gcrypt {
     }
 
     fn note(&self, job: &Job) -> Option<String> {
-        note_on_unreduced(job, "libgcrypt, at least up to 1.12,")
+        unreduced::note(job, "libgcrypt, at least up to 1.12,", |it| {
+            it == PublicKeyScheme::Ed25519 || it.rsa_bits().is_some()
+        })
     }
 
     fn key_instance(&self, scheme: PublicKeyScheme) -> Outcome<KeyInstance> {

@@ -15,6 +15,7 @@ use crate::{
     common::{MessageDigest, fill_at_random, filled, lacks, of_its_class, require_length},
     dynamic::{Handle, NONE, SharedLibrary},
     integers::{raw_signature, rsa_pair},
+    unreduced,
 };
 
 enum Functions {
@@ -249,7 +250,9 @@ impl Signature for Holder {
                 }
                 _ => (hogweed.ecdsa_verify)(at(point), input.len(), input.as_ptr(), given),
             }
-        })
+        })?;
+        // It never reads the last byte of an Ed448 signature, which must be zero.
+        unreduced::decline_if(self.scheme == Scheme::Ed448 && signature.last() != Some(&0))
     }
 
     fn expect_salt(&mut self, bytes: usize) -> Outcome {

@@ -16,11 +16,13 @@ use ciphergauge_catalog::{
     Algorithm, Derivation, Direction, Fault, Instance, Kdf, KeyInstance, Outcome, PublicKeyScheme,
 };
 use ciphergauge_platform::Package;
+use ciphergauge_protocol::Job;
 use ciphergauge_worker::{Adapter, Identity, Opened};
 
 use crate::{
     common::lacks,
     dynamic::{Native, SharedLibrary},
+    unreduced,
 };
 
 pub(crate) const NATIVE: Native = Native {
@@ -72,6 +74,10 @@ impl Adapter for Nettle {
 
     fn derivation(&self, kdf: Kdf) -> Outcome<Box<dyn Derivation>> {
         kdf::derivation(self, kdf)
+    }
+
+    fn note(&self, job: &Job) -> Option<String> {
+        unreduced::note(job, "Nettle, at least up to 3.10,", |scheme| scheme == PublicKeyScheme::Ed448)
     }
 
     fn key_instance(&self, scheme: PublicKeyScheme) -> Outcome<KeyInstance> {

@@ -66,6 +66,10 @@ func (l *messageLane) begin(_, calls int) {
 
 func (l *messageLane) call(first, end int) (err error) {
 	input, output, variesIV := l.input, l.output, l.class == "aead" && !l.decrypts
+	if hasher, isHasher := l.primitive.(*digest); isHasher && !l.streams && !l.freshKey && !l.inPlace {
+		hasher.messages(end-first, input, output)
+		return nil
+	}
 	for call := first; call < end && err == nil; call++ {
 		if l.inPlace {
 			output = l.output[call*l.stride:]

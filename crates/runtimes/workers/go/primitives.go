@@ -37,7 +37,6 @@ type digest struct {
 	newHash func() hash.Hash
 	isHMAC  bool
 	hash    hash.Hash
-	size    int
 	sum     [64]byte
 }
 
@@ -47,7 +46,6 @@ func (d *digest) setKey(key []byte) error {
 	} else {
 		d.hash = d.newHash()
 	}
-	d.size = d.hash.Size()
 	return nil
 }
 
@@ -60,14 +58,21 @@ func (d *digest) piece(input, _ []byte) error {
 }
 
 func (d *digest) message(_, input, output []byte) error {
-	d.hash.Reset()
-	_, err := d.hash.Write(input)
-	if len(output) == d.size {
-		d.hash.Sum(output[:0])
-	} else {
-		d.finish(output)
-	}
+	d.start(nil)
+	err := d.piece(input, nil)
+	d.finish(output)
 	return err
+}
+
+// messages is a loop without the lane's own calls, which would add a tenth to a short hash. A hash cannot fail.
+func (d *digest) messages(calls int, input, output []byte) {
+	running, sum := d.hash, d.sum[:0]
+	for ; calls > 0; calls-- {
+		running.Reset()
+		running.Write(input)
+		sum = running.Sum(sum[:0])
+	}
+	copy(output, sum)
 }
 
 type newBlock func(key []byte) (cipher.Block, error)
