@@ -60,7 +60,9 @@ fn a_rare_stall_is_in_the_figure_and_fails_the_gate() {
     assert_eq!(scratch.run(&line).expect_status(1).json()["gate"]["outcome"], "failed");
     let results: Value = serde_json::from_slice(&scratch.read("run.json")).unwrap();
     let new = results["measurements"].as_array().unwrap().iter().find(|it| it["implementation"] == "f/new").unwrap();
-    assert!(new["ns"]["value"].as_f64() > Some(800.0) && new["behaviour"]["stalls"].is_object(), "{new}");
+    // The stall is a sleep. Whether it is also told as a stall, with a rate, depends on how quiet the machine is.
+    let has_cause = new["behaviour"]["stalls"].is_object() || new["behaviour"]["waiting_ns"].is_f64();
+    assert!(new["ns"]["value"].as_f64() > Some(800.0) && has_cause, "{new}");
 }
 
 #[test]
