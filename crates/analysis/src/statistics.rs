@@ -45,6 +45,15 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     quantile(&sorted(values), 0.5)
 }
 
+/// The median of the half of `values` that lie closest together. Unlike a plain median, a tail on one side does not
+/// move it. They are not empty.
+pub(crate) fn shorth(values: impl IntoIterator<Item = f64>) -> f64 {
+    let values = sorted(values);
+    let length = |half: &&[f64]| half[half.len() - 1] - half[0];
+    let shortest = values.windows(values.len() / 2 + 1).min_by(|a, b| length(a).total_cmp(&length(b)));
+    quantile(shortest.expect("there is a value"), 0.5)
+}
+
 /// `values` is not empty.
 pub fn mean(values: &[f64]) -> Location {
     let count = values.len() as f64;
@@ -97,6 +106,12 @@ mod tests {
         assert_close(mean(&VALUES).standard_error, 58.670161);
         assert_close(trimmed_mean(&VALUES).value, 804.833333);
         assert_close(trimmed_mean(&VALUES).standard_error, 1.642153);
+    }
+
+    #[test]
+    fn a_tail_on_one_side_moves_the_median_but_not_the_shorth() {
+        let values = [98.0, 99.0, 100.0, 101.0, 102.0, 110.0, 120.0, 130.0, 140.0];
+        assert_eq!((median(values), shorth(values)), (102.0, 100.0));
     }
 
     #[test]

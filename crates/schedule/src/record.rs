@@ -16,6 +16,8 @@ pub const PILOT_PROCESSES: usize = 10;
 /// Twenty hold one that is slow in itself 96 times in 100, if 15% of all are.
 pub(crate) const THOROUGH_PILOT_PROCESSES: usize = 20;
 const LONG_PILOT_PROCESSES: usize = 6;
+/// A null that only serves a coefficient.
+const PROCESSES_OF_A_NULL: usize = 6;
 const MOST_PROCESSES: usize = 40;
 /// The half-widths for which the number of processes is chosen.
 const WANTED_WIDTH: f64 = 0.007;
@@ -65,7 +67,11 @@ impl Record {
         Self {
             brief,
             timings: Timings { must_show_age: is_thorough, ..Timings::default() },
-            wanted_processes: if is_thorough { THOROUGH_PILOT_PROCESSES } else { PILOT_PROCESSES },
+            wanted_processes: match () {
+                () if is_thorough => THOROUGH_PILOT_PROCESSES,
+                () if brief.is_baseline && brief.is_idle => PROCESSES_OF_A_NULL,
+                () => PILOT_PROCESSES,
+            },
             is_process_count_fixed: brief.is_baseline,
             ..Self::default()
         }

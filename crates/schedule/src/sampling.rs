@@ -12,6 +12,8 @@ use crate::{
 };
 
 const QUIET_SAMPLES_PER_PROCESS: usize = 16;
+/// With one case alone, starting its process takes longer than all its samples. A thorough case has more processes instead.
+const QUIET_SAMPLES_OF_A_LONE_CASE: usize = 28;
 const LONG_SAMPLES_PER_PROCESS: usize = 3;
 /// Over all the processes, these give the mean of a random cost to about 3%, and of a slow one to about 20%.
 const RANDOM_SAMPLES_PER_PROCESS: usize = 300;
@@ -128,6 +130,10 @@ impl<R: Rig> Scheduler<'_, R> {
         let calibration = self.settle(case)?;
         let taken = self.records[case].timings.samples.len();
         self.records[case].first_of_process = taken;
+        let is_alone =
+            self.records.iter().enumerate().all(|(other, record)| (other == case) != record.brief.is_baseline);
+        let is_brief = calibration.sample_ns() < WITNESSED_NS / 4.0 && !self.records[case].brief.is_thorough;
+        let most = if is_alone && is_brief { QUIET_SAMPLES_OF_A_LONE_CASE } else { QUIET_SAMPLES_PER_PROCESS };
         self.records[case].quota = match self.limits.runs {
             Some(runs) => ((runs - taken as u64) / self.passes_left(runs)) as usize,
             None if calibration.variability == Variability::SlowAndRandom => SLOW_RANDOM_SAMPLES_PER_PROCESS,
@@ -135,8 +141,7 @@ impl<R: Rig> Scheduler<'_, R> {
             None if calibration.is_long() => {
                 ((share_ns / calibration.sample_ns()) as usize).clamp(1, LONG_SAMPLES_PER_PROCESS)
             }
-            None => ((share_ns / 2.0 / calibration.sample_ns()) as usize)
-                .clamp(SAMPLES_PER_VISIT, QUIET_SAMPLES_PER_PROCESS),
+            None => ((share_ns / 2.0 / calibration.sample_ns()) as usize).clamp(SAMPLES_PER_VISIT, most),
         };
         self.visit(case)
     }

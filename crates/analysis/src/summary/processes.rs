@@ -5,10 +5,13 @@ use ciphergauge_results::SlowProcesses;
 use super::{BUSY_SLOWDOWN, Conditions, LEAST_PROCESSES, LEAST_PROCESSES_OF_LONG_CALL, Sample, sample::QUIET_PEER};
 use crate::{
     quiet::QuietLevel,
-    statistics::{Location, mean, median, quantile, robust_deviation, sorted, trimmed_mean},
+    statistics::{Location, mean, median, quantile, robust_deviation, shorth, sorted, trimmed_mean},
 };
 
 const LEAST_QUIET_PER_PROCESS: usize = 3;
+const LEAST_FOR_A_SHORTH: usize = 12;
+/// Samples that scatter more may do so through their inputs or the code's stalls, and then their slow tail is a cost.
+const MOST_SCATTER_OF_STEADY_CODE: f64 = 0.02;
 /// A process that lies further than this factor from the median is unlike the rest.
 const ALIKE: f64 = 1.1;
 /// The same where the neighbours' memory traffic, which no witness sees, moves one process against the next.
@@ -94,7 +97,11 @@ impl Processes {
             (is_long || used.len() >= LEAST_QUIET_PER_PROCESS.min(all.len().div_ceil(2))).then_some(())?;
             busy_shares.extend(used.iter().map(|sample| sample.busy_share(level)));
             let cost = |sample: &Sample| sample.cost() * (1.0 - sensitivity * sample.busy_share(level));
-            let process = Process::of(&used, cost);
+            let mut process = Process::of(&used, cost);
+            // A neighbour that comes and goes between two brackets gives the quiet samples a tail of slow ones.
+            if !is_long && used.len() >= LEAST_FOR_A_SHORTH && process.scatter < Some(MOST_SCATTER_OF_STEADY_CODE) {
+                process.cost = shorth(used.iter().map(|sample| cost(sample)));
+            }
             over_median.extend(used.iter().filter(|_| !is_long).map(|sample| cost(sample) / process.cost));
             Some(process)
         };
