@@ -91,7 +91,7 @@ impl Compared {
                 if rivals.is_empty() { RequestError::NoImplementationInCommon } else { RequestError::NoCaseInCommon };
             return Err(error(format!("old has{}\nnew has{}", contents(&old), contents(&new))));
         }
-        Ok(Self { gate: gate.map(|gate| gate.rule(&findings)), findings, titles: [old_title, new_title] })
+        Ok(Self::judged(findings, gate, [old_title, new_title]))
     }
 
     /// A run that is not whole, through a failure or an interruption, may well have nothing to compare.
@@ -110,7 +110,14 @@ impl Compared {
         if findings.comparisons.is_empty() && is_whole {
             return Err(RequestError::NothingOfferedByBoth { old, new, reasons: reason_lines(&findings.skipped) });
         }
-        Ok(Self { gate: gate.map(|gate| gate.rule(&findings)), findings, titles: [old, new] })
+        Ok(Self::judged(findings, gate, [old, new]))
+    }
+
+    fn judged(mut findings: Findings, gate: Option<Gate>, titles: [String; 2]) -> Self {
+        if gate.is_some() {
+            findings.allow_for_a_gate();
+        }
+        Self { gate: gate.map(|gate| gate.rule(&findings)), findings, titles }
     }
 
     pub(crate) fn document(&self, view: ComparisonView) -> Document {

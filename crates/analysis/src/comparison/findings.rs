@@ -40,6 +40,16 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// Gives each interval the upper end of its case alone, unless that would hint that the case is faster.
+    ///
+    /// Any one of many cases can fail a gate by chance, so the lower ends allow for their number. To pass, all must lie
+    /// under the limit, so a slow case is passed no more often for having company (Berger's intersection-union test).
+    pub fn allow_for_a_gate(&mut self) {
+        for Comparison { ratio, own_high, .. } in &mut self.comparisons {
+            ratio.high = ratio.high.map(|high| own_high.map_or(high, |own| own.max(1.0).min(high)));
+        }
+    }
+
     /// Puts the warnings of two files, each marked with its side, before the comparison's own.
     pub fn inherit_warnings(&mut self, old: &Results, new: &Results) {
         let inherited = [("old", old), ("new", new)].into_iter().flat_map(|(side, results)| {
@@ -112,6 +122,9 @@ fn judge(pair: &Match, unit: Unit, tests: usize) -> Comparison {
         old: old.case.clone(),
         new: new.case.clone(),
         ratio,
+        own_high: (tests > 1 && old.errors.and(new.errors).is_some())
+            .then(|| ratio::of(pair, unit, 1).0.high)
+            .flatten(),
         verdict: Verdict::of(ratio),
         cause: None,
         unit,

@@ -35,7 +35,8 @@ pub fn is_worth_more_processes(old: Measurement, new: Measurement, limit: f64, t
         each.quartiles_ns.is_some() || (each.behaviour.median.is_some() && each.behaviour.slow_processes.is_none())
     });
     let [old, new] = [old, new].map(|each| Pooled::from(Measurement { run: Some(String::new()), ..each }));
-    let (ratio, _) = of(&Match { old: &old, new: &new }, unit, tests);
+    let [together, alone] = [tests, 1].map(|tests| of(&Match { old: &old, new: &new }, unit, tests).0);
+    let ratio = Estimate { high: alone.high, ..together };
     let is_near = |end: f64| (end / ratio.value).ln().abs() * INTERIM_MARGIN > ((1.0 + limit) / ratio.value).ln().abs();
     !is_hopeless && if ratio.value > 1.0 + limit { ratio.low } else { ratio.high }.is_some_and(is_near)
 }

@@ -68,6 +68,26 @@ fn more_comparisons_widen_each_interval() {
 }
 
 #[test]
+fn many_cases_make_a_gate_no_harder_to_pass_and_no_easier_to_fail() {
+    let errors = Some(Errors { within_run: 0.015, ..Errors::default() });
+    let side = |cycles| {
+        results((1..=30).map(|bytes| changed(measured("openssl", bytes, cycles, 0.015), |it| it.errors = errors)))
+    };
+    // A ratio's own interval is ±2.1%, and ±3.4% as one of 30.
+    let outcome = |cycles| {
+        let mut findings = stored(&side(1000.0), &side(cycles));
+        findings.allow_for_a_gate();
+        assert!(findings.comparisons.iter().all(|each| (each.ratio.high < Some(1.0)) == (cycles < 960.0)));
+        Gate { limit: 0.03, is_strict: true }.rule(&findings).outcome
+    };
+    use Outcome::{Failed, Inconclusive, Passed};
+    assert_eq!(
+        [950.0, 975.0, 1000.0, 1015.0, 1060.0, 1070.0].map(outcome),
+        [Passed, Passed, Passed, Inconclusive, Inconclusive, Failed]
+    );
+}
+
+#[test]
 fn a_slower_clock_is_no_regression_but_a_slower_cpu_is() {
     let (old, mut new) = (results([one(900.0)]), results([changed(one(900.0), |it| it.ns = it.ns.scaled(1.5))]));
     let drifted = stored(&old, &new);

@@ -85,8 +85,12 @@ pub struct Comparison {
     pub bytes: Option<u64>,
     pub old: Case,
     pub new: Case,
-    /// The new cost over the old. The intervals of all comparisons hold together with 95% confidence.
+    /// The new cost over the old. The intervals of all comparisons hold together with 95% confidence, but see
+    /// [`Findings::allow_for_a_gate`](super::Findings::allow_for_a_gate).
     pub ratio: Estimate,
+    /// The upper end of a 95% interval for this case alone. `None` for figures that were stored without their errors.
+    #[serde(skip)]
+    pub(super) own_high: Option<f64>,
     pub verdict: Verdict,
     pub cause: Option<Cause>,
     pub unit: Unit,
