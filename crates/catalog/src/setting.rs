@@ -41,6 +41,7 @@ pub const BUDGET: Setting = Setting("budget");
 pub const BUILD: Setting = Setting("build");
 pub const DECIMAL: Setting = Setting("decimal");
 pub const DECRYPT: Setting = Setting("decrypt");
+pub const DETAILS: Setting = Setting("details");
 pub const DURATION: Setting = Setting("duration");
 pub const FRESH_KEY: Setting = Setting("fresh-key");
 pub const FUNCTION: Setting = Setting("function");

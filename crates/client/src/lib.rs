@@ -20,7 +20,7 @@ use std::{
 
 pub use burst::{Burst, Step};
 use ciphergauge_catalog::setting::{IN_PLACE, TIMEOUT};
-use ciphergauge_platform::Child;
+use ciphergauge_platform::{Child, exhaustion};
 pub use ciphergauge_protocol::Timed;
 use ciphergauge_protocol::{BadField, Entry, Job, Text, VERSION, read_frame, write_frame};
 pub use implementation::{Implementation, Joins, Launch, own_command};
@@ -73,8 +73,10 @@ impl Worker {
     pub fn start(implementation: &Implementation, host: &Host, timeout: Option<Duration>) -> Result<Self, Trouble> {
         let command = implementation.command(&host.executable, &host.cancel)?;
         let program = command.get_program().to_string_lossy().into_owned();
-        let child = Child::spawn(command, host.cancel.clone())
-            .map_err(|error| Trouble::Absent(format!("cannot start '{program}': {error}; check the command")))?;
+        let child = Child::spawn(command, host.cancel.clone()).map_err(|error| {
+            let unstartable = || format!("cannot start '{program}': {error}; check the command");
+            Trouble::Absent(exhaustion(&error).unwrap_or_else(unstartable))
+        })?;
         let mut worker = Self {
             channel: BufReader::new(child),
             timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),

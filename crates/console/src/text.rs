@@ -11,7 +11,7 @@ use ratatui::{
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The columns that a table gives up, in this order, if that makes it fit.
-const DISPENSABLE: [&str; 4] = ["coeff.", "r", "model", "cycles"];
+const DISPENSABLE: [&str; 4] = ["× copy", "r", "model", "cycles"];
 
 pub fn lines(document: &Document, width: u16) -> Vec<Line<'static>> {
     let width = usize::from(width).max(2);
@@ -120,12 +120,12 @@ mod tests {
 
     #[test]
     fn a_table_keeps_its_grade_at_any_width() {
-        let mut table = Table::new([("size", Left), ("time", Left), ("coeff.", Left), ("grade", Left)]);
+        let mut table = Table::new([("size", Left), ("time", Left), ("× copy", Left), ("grade", Left)]);
         table.row(["64 B", "10.0 ns", "1.50", "noisy"]);
         let document = Document { blocks: vec![Block::Table(table)] };
         assert_eq!(shown(&document, 30)[1], "  64 B  10.0 ns  1.50    noisy");
         assert_eq!(shown(&document, 29)[1], "  64 B  10.0 ns  noisy");
-        assert_eq!(shown(&document, 21), ["- 64 B ·", "  time: 10.0 ns ·", "  coeff.: 1.50 ·", "  grade: noisy"]);
+        assert_eq!(shown(&document, 21), ["- 64 B ·", "  time: 10.0 ns ·", "  × copy: 1.50 ·", "  grade: noisy"]);
     }
 
     #[test]

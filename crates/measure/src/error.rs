@@ -6,6 +6,7 @@ use ciphergauge_catalog::{
     NameError, format_size,
     setting::{BUDGET, DURATION, INPUT, MEMORY, RATE, RUNS, SIZES, SPLIT, TARGET, THREADS},
 };
+use ciphergauge_platform::EXHAUSTED;
 use ciphergauge_results::{ReadError, Unmeasured};
 use humantime::format_duration;
 
@@ -40,6 +41,8 @@ pub enum PlanError {
     UnknownImplementation { name: String, hint: String, known: Vec<String> },
     #[error("the implementation '{name}' is missing: {reason}")]
     MissingImplementation { name: String, reason: String },
+    #[error("cannot start a worker: {0}")]
+    Exhausted(String),
     #[error("the input '{}' {problem}", path.display())]
     Input { path: PathBuf, problem: String },
     #[error("`zeros` and `input` both say what the messages are; keep one")]
@@ -110,6 +113,17 @@ pub enum PlanError {
     NoRequestDue(f64, Duration),
     #[error("a load takes plain sizes, and neither threads, split nor in_place; leave those out")]
     NotForLoad,
+}
+
+impl PlanError {
+    /// For an implementation that was asked for by name.
+    pub fn of_absence(name: String, reason: String) -> Self {
+        if reason.starts_with(EXHAUSTED) {
+            Self::Exhausted(reason)
+        } else {
+            Self::MissingImplementation { name, reason }
+        }
+    }
 }
 
 /// A line for each of the first few different reasons, to end a message.

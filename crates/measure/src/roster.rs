@@ -9,6 +9,7 @@ use std::{
 
 use ciphergauge_catalog::{Algorithm, did_you_mean, nearest, select_among};
 use ciphergauge_contestants::{NOT_FOUND, is_uncommon};
+use ciphergauge_platform::EXHAUSTED;
 use ciphergauge_protocol::{Job, Text};
 use ciphergauge_results::Library;
 use sha2::{Digest, Sha256};
@@ -151,7 +152,7 @@ impl Roster {
             if is_named(self.name(member))
                 && let Err(Trouble::Absent(reason)) = self.greeting(member)
             {
-                return Err(PlanError::MissingImplementation { name: self.name(member).into(), reason });
+                return Err(PlanError::of_absence(self.name(member).into(), reason));
             }
         }
         Ok(chosen)
@@ -170,7 +171,11 @@ impl Roster {
     /// As [`Roster::greeting`], but the user's own implementation has failed if it cannot be started.
     pub fn attendance(&mut self, member: Member) -> Result<Text, Trouble> {
         match self.greeting(member) {
-            Err(Trouble::Absent(reason)) if self.implementation(member).is_users() => Err(Trouble::Wrong(reason)),
+            Err(Trouble::Absent(reason))
+                if self.implementation(member).is_users() && !reason.starts_with(EXHAUSTED) =>
+            {
+                Err(Trouble::Wrong(reason))
+            }
             greeting => greeting,
         }
     }

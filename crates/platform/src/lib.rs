@@ -7,6 +7,7 @@
 
 mod child;
 mod cpu;
+mod exhaustion;
 mod files;
 mod heap;
 mod loader;
@@ -23,6 +24,7 @@ mod witnesses;
 
 pub use child::{Child, REPLIES_VARIABLE};
 pub use cpu::{Cpu, cpu};
+pub use exhaustion::{EXHAUSTED, exhaustion};
 pub use files::{cache_folder, create_private_folder, is_private, is_program};
 pub use heap::heap_bytes;
 pub use loader::{file_holding, folders_in, is_library_name, library_paths};

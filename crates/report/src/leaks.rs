@@ -9,7 +9,7 @@ use crate::{
     distinct,
     figures::{count, counted, number},
     grouped, left,
-    lists::at_most,
+    lists::{at_most, in_words},
     names::Notes,
     reasons::{by_reason, reason_line},
     right,
@@ -36,10 +36,17 @@ const MEANINGS: [(LeakVerdict, &str); 2] = [
 /// The answer of `leak`.
 pub fn leak_document(results: &Results) -> Document {
     let (mut document, directory) = (Document::default(), results.directory());
+    document.heading(format!("Timing leaks: {}", summary(results)));
+    let leaking = results.leaks.iter().filter(|test| test.verdict == LeakVerdict::Leaks);
+    let leaking = distinct(leaking.map(|LeakTest { case, secret, .. }| {
+        format!("the {} in {} of {}", secret.name(), case.algorithm, case.implementation)
+    }));
+    if !leaking.is_empty() {
+        document.paragraph(format!("The time depends on {}.", in_words(leaking)));
+    }
     distinct(results.runs.iter().map(|run| describe_run(&directory, run)))
         .into_iter()
         .for_each(|it| document.paragraph(it));
-    document.heading(format!("Timing leaks: {}", summary(results)));
     add_tests(&mut document, results, false);
     if !results.failures.is_empty() {
         document.heading("Failed, with no verdict");

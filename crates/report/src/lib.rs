@@ -40,7 +40,7 @@ pub use models::{
     fit_document, prediction_cautions, prediction_document, series_names, sizing_answer, spelling,
 };
 pub use reasons::{by_reason, reason_line};
-pub use run_table::run_document;
+pub use run_table::{run_document, run_tables};
 pub use spreadsheet::{csv, results_csv};
-pub use survey::{Section, report_text, results_or_report, survey_document};
+pub use survey::{Section, report_text, results_or_report, run_summary, survey_document};
 pub use text::printable;

@@ -2,12 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use ciphergauge_catalog::{format_size, setting::BUDGET};
+use ciphergauge_catalog::{
+    format_size,
+    setting::{BUDGET, DETAILS},
+};
 use ciphergauge_results::{Results, Unmeasured};
 
 use crate::{
+    distinct,
     figures::{count, counted},
     grouped,
+    lists::in_words,
 };
 
 /// One line for each reason, with the implementations and algorithms that it holds for.
@@ -30,6 +35,9 @@ pub(crate) fn unfinished(results: &Results) -> Option<String> {
     let unreached = results.skipped.iter().filter(|each| each.was_not_reached()).count() as u64;
     let cause = match results.runs.iter().any(|run| run.interrupted) {
         true => "was interrupted".into(),
+        false if results.skipped.iter().any(|each| each.reason.starts_with(Unmeasured::EXHAUSTED)) => {
+            "met a limit of the system on processes, files or memory".into()
+        }
         false => format!("ran out of its {BUDGET}"),
     };
     (unreached > 0).then(|| {
@@ -43,8 +51,36 @@ pub(crate) fn unfinished(results: &Results) -> Option<String> {
 
 /// As [`by_reason`], but where an implementation has other figures for the algorithm, the very case is named.
 pub(crate) fn skipped_by_reason(results: &Results) -> Vec<String> {
-    let measured: BTreeSet<_> =
-        results.measurements.iter().map(|each| (&each.case.algorithm, &each.case.implementation)).collect();
+    named_by_reason(results.skipped.iter(), &measured(results))
+}
+
+/// The same, but many implementations that have no figure at all for an algorithm share one line.
+pub(crate) fn skipped_in_short(results: &Results) -> Vec<String> {
+    const MOST_SPELT_OUT: usize = 2;
+    let measured = measured(results);
+    let algorithms = BTreeSet::from_iter(measured.iter().map(|(algorithm, _)| *algorithm));
+    let is_wholly_absent = |each: &&Unmeasured| {
+        let has_no_figure = !measured.contains(&(&each.case.algorithm, &each.case.implementation));
+        has_no_figure && algorithms.contains(&each.case.algorithm) && !each.was_not_reached()
+    };
+    let (absent, others): (Vec<_>, Vec<_>) = results.skipped.iter().partition(is_wholly_absent);
+    let mut lines = by_reason(absent.iter().copied());
+    if lines.len() > MOST_SPELT_OUT {
+        let names = in_words(distinct(absent.iter().map(|each| &each.case.implementation)));
+        lines = vec![format!("{names} are missing or lack something that was asked for; {DETAILS} gives each reason.")];
+    }
+    [named_by_reason(others.into_iter(), &measured), lines].concat()
+}
+
+/// Each algorithm with each implementation that has a figure for it.
+fn measured(results: &Results) -> BTreeSet<(&String, &String)> {
+    results.measurements.iter().map(|each| (&each.case.algorithm, &each.case.implementation)).collect()
+}
+
+fn named_by_reason<'a>(
+    entries: impl Iterator<Item = &'a Unmeasured>,
+    measured: &BTreeSet<(&String, &String)>,
+) -> Vec<String> {
     let named = |entry: &Unmeasured| {
         let (case, mut entry) = (&entry.case, entry.clone());
         if measured.contains(&(&case.algorithm, &case.implementation)) {
@@ -54,7 +90,7 @@ pub(crate) fn skipped_by_reason(results: &Results) -> Vec<String> {
         }
         entry
     };
-    by_reason(results.skipped.iter().map(named).collect::<Vec<_>>().iter())
+    by_reason(entries.map(named).collect::<Vec<_>>().iter())
 }
 
 /// A reason that holds for some algorithms of one implementation.

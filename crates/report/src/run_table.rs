@@ -13,7 +13,7 @@ use crate::{
     lists::applicable,
     models::rough_size,
     names::Notes,
-    reasons::{by_reason, skipped_by_reason, unfinished},
+    reasons::{by_reason, skipped_by_reason, skipped_in_short, unfinished},
     right,
 };
 
@@ -22,10 +22,21 @@ const ROUGH: f64 = 0.15;
 /// Those that come before the figures.
 pub(crate) const NAME_COLUMNS: usize = 4;
 
+/// With the reason for every case that has no figure.
 pub fn run_document(results: &Results) -> Document {
+    with_absences(results, skipped_by_reason(results))
+}
+
+/// The same, but with one line for all the implementations that merely lack an algorithm.
+pub fn run_tables(results: &Results) -> Document {
+    with_absences(results, skipped_in_short(results))
+}
+
+fn with_absences(results: &Results, absences: Vec<String>) -> Document {
     let mut document = Document::default();
     let directory = results.directory();
     document.cautions(unfinished(results));
+    crate::survey::answer(results).into_iter().for_each(|answer| document.paragraph(answer));
     for (description, _) in grouped(results.runs.iter(), |run| describe_run(&directory, run)) {
         document.paragraph(description);
     }
@@ -52,9 +63,9 @@ pub fn run_document(results: &Results) -> Document {
         document.heading(format!("Failed: {} with no figure", counted(results.failures.len() as u64, "case")));
         document.list(by_reason(results.failures.iter()));
     }
-    if !results.skipped.is_empty() {
+    if !absences.is_empty() {
         document.heading("Not measured");
-        document.list(skipped_by_reason(results));
+        document.list(absences);
     }
     document
 }
@@ -77,8 +88,11 @@ pub(crate) fn rows(
     rows: &[&Measurement],
     names_machines: bool,
     notes: &mut Notes,
-) -> Vec<[(&'static str, Align, Cell); 21]> {
+) -> Vec<[(&'static str, Align, Cell); 22]> {
     let has_threads = rows.iter().any(|row| row.case.threads > 1);
+    let copiers = grouped(rows.iter().filter(|row| row.coefficient_null.is_some()), |row| row.case.bytes);
+    let has_two_copiers =
+        copiers.iter().any(|(_, alike)| alike.iter().any(|row| row.coefficient_null != alike[0].coefficient_null));
     Vec::from_iter(rows.iter().map(|row| {
         let (case, cycles) = (&row.case, row.cycles.map(|cycles| cycles.value));
         let bytes = case.bytes.filter(|bytes| *bytes > 0 && row.bytes_per_second.is_some());
@@ -103,7 +117,8 @@ pub(crate) fn rows(
             right("cycles/B", cycles.zip(bytes).map(|(cycles, bytes)| number(cycles / bytes as f64 / messages))),
             right("cycles", cycles.filter(|_| bytes.is_none()).map(number)),
             right("95%", width(row.cost())),
-            right("coeff.", row.coefficient.map(|coefficient| format!("{coefficient_mark}{}", number(coefficient)))),
+            right("× copy", row.coefficient.map(|coefficient| format!("{coefficient_mark}{}", number(coefficient)))),
+            left("copy by", row.coefficient_null.as_ref().filter(|_| has_two_copiers)),
             right("crypto", crypto.map(|crypto| share_of_crypto(crypto, row.ns, row.cycles))),
             right("bytes", row.connection.map(|it| count(it.client_bytes + it.server_bytes))),
             right("tickets", row.connection.and_then(|it| it.tickets).map(|tickets| tickets.to_string())),
@@ -151,7 +166,20 @@ pub(crate) fn legend(results: &Results) -> Vec<String> {
         ),
         (
             any(|each| each.coefficient.is_some()),
-            "coeff. is the encryption time coefficient: the time over that of copying the message. ~ marks a rough ratio.",
+            "× copy is the time over that of merely copying the message: the encryption time coefficient. ~ marks a rough one.",
+        ),
+        (
+            any(|each| each.coefficient_null.as_ref() == Some(&each.case.implementation)),
+            "An implementation with a copy of its own is held against that, so equal times can differ in × copy.",
+        ),
+        (any(|each| each.grade == Grade::Quiet), "quiet: timed while nothing else was using the core."),
+        (
+            any(|each| each.grade == Grade::Noisy),
+            "noisy: disturbed or uneven, so the interval is wide. Its note says why.",
+        ),
+        (
+            any(|each| each.grade == Grade::Unwitnessed),
+            "unwitnessed: the times agree, but this machine cannot show whether other work shared the core.",
         ),
     ])
 }

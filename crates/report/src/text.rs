@@ -10,7 +10,8 @@ pub fn printable(text: &str) -> String {
 
 pub(crate) fn wrapped(text: &str, marker: &str, width: usize) -> String {
     let (mut lines, mut used) = (marker.to_owned(), 0);
-    for word in printable(text).split(' ') {
+    let text = printable(text);
+    for word in unbreakable(&text) {
         if used > 0 && marker.len() + used + 1 + word.width() > width {
             lines += &format!("\n{:1$}", "", marker.len());
             used = 0;
@@ -18,8 +19,20 @@ pub(crate) fn wrapped(text: &str, marker: &str, width: usize) -> String {
             lines.push(' ');
             used += 1;
         }
-        lines += word;
+        lines += &word;
         used += word.width();
     }
     lines + "\n"
+}
+
+/// The words of a text, with each number joined to its unit.
+fn unbreakable(text: &str) -> Vec<String> {
+    const UNITS: &str = "ns µs ms s B KiB MiB GiB KB MB GB MB/s Mbit/s Gbit/s calls/s requests/s MHz cycles times";
+    let is_unit = |word: &str| {
+        let word = word.trim_end_matches([',', '.', ':', ';', ')']);
+        UNITS.split(' ').any(|unit| unit == word)
+    };
+    let words = Vec::from_iter(text.split(' '));
+    let figures = words.chunk_by(|word, next| word.ends_with(|c: char| c.is_ascii_digit()) && is_unit(next));
+    figures.map(|words| words.join(" ")).collect()
 }

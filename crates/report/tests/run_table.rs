@@ -25,7 +25,7 @@ fn the_fastest_comes_first_and_doubts_are_shown() {
     let results =
         Results { measurements: vec![slow, measured("fast", 1024.0, Grade::Quiet)], failures, ..Results::default() };
     let markdown = run_document(&results).to_markdown();
-    let lines: Vec<&str> = markdown.lines().collect();
+    let lines: Vec<&str> = markdown.lines().skip(2).collect();
     assert_eq!(lines[0], "### des-ecb, encrypt (broken: the key is short enough to search)");
     assert_eq!(lines[2], "| size | implementation | MB/s | time | cycles/B | 95% | grade |");
     assert_eq!(lines[4], "| 2 KiB | fast | 2,000 | 1.02 µs | 1.50 | ±0.5% | quiet |");

@@ -42,9 +42,13 @@ pub struct Unmeasured {
 }
 
 impl Unmeasured {
+    /// Opens the reason where processes, open files or memory ran out.
+    pub const EXHAUSTED: &str = "the system has no more";
+
     /// Whether it would have had a figure if the run had gone on. The reasons' openings are part of the format.
     pub fn was_not_reached(&self) -> bool {
-        ["the budget ran out", "the run was interrupted"].iter().any(|opening| self.reason.starts_with(opening))
+        let openings = ["the budget ran out", "the run was interrupted", Self::EXHAUSTED];
+        openings.iter().any(|opening| self.reason.starts_with(opening))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ciphergauge_report::figures::number;
+use ciphergauge_report::figures::{IN_WORDS, VERY_ROUGH, number};
 use ciphergauge_results::Estimate;
 use serde::{Deserialize, Serialize};
 use toml::Value as Toml;
@@ -197,7 +197,12 @@ impl Claim {
 
 fn describe(values: &[NamedValue]) -> String {
     let spelt = |NamedValue { label, estimate }: &NamedValue| {
-        let interval = ends(*estimate).map(|[low, high]| format!(" ({} to {})", number(low), number(high)));
+        let interval = ends(*estimate).map(|[low, high]| match estimate.factor() {
+            Some(VERY_ROUGH..) => format!(" ({IN_WORDS})"),
+            // It reaches below zero, and further than a share in per cent could.
+            None if high - low > 100.0_f64.max(VERY_ROUGH * estimate.value.abs()) => format!(" ({IN_WORDS})"),
+            _ => format!(" ({} to {})", number(low), number(high)),
+        });
         let sign = if label.is_empty() { "" } else { " = " };
         format!("{label}{sign}{}{}", number(estimate.value), interval.unwrap_or_default())
     };
@@ -209,4 +214,15 @@ fn describe(values: &[NamedValue]) -> String {
         }
         _ => values.iter().map(spelt).collect::<Vec<_>>().join(", "),
     }
+}
+
+#[test]
+fn an_interval_too_wide_to_mean_anything_is_given_in_words() {
+    let spelt = |[value, low, high]: [f64; 3]| {
+        describe(&[NamedValue { label: String::new(), estimate: Estimate { value, low: Some(low), high: Some(high) } }])
+    };
+    assert_eq!(
+        [[1.3, 0.008, 4.2], [32.2, -10_010.0, 70.9], [0.1, -0.2, 0.4]].map(spelt),
+        ["1.30 (very rough)", "32.2 (very rough)", "0.100 (-0.200 to 0.400)"]
+    );
 }

@@ -13,6 +13,7 @@ mod intervals;
 mod labelled;
 #[cfg(any(test, feature = "properties"))]
 pub mod properties;
+mod repeats;
 mod running;
 mod scope;
 mod tables;

@@ -12,8 +12,10 @@ use ciphergauge_measure::{
 use ciphergauge_results::{Case, Results, Run, Unmeasured, merge};
 
 use crate::{
+    document::assess,
     experiment::{Experiment, Planned, Scale},
     file::Study,
+    repeats::{Repeats, SHARE_FOR_REPEATS},
 };
 
 /// What a quick run shares among its experiments, and the most that one of them gets.
@@ -51,19 +53,9 @@ pub fn run(
     if experiments.is_empty() {
         return Err(StudyError::NothingIsQuick);
     }
-    let mut parts = Vec::new();
-    for (index, (study, experiment, planned)) in experiments.iter().enumerate() {
-        let mut plan = overridden(planned.plan.clone(), asked);
-        if quick && asked.budget.is_none() {
-            let share = QUICK_BUDGET.saturating_sub(began.elapsed()) / (experiments.len() - index) as u32;
-            plan.budget = Some(share.min(QUICK_EXPERIMENT_BUDGET));
-            if began.elapsed() > QUICK_LAST_START {
-                break;
-            }
-        }
-        let mut part = measure(plan, planned.load.as_ref(), host, &mut |step| {
-            progress(Progress { done: (index as f64 + step.done) / experiments.len() as f64, ..step });
-        })?;
+    let carry_out = |index: usize, plan: Plan, progress: &mut dyn FnMut(Progress<'_>)| {
+        let (study, experiment, planned) = experiments[index];
+        let mut part = measure(plan, planned.load.as_ref(), host, progress)?;
         let run = &mut part.runs[0];
         run.id.insert_str(0, &experiment.run_prefix(&study.name, scale));
         run.command = command_line(study, quick, asked, Paths::FileNames);
@@ -72,12 +64,41 @@ pub fn run(
             measurement.run = Some(run.id.clone());
         }
         part.levels.iter_mut().for_each(|level| level.run = Some(run.id.clone()));
-        parts.push(part);
+        Ok::<_, PlanError>(part)
+    };
+    let plan_of = |index: usize| overridden(experiments[index].2.plan.clone(), asked);
+    let may_repeat = !quick && asked.budget.is_none() && asked.runs.is_none();
+    let first_round = if may_repeat { 1.0 / (1.0 + SHARE_FOR_REPEATS) } else { 1.0 };
+    let mut parts = Vec::new();
+    for index in 0..experiments.len() {
+        let mut plan = plan_of(index);
+        if quick && asked.budget.is_none() {
+            let share = QUICK_BUDGET.saturating_sub(began.elapsed()) / (experiments.len() - index) as u32;
+            plan.budget = Some(share.min(QUICK_EXPERIMENT_BUDGET));
+            if began.elapsed() > QUICK_LAST_START {
+                break;
+            }
+        }
+        parts.push(carry_out(index, plan, &mut |step| {
+            progress(Progress { done: first_round * (index as f64 + step.done) / experiments.len() as f64, ..step });
+        })?);
         if host.is_cancelled() {
             break;
         }
     }
-    Ok(merge(parts))
+    let allowed = began.elapsed().as_secs_f64() * (1.0 + SHARE_FOR_REPEATS);
+    let mut repeats = Repeats::of(parts);
+    while may_repeat && !host.is_cancelled() {
+        let claims = assess(studies, &merge(repeats.parts.clone())).map(|it| it.claims).unwrap_or_default();
+        let is_undecided =
+            |index: usize| claims.iter().any(|claim| claim.holds.is_none() && claim.study == experiments[index].0.name);
+        let Some(index) = repeats.next(allowed - began.elapsed().as_secs_f64(), is_undecided) else { break };
+        let again = carry_out(index, plan_of(index), &mut |step| {
+            progress(Progress { done: (began.elapsed().as_secs_f64() / allowed).clamp(first_round, 1.0), ..step });
+        })?;
+        repeats.keep_the_quieter(index, again);
+    }
+    Ok(merge(repeats.parts))
 }
 
 /// `asked` is as for [`run`].
@@ -96,9 +117,9 @@ fn check_presence(asked: &Plan, host: &Host) -> Result<(), PlanError> {
     let entries = availability(&[Algorithm::NULL], &names, &asked.sources, host)?;
     // One that was stopped while it started is not missing.
     let mut entries = entries.into_iter().filter(|_| !host.is_cancelled());
-    entries.find(|entry| entry.implementation_missing && is_named(&entry.implementation)).map_or(Ok(()), |entry| {
-        Err(PlanError::MissingImplementation { name: entry.implementation, reason: entry.reason.unwrap_or_default() })
-    })
+    entries
+        .find(|entry| entry.implementation_missing && is_named(&entry.implementation))
+        .map_or(Ok(()), |entry| Err(PlanError::of_absence(entry.implementation, entry.reason.unwrap_or_default())))
 }
 
 fn labels(plan: &Plan) -> Vec<String> {

@@ -182,7 +182,10 @@ impl Barrier {
         let started = thread::Builder::new().spawn_scoped(scope, member).inspect_err(|_| self.abandon());
         move || match started {
             Ok(thread) => thread.join().unwrap_or_else(|_| Err(Fault::failed("a thread panicked"))),
-            Err(error) => Err(Fault::unsupported(format!("the system refused another thread: {error}"))),
+            Err(error) => Err(Fault::unsupported(
+                ciphergauge_platform::exhaustion(&error)
+                    .unwrap_or_else(|| format!("the system refused another thread: {error}")),
+            )),
         }
     }
 

@@ -48,11 +48,21 @@ pub fn deliver(
     format_of: fn(&Path) -> anyhow::Result<Option<FileFormat>>,
     format: Format,
 ) -> anyhow::Result<Status> {
+    deliver_by(answer, outputs, format_of, || format.answer(answer))
+}
+
+/// As [`deliver`], for a command with its own way to print the answer.
+pub fn deliver_by(
+    answer: &Answer,
+    outputs: &[impl AsRef<Path>],
+    format_of: fn(&Path) -> anyhow::Result<Option<FileFormat>>,
+    print: impl FnOnce() -> anyhow::Result<()>,
+) -> anyhow::Result<Status> {
     let paths = || outputs.iter().map(AsRef::as_ref);
     let write = |path: &Path| -> anyhow::Result<()> { Ok(WholeFile::write(path, answer.file(format_of(path)?))?) };
     let written: Vec<_> = paths().filter(|_| !answer.is_empty()).map(write).collect();
     if !paths().any(is_stream) {
-        format.answer(answer)?;
+        print()?;
     }
     written.into_iter().collect::<anyhow::Result<()>>().map(|()| answer.ending().into())
 }

@@ -42,9 +42,28 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     Ok(if diagnosis.has_failure { Status::CheckFailed } else { Status::Done })
 }
 
+fn answer(diagnosis: &Diagnosis) -> String {
+    let findings = &diagnosis.implementations;
+    let found = counted(findings.iter().filter(|finding| finding.available).count() as u64, "implementation");
+    let idle = |subject: &str, verdict: fn(&Finding) -> &Option<Verdict>| {
+        let is_idle = |it: &&Finding| verdict(it).as_ref().is_some_and(|it| it.verdict == Acceleration::NotInUse);
+        let names = Vec::from_iter(findings.iter().filter(is_idle).map(|finding| finding.implementation.as_str()));
+        (!names.is_empty()).then(|| format!(" No {subject} instructions are used by {}.", names.join(", ")))
+    };
+    let idle = [idle("AES", |finding| &finding.aes), idle("SHA", |finding| &finding.sha)];
+    let failure = if diagnosis.has_failure { " At least one has failed a check." } else { "" };
+    let noise = quiet_percent(&diagnosis.noise).map(|percent| format!(" The core was quiet {percent}% of the time."));
+    format!("Found {found}.{failure}{}", String::from_iter(idle.into_iter().chain([noise]).flatten()))
+}
+
+fn quiet_percent(noise: &Noise) -> Option<u64> {
+    Some(100 * noise.quiet_samples? / noise.samples)
+}
+
 fn document(diagnosis: &Diagnosis) -> Document {
     let findings = &diagnosis.implementations;
     let mut document = Document::default();
+    document.paragraph(answer(diagnosis));
     document.heading("Machine");
     document.list(
         describe_machine(&diagnosis.machine)
@@ -120,10 +139,9 @@ fn describe_clock(clock: &Clock) -> String {
 }
 
 fn describe_noise(noise: &Noise) -> String {
-    let Some(quiet) = noise.quiet_samples else {
-        return "Noise: it cannot be measured here, so figures will be graded unwitnessed".into();
+    let Some(percent) = quiet_percent(noise) else {
+        return "Noise: other work on a core cannot be seen here, so figures will be graded unwitnessed".into();
     };
-    let percent = 100 * quiet / noise.samples;
     let advice = match percent {
         50.. => "a good time to measure",
         5.. => "runs will wait for quiet moments",

@@ -62,11 +62,13 @@ impl Format {
 }
 
 pub fn show(document: &Document) -> anyhow::Result<()> {
-    write(&mut anstream::stdout(), &document.to_terminal(prose_width()))
+    show_within(document, usize::MAX)
 }
 
-fn prose_width() -> usize {
-    terminal_size::terminal_size_of(io::stdout()).map_or(usize::MAX, |(width, _)| usize::from(width.0).min(110))
+/// In no more than `most` columns, even in a file or a pipe.
+pub fn show_within(document: &Document, most: usize) -> anyhow::Result<()> {
+    let width = terminal_size::terminal_size_of(io::stdout()).map_or(most, |(width, _)| most.min(width.0.into()));
+    write(&mut anstream::stdout(), &document.to_terminal(width))
 }
 
 /// `{"name": [...]}`, with one element to a line.

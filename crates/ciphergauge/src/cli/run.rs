@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
+use ciphergauge_measure::{Plan, Selection, Sources};
+use ciphergauge_report::{run_summary, run_tables};
 use ciphergauge_service::Request;
 
 use super::{
-    answering::{ask, deliver},
-    output::Format,
+    answering::{ask, deliver_by},
+    output::{Format, show, show_within},
     plan_flags::{PlanFlags, help},
     status::Status,
 };
+
+const SUMMARY_WIDTH: usize = 100;
 
 /// Check and time algorithms in every implementation that has them
 #[derive(clap::Args)]
@@ -25,6 +29,10 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    /// Print every figure, and the reason for every case that has none
+    #[arg(long)]
+    details: bool,
+
     /// How to print the answer
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -33,8 +41,22 @@ pub struct Arguments {
     flags: PlanFlags,
 }
 
-pub fn run(Arguments { algorithms, output, format, flags }: Arguments) -> anyhow::Result<Status> {
+pub fn run(Arguments { algorithms, output, details, format, flags }: Arguments) -> anyhow::Result<Status> {
     let plan = flags.plan(&algorithms)?;
     output.iter().try_for_each(|output| flags.check_output(&plan, output))?;
-    deliver(&ask(Request::Run(plan))?, output.as_slice(), |_| Ok(None), format)
+    let is_bare = chooses_nothing(&plan);
+    let answer = ask(Request::Run(plan))?;
+    let print = || match format {
+        Format::Table if !details && is_bare => show_within(&run_summary(&answer.results), SUMMARY_WIDTH),
+        Format::Table if !details => show(&run_tables(&answer.results)),
+        _ => format.answer(&answer),
+    };
+    deliver_by(&answer, output.as_slice(), |_| Ok(None), print)
+}
+
+/// Whoever names an algorithm, a size or a library wants its own figures, and not only the winners'.
+fn chooses_nothing(plan: &Plan) -> bool {
+    let Sources { libraries, workers, functions, .. } = &plan.sources;
+    let has_own_code = !(libraries.is_empty() && workers.is_empty() && functions.is_empty());
+    !has_own_code && plan.selections.iter().all(|selection| *selection == Selection::default())
 }

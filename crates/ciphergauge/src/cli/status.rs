@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use ciphergauge_history::HistoryError;
 use ciphergauge_measure::ApplyError;
+use ciphergauge_platform::exhaustion;
 use ciphergauge_results::WriteError;
 use ciphergauge_service::Ending;
 
@@ -30,7 +31,8 @@ impl Status {
             _ if error.downcast_ref().is_some_and(WriteError::is_closed_pipe) => return Self::Done,
             _ => Self::BadUsage,
         };
-        output::remark("error", &format!("{error:#}"));
+        let shortage = error.chain().find_map(|cause| exhaustion(cause.downcast_ref()?));
+        output::remark("error", &shortage.unwrap_or_else(|| format!("{error:#}")));
         status
     }
 }

@@ -11,7 +11,7 @@ use ciphergauge_measure::{Depth, Plan, Tally, VectorFiles, verify_built_in};
 use ciphergauge_report::{
     Align::{Left, Right},
     Cell, Document, Table, Tone, csv,
-    figures::count,
+    figures::{count, counted},
     reason_line,
 };
 
@@ -131,6 +131,28 @@ fn names_in(list: &str, own: &[Algorithm]) -> Vec<String> {
     if is_one_name || names.is_empty() { vec![list.into()] } else { names }
 }
 
+fn answer(tallies: &[Tally]) -> String {
+    let total = |field: fn(&Tally) -> u64| tallies.iter().map(field).sum::<u64>();
+    let (passed, failed, skipped) = (total(|it| it.passed), total(|it| it.failed), total(|it| it.skipped));
+    let whose = |test: fn(&&Tally) -> bool| {
+        Vec::from_iter(BTreeSet::from_iter(tallies.iter().filter(test).map(|tally| tally.implementation.as_str())))
+    };
+    let verdict = match (passed, failed) {
+        (0, 0) => "Nothing could be checked.".into(),
+        (_, 0) => {
+            let implementations = counted(whose(|tally| tally.passed > 0).len() as u64, "implementation");
+            format!("Nothing is wrong in {} of {implementations}.", counted(passed, "check"))
+        }
+        _ => format!(
+            "Wrong: {} failed {} of {}.",
+            whose(|tally| tally.failed > 0).join(", "),
+            count(failed),
+            counted(passed + failed, "check")
+        ),
+    };
+    if skipped > 0 { format!("{verdict} Another {} could not be made.", count(skipped)) } else { verdict }
+}
+
 fn document(tallies: &[Tally]) -> Document {
     let mut by_implementation: BTreeMap<&str, Vec<&Tally>> = BTreeMap::new();
     for tally in tallies {
@@ -162,6 +184,7 @@ fn document(tallies: &[Tally]) -> Document {
         ]);
     }
     let mut document = Document::default();
+    document.paragraph(answer(tallies));
     document.table(table);
     for (heading, lines) in [
         ("Failed", by_reason(tallies, |tally| &tally.failure_reasons)),

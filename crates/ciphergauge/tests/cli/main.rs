@@ -7,6 +7,7 @@ mod advise;
 mod advise_imported;
 mod advise_keys;
 mod advise_machines;
+mod answers;
 mod apply;
 mod battery;
 mod closed_pipes;

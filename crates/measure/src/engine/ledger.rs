@@ -255,7 +255,10 @@ impl Ledger {
         if self.results.has_figures() || !failures.is_empty() || self.run.interrupted || self.run.shard.is_some() {
             return Ok(());
         }
-        Err(PlanError::NothingMeasured(reason_lines(skipped)))
+        Err(match skipped.iter().find(|each| each.reason.starts_with(Unmeasured::EXHAUSTED)) {
+            Some(each) => PlanError::Exhausted(each.reason.clone()),
+            None => PlanError::NothingMeasured(reason_lines(skipped)),
+        })
     }
 }
 

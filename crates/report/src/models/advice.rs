@@ -13,10 +13,6 @@ const NO_HANDSHAKES: &str = "The results hold no public-key figures, so there ar
 
 pub fn advice_document(advice: &Advice, rate: Option<f64>) -> Document {
     let mut document = Document::default();
-    document.heading(match &advice.machines[..] {
-        [only] => format!("Advice for {} on {}", advice.use_case, only.cpu.as_ref().unwrap_or(&only.id)),
-        all => format!("Advice for {} on {} machines", advice.use_case, all.len()),
-    });
     let verdict = advice_reasons(advice, rate).into_iter().next();
     let of_records = |verdict| {
         if advice.use_case == "tls" && !advice.sizings.is_empty() {
@@ -29,6 +25,11 @@ pub fn advice_document(advice: &Advice, rate: Option<f64>) -> Document {
         .into_iter()
         .chain(verdict.map(of_records))
         .for_each(|answer| document.paragraph(answer));
+    let title = match &advice.machines[..] {
+        [only] => format!("Advice for {} on {}", advice.use_case, only.cpu.as_ref().unwrap_or(&only.id)),
+        all => format!("Advice for {} on {} machines", advice.use_case, all.len()),
+    };
+    document.heading(if advice.sizings.is_empty() { title } else { title + ": the sum" });
     sizing::describe(&mut document, advice);
     if !advice.sizings.is_empty() && !matches!(advice.ranking, Ranking::Messages(None, _)) {
         document.heading("The choices");

@@ -4,7 +4,7 @@ use ciphergauge_analysis::prediction::{CallForecast, Question, Rate};
 use ciphergauge_catalog::setting::THREADS;
 use ciphergauge_results::Grade;
 
-use super::{CEILING, CORES, naming::standing, prediction::SCALING, rough_size, series_names, span};
+use super::{CEILING, CORES, naming::standing, prediction::SCALING, rough_size, series_names, span, with_span};
 use crate::{
     Document, Table,
     figures::{count, number, time},
@@ -16,6 +16,7 @@ use crate::{
 
 pub fn call_document(question: &Question, forecasts: &[CallForecast]) -> Document {
     let mut document = Document::default();
+    document.paragraph(answer(forecasts));
     let heading = [
         Some(if let Some(Rate::Messages(rate)) = question.rate {
             format!("At {} calls/s", number(rate))
@@ -37,6 +38,22 @@ pub fn call_document(question: &Question, forecasts: &[CallForecast]) -> Documen
     ]));
     document.cautions(call_cautions(question, forecasts));
     document
+}
+
+/// Unlike calls are no alternatives, so the first few are given rather than the fastest.
+fn answer(forecasts: &[CallForecast]) -> String {
+    const MOST_ANSWERED: usize = 2;
+    let named = forecasts.iter().zip(series_names(forecasts.iter().map(|each| each.series)));
+    let sentence = |(each, name): (&CallForecast, String)| match each.call {
+        Some(call) => {
+            let cores = each.cores.map(|cores| format!(", so the rate needs {} cores", with_span(cores, number)));
+            format!("{name} takes {}{}.", with_span(call.ns, time), cores.unwrap_or_default())
+        }
+        None => format!("{name} makes {} calls/s.", number(each.operations_per_second)),
+    };
+    let more = Some(forecasts.len().saturating_sub(MOST_ANSWERED)).filter(|more| *more > 0);
+    let more = more.map(|more| format!("The table has {} more.", count(more as u64)));
+    Vec::from_iter(named.take(MOST_ANSWERED).map(sentence).chain(more)).join(" ")
 }
 
 pub fn call_cautions(question: &Question, forecasts: &[CallForecast]) -> Vec<String> {
@@ -73,7 +90,7 @@ fn table(forecasts: &[CallForecast]) -> Table {
             right("calls/s", number(forecast.operations_per_second)),
             right("cores", forecast.cores.map(|cores| number(cores.value))),
             left("95%", forecast.cores.map(|cores| span(cores, number))),
-            right("as run", forecast.cores_as_run.map(|cores| number(cores.value))),
+            right("crowded", forecast.cores_as_run.map(|cores| number(cores.value))),
             right("memory", forecast.memory_bytes.map(|bytes| rough_size(bytes as f64))),
             left("standing", standing(forecast.series)),
         ]

@@ -15,6 +15,7 @@ use crate::{
 pub fn fit_document(fits: &[Fit]) -> Document {
     let names = series_names(fits.iter().map(|fit| &fit.series));
     let mut document = Document::default();
+    answer(fits, &names).into_iter().for_each(|answer| document.paragraph(answer));
     document.heading("The papers' line: time = intercept + slope × bytes");
     document.table(lines(fits, &names));
     document.heading("The best model, by its mean error on sizes left out");
@@ -44,6 +45,23 @@ pub fn fit_document(fits: &[Fit]) -> Document {
     ]));
     document.cautions(fit_cautions(fits));
     document
+}
+
+/// Of several series, the one that is fastest on long messages.
+fn answer(fits: &[Fit], names: &[String]) -> Option<String> {
+    let peak = |fit: &Fit| Some(fit.peak_bytes_per_second()).filter(|peak| peak.is_finite()).unwrap_or(0.0);
+    let (fit, name) = fits.iter().zip(names).max_by(|a, b| peak(a.0).total_cmp(&peak(b.0)))?;
+    let (smallest, largest) = fit.series.range();
+    let [short, long] = [smallest, largest]
+        .map(|bytes| format!("{} for {}", time(fit.model.predict(bytes).ns.value), format_size(bytes)));
+    let subject = match fits.len() {
+        1 => name.clone(),
+        all => format!("Of {} series, {name} has the highest speed on long messages. It", count(all as u64)),
+    };
+    Some(format!(
+        "{subject} takes {short} and {long}; each further byte adds {} by the straight line.",
+        time(fit.line.slope.value)
+    ))
 }
 
 fn lines(fits: &[Fit], names: &[String]) -> Table {

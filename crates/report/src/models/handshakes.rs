@@ -34,7 +34,7 @@ pub(super) fn describe(document: &mut Document, handshakes: &Handshakes, rate: O
             format!("{} {}", time(call.ns.value), width(call.cost()).unwrap_or_default())
         }));
         if let Some(rate) = rate {
-            document.paragraph(format!("The quiet cores that {} handshakes a second keep busy. In brackets, as run, with the neighbours that the measurements had:", number(rate)));
+            document.paragraph(format!("The quiet cores that {} handshakes a second keep busy. In brackets, beside the other work that this machine had:", number(rate)));
             document.table(matrix(handshakes, &|cost| match cores_cells(cost.total(), Some(rate)) {
                 [quiet, as_run] if as_run.is_empty() => quiet,
                 [quiet, as_run] => format!("{quiet} ({as_run})"),

@@ -65,7 +65,7 @@ fn ranking(advice: &MessageAdvice) -> Table {
             right("time", time(call.ns.value)),
             width(&advice.choices, choice),
             right("cores", cores),
-            right("as run", as_run),
+            right("crowded", as_run),
             left("against the best", against_the_best(&advice.choices, choice)),
             left("note", note(&choice.doubts)),
         ]

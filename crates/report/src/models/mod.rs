@@ -33,7 +33,7 @@ use crate::{
     spreadsheet::optional,
 };
 
-const CORES: &str = "cores are quiet ones, fully busy. as run allows for the neighbours that the measurements had.";
+const CORES: &str = "cores are fully busy, and shared with nothing. crowded is as many as it takes beside the other work that this machine had.";
 const CEILING: &str = "These figures are the ceiling set by cryptography alone. Copying, system calls, the network and storage come on top.";
 
 /// What weakens the models, each said once with the series that it holds for.
@@ -75,6 +75,14 @@ fn span(estimate: Estimate, format: impl Fn(f64) -> String) -> String {
         _ => {
             optional(estimate.low.zip(estimate.high).map(|(low, high)| format!("{} to {}", format(low), format(high))))
         }
+    }
+}
+
+/// Such as `1.27 (1.20 to 1.35)`.
+fn with_span(estimate: Estimate, format: fn(f64) -> String) -> String {
+    match span(estimate, format) {
+        span if span.is_empty() => format(estimate.value),
+        span => format!("{} ({span})", format(estimate.value)),
     }
 }
 

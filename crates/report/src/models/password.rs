@@ -163,7 +163,7 @@ fn ranking(advice: &PasswordAdvice, rate: Option<f64>) -> Table {
             right("memory", (kdf.memory_bytes() > 0).then(|| rough_size(kdf.memory_bytes() as f64))),
             right("logins/s", number(1e9 / ns.value)),
             right("cores", cores),
-            right("as run", as_run),
+            right("crowded", as_run),
             left("target", target),
             left("minimum", if kdf.meets_published_minimum() { "met".into() } else { Cell::toned("below", Tone::Bad) }),
             left("note", note(&cost.doubts)),

@@ -8,7 +8,9 @@ use ciphergauge_analysis::{
 };
 use ciphergauge_catalog::{format_size, setting::MODEL};
 
-use super::{CEILING, CORES, describe_model, fit_cautions, naming::standing, rough_size, series_names, span};
+use super::{
+    CEILING, CORES, describe_model, fit_cautions, naming::standing, rough_size, series_names, span, with_span,
+};
 use crate::{
     Cell, Document, Table, Tone,
     figures::{count, counted, fine_time, number, time},
@@ -19,6 +21,7 @@ use crate::{
 
 /// A line whose error on sizes left out is above this gets a caution.
 const POOR_LINE: f64 = 0.25;
+const MOST_ANSWERED: usize = 2;
 pub(super) const SCALING: &str = "Scaling by clock frequency is unreliable across machines, and the interval does not cover that. \
     C3P's own forecast for MD5 was 68 ms, against 29 ms measured. Measure on the target if you can.";
 
@@ -31,9 +34,17 @@ pub fn prediction_document(
 ) -> Document {
     let names = series_names(fits.iter().map(|fit| &fit.series));
     let mut document = Document::default();
-    for forecasts in forecasts.chunk_by(|a, b| std::ptr::eq(a.mix, b.mix)) {
+    let name = |fit: &Fit| fits.element_offset(fit).map_or("", |place| &names[place]);
+    let by_mix = || forecasts.chunk_by(|a, b| std::ptr::eq(a.mix, b.mix));
+    let mut answers = Vec::from_iter(by_mix().take(MOST_ANSWERED).map(|of_mix| answer(of_mix, question, &name)));
+    if answers.is_empty() {
+        answers.extend(crossings.into_iter().flatten().take(1).map(|crossing| describe_crossing(crossing, &names)));
+    }
+    if !answers.is_empty() {
+        document.paragraph(answers.join(" "));
+    }
+    for forecasts in by_mix() {
         document.heading(heading(forecasts[0].mix, question));
-        let name = |fit: &Fit| fits.element_offset(fit).map_or("", |place| &names[place]);
         document.table(table(forecasts.iter().map(|forecast| (name(forecast.fit), forecast))));
     }
     if let Some(crossings) = crossings {
@@ -119,6 +130,25 @@ pub fn prediction_cautions(
     [applicable(cautions), fit_cautions(fits)].concat()
 }
 
+/// `forecasts` are of one mix.
+fn answer<'a>(forecasts: &[Forecast], question: &Question, name: &dyn Fn(&Fit) -> &'a str) -> String {
+    let ns = |each: &&Forecast| each.call.ns.value / each.fit.series.messages_per_call();
+    let best = forecasts.iter().min_by(|a, b| ns(a).total_cmp(&ns(b))).expect("a mix has a forecast");
+    format!(
+        "For {}, {} takes {}{}{}{}.",
+        heading(best.mix, question),
+        name(best.fit),
+        with_span(best.call.ns, time),
+        if best.call.is_extrapolated { ", by extrapolation" } else { "" },
+        best.cores.map(|cores| format!(", and needs {} cores", with_span(cores, number))).unwrap_or_default(),
+        if forecasts.len() > 1 {
+            format!(". That is the lowest figure of {}", count(forecasts.len() as u64))
+        } else {
+            String::new()
+        },
+    )
+}
+
 fn heading(mix: &Mix, question: &Question) -> String {
     let parts = [
         Some(match &mix.name {
@@ -153,7 +183,7 @@ fn table<'a>(rows: impl Iterator<Item = (&'a str, &'a Forecast<'a>)>) -> Table {
             right("MB/s", forecast.bytes_per_second.map(|rate| number(rate / 1e6))),
             right("cores", cores.map(|cores| number(cores.value))),
             left("95%", cores.map(|cores| span(cores, number))),
-            right("as run", forecast.cores_as_run.map(|cores| number(cores.value))),
+            right("crowded", forecast.cores_as_run.map(|cores| number(cores.value))),
             left("model", cores.is_none().then(|| describe_model(kind))),
             left("standing", standing(&fit.series)),
             left("note", Cell::toned(notes.join(", "), Tone::Doubtful)),

@@ -83,7 +83,7 @@ fn ranking(advice: &SigningAdvice, rate: Option<f64>) -> Table {
             right("mean", time(choice.call.ns.value)),
             width(&advice.choices, choice),
             right("cores", cores),
-            right("as run", as_run),
+            right("crowded", as_run),
             right("key", count(signer.scheme.public_key_bytes() as u64)),
             right("sig", count(signer.scheme.signature_bytes().unwrap_or(0) as u64)),
             left("bits", format!("{}{post_quantum}", signer.security_bits())),

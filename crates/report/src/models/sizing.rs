@@ -57,7 +57,6 @@ pub fn sizing_answer(advice: &Advice) -> Option<String> {
 
 pub(super) fn describe(document: &mut Document, advice: &Advice) {
     let Some(first) = advice.sizings.first() else { return document.cautions(cautions(advice)) };
-    document.heading("The sum");
     let is_mixed = distinct(advice.sizings.iter().flat_map(|sizing| &sizing.terms).map(algorithms)).len() > 1;
     let rows = advice.sizings.iter().flat_map(|sizing| {
         let owner = (advice.sizings.len() > 1).then_some(&sizing.contender().owner);
@@ -70,7 +69,7 @@ pub(super) fn describe(document: &mut Document, advice: &Advice) {
                 right("each", term.map(|term| time(term.call().ns.value))),
                 right("quiet cores", cores.map(number)),
                 right("vCPUs", vcpus[0].map(number)),
-                right("as run", vcpus[1].map(number)),
+                right("crowded", vcpus[1].map(number)),
             ]
         };
         let values = |cores: Option<(Estimate, Option<Estimate>)>| {
@@ -97,7 +96,7 @@ pub(super) fn describe(document: &mut Document, advice: &Advice) {
             first.threads.is_some(),
             format!(
                 "A vCPU is one hardware thread, timed with {threads} at work. Two that share a core each do less than \
-                 a quiet core. as run adds this machine's neighbours."
+                 a quiet core. crowded adds the other work that this machine had."
             ),
         ),
         (advice.use_case == "tls", LEFT_OUT.into()),

@@ -89,7 +89,7 @@ fn was_cut_short(survey: &Survey, is_rival: impl Fn(&Case) -> bool) -> bool {
 }
 
 /// Key generation is compared only among algorithms of one purpose.
-fn purpose(case: &Case) -> &'static str {
+pub(super) fn purpose(case: &Case) -> &'static str {
     match case.algorithm.parse().map(|algorithm: Algorithm| algorithm.class()) {
         _ if case.operation != Operation::Keygen.name() => "",
         Ok(Class::Signature) => " for signing",
@@ -138,7 +138,11 @@ fn fastest_implementations(survey: &Survey, all: &[&Measurement]) -> Vec<String>
 }
 
 /// The fastest of each name at one call size, fastest first.
-fn ranked<'a>(candidates: &[&'a Measurement], call_size: CallSize, name: fn(&Case) -> &String) -> Vec<&'a Measurement> {
+pub(super) fn ranked<'a>(
+    candidates: &[&'a Measurement],
+    call_size: CallSize,
+    name: fn(&Case) -> &String,
+) -> Vec<&'a Measurement> {
     let mut ranking = Vec::from_iter(candidates.iter().copied().filter(|each| CallSize::of(&each.case) == call_size));
     let in_cycles = ranking.iter().all(|each| shares_clock(each, ranking[0]));
     let cost = |each: &Measurement| if in_cycles { each.cost().value } else { each.ns.value };
@@ -154,7 +158,7 @@ fn shares_clock(one: &Measurement, other: &Measurement) -> bool {
 }
 
 /// How many times as fast `first` is.
-fn lead(first: &Measurement, second: &Measurement) -> Estimate {
+pub(super) fn lead(first: &Measurement, second: &Measurement) -> Estimate {
     if shares_clock(first, second) {
         ratio(second.cost_in_run(), first.cost_in_run())
     } else {

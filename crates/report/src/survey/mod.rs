@@ -1,5 +1,6 @@
 //! The document that `report` makes of any results: the findings, then the evidence for them.
 
+mod brief;
 mod cautions;
 mod exchanges;
 mod findings;
@@ -12,6 +13,8 @@ mod speed;
 mod tables;
 mod threads;
 
+pub(crate) use brief::answer;
+pub use brief::run_summary;
 use ciphergauge_results::Results;
 use names::Survey;
 

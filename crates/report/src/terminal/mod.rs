@@ -1,12 +1,15 @@
 //! Documents on a terminal. The colours are ANSI codes, which the output stream drops where they are not wanted.
 
-use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
+mod table;
 
-use crate::{Align, Block, Cell, Document, Table, Tone, printable, text::wrapped};
+use anstyle::Style;
+
+use crate::{Block, Document, printable, text::wrapped};
+
+const WIDEST_PROSE: usize = 110;
 
 impl Document {
-    /// Prose is wrapped to `width` columns; tables are as wide as they need to be, and close up if that makes them fit.
+    /// Nothing but a command or a very long word is wider than `width` columns.
     pub fn to_terminal(&self, width: usize) -> String {
         self.laid_out(width, styled)
     }
@@ -17,6 +20,10 @@ impl Document {
     }
 
     fn laid_out(&self, width: usize, styled: Styler) -> String {
+        let prose_width = if width == usize::MAX { width } else { width.min(WIDEST_PROSE) };
+        let title = |text: &str, style: Style| {
+            String::from_iter(wrapped(text, "", width).lines().map(|line| styled(line, style) + "\n"))
+        };
         let mut text = String::new();
         for (index, block) in self.blocks.iter().enumerate() {
             let before = index.checked_sub(1).map(|index| &self.blocks[index]);
@@ -27,17 +34,15 @@ impl Document {
                 text.push('\n');
             }
             text += &match block {
-                Block::Title(title) | Block::Section(title) => {
-                    format!("{}\n", styled(&printable(title), Style::new().bold().underline()))
-                }
-                Block::Heading(heading) => format!("{}\n", styled(&printable(heading), Style::new().bold())),
-                Block::Paragraph(paragraph) => wrapped(paragraph, "", width),
+                Block::Title(text) | Block::Section(text) => title(text, Style::new().bold().underline()),
+                Block::Heading(text) => title(text, Style::new().bold()),
+                Block::Paragraph(paragraph) => wrapped(paragraph, "", prose_width),
                 Block::List(items) | Block::Cautions(items) => {
-                    items.iter().map(|item| wrapped(item, "- ", width)).collect()
+                    items.iter().map(|item| wrapped(item, "- ", prose_width)).collect()
                 }
                 Block::Command(line) => format!("  {}\n", printable(line)),
-                Block::Table(table) => aligned(table, width, styled),
-                Block::Chart(chart) => chart.to_text(width),
+                Block::Table(table) => table::laid_out(table, width, styled),
+                Block::Chart(chart) => chart.to_text(prose_width),
             };
         }
         text
@@ -48,33 +53,4 @@ type Styler = fn(&str, Style) -> String;
 
 fn styled(text: &str, style: Style) -> String {
     format!("{style}{text}{style:#}")
-}
-
-fn aligned(table: &Table, room: usize, styled: Styler) -> String {
-    let toned = |cell: &Cell| {
-        let style = match cell.tone {
-            Tone::Plain => Style::new(),
-            Tone::Good => AnsiColor::Green.on_default(),
-            Tone::Doubtful => AnsiColor::Yellow.on_default(),
-            Tone::Bad => AnsiColor::Red.on_default(),
-        };
-        (printable(&cell.text), style)
-    };
-    let headings = table.columns.iter().map(|(heading, _)| (printable(heading), Style::new().dimmed())).collect();
-    let rows: Vec<Vec<(String, Style)>> =
-        [headings].into_iter().chain(table.rows.iter().map(|row| row.iter().map(toned).collect())).collect();
-    let widths: Vec<usize> = (0..table.columns.len())
-        .map(|column| rows.iter().map(|row| row[column].0.width()).max().unwrap_or(0))
-        .collect();
-    let width_with = |gap: usize| widths.iter().map(|width| gap + width).sum::<usize>();
-    let gap = if width_with(2) > room && width_with(1) <= room { " " } else { "  " };
-    let line = |row: &Vec<(String, Style)>| {
-        let cells = row.iter().zip(&widths).zip(&table.columns).map(|(((text, style), width), (_, align))| {
-            let (padding, text) =
-                (" ".repeat(width - text.width()), if text.is_empty() { String::new() } else { styled(text, *style) });
-            if *align == Align::Left { format!("{gap}{text}{padding}") } else { format!("{gap}{padding}{text}") }
-        });
-        format!("{}\n", cells.collect::<String>().trim_end())
-    };
-    rows.iter().map(line).collect()
 }
