@@ -4,12 +4,13 @@ use std::{cmp::Reverse, collections::HashMap, str::FromStr, sync::LazyLock};
 
 use crate::{
     Algorithm, BlockCipher, GostSbox, HashFunction, Kdf, Mode, PublicKeyScheme, Sponge,
-    suggestion::{did_you_mean, nearest, squeezed},
+    suggestion::{did_you_mean, squeezed},
+    suggestions,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NameError {
-    #[error("unknown algorithm '{name}'{}; `ciphergauge list` shows every name", did_you_mean(&nearest_algorithms(.name)))]
+    #[error("unknown algorithm '{name}'{}; `ciphergauge list` shows every name", did_you_mean(&suggestions(.name, &[])))]
     Unknown { name: String },
     #[error("'{name}': {rule}")]
     Invalid { name: String, rule: String },
@@ -47,10 +48,6 @@ impl FromStr for Algorithm {
 
 pub(crate) fn unknown(name: &str) -> NameError {
     NameError::Unknown { name: name.to_owned() }
-}
-
-fn nearest_algorithms(name: &str) -> Vec<String> {
-    nearest(name.split(':').next().unwrap_or(name), Algorithm::listed().iter().map(ToString::to_string))
 }
 
 fn without_parameters(base: &str) -> Result<Option<Algorithm>, String> {

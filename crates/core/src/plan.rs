@@ -56,7 +56,9 @@ impl Plan {
 
     /// Message sizes, in bytes.
     pub fn sizes(self, bytes: impl IntoIterator<Item = u64>) -> Self {
-        self.with(false, |selection| &mut selection.sweep).with(Vec::from_iter(bytes), |selection| &mut selection.sizes)
+        self.with(false, |selection| &mut selection.sweep)
+            .with(None, |selection| &mut selection.sizes_warning)
+            .with(Vec::from_iter(bytes), |selection| &mut selection.sizes)
     }
 
     /// Numbers of threads, each of which takes a message of its own.

@@ -126,6 +126,7 @@ fn built(arguments: &Arguments, range: &str, gate: Option<Gate>) -> anyhow::Resu
     if plan.revision.is_some() || plan.shard.is_some() || plan.selections.iter().any(|selection| selection.sweep) {
         bail!("--revision, --shard and a sweep do not apply to a search; leave them out");
     }
+    plan.warnings().iter().for_each(|warning| remark("warning", warning));
     let usual = || format!("cargo bench --no-run --bench {}", bench.as_deref().unwrap_or_default());
     let build = arguments.build.clone().unwrap_or_else(usual);
     let search = Search { range: range.into(), build, rebuilds: arguments.rebuild, plan, bench, gate };

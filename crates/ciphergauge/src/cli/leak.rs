@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use ciphergauge_catalog::{Operation, parse_size};
+use ciphergauge_catalog::{Operation, SizeList};
 use ciphergauge_measure::{Plan, Selection, parse_duration};
 use ciphergauge_service::{Answer, Conclusion};
 
@@ -33,8 +33,8 @@ pub struct Arguments {
     operations: Vec<Operation>,
 
     /// Message sizes, up to 1M; a short call shows a leak best [default: 64]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = parse_size)]
-    sizes: Vec<u64>,
+    #[arg(long, value_name = "A,B")]
+    sizes: Vec<SizeList>,
 
     /// Take the fixed message from this file, repeated or cut to size [default: zeros]
     #[arg(long, value_name = "FILE")]
@@ -69,7 +69,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
         arguments;
     output.iter().try_for_each(|path| report_format(path).and_then(|_| check_writable(path, &input)))?;
     let (sources, implementations) = (implementations.sources()?, implementations.names);
-    let selection = Selection { algorithms, implementations, operations, sizes, ..Selection::default() };
+    let selection = Selection { algorithms, implementations, operations, ..Selection::default() }.with_sizes(sizes);
     let plan = Plan { selections: vec![selection], sources, input, budget, label, ..Plan::default() };
     let mut meter = Meter::new();
     let results = ciphergauge_leak::test(&plan, &host()?, &mut |progress| meter.show_run(progress))?;

@@ -1,10 +1,10 @@
 //! `list`: what can be measured here, and why not the rest.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ciphergauge_catalog::{Algorithm, select};
+use ciphergauge_catalog::{Algorithm, NameError, search, select};
 use ciphergauge_measure::{Availability, availability};
-use ciphergauge_report::{Align::Left, Cell, Document, Table, Tone, csv};
+use ciphergauge_report::{Align::Left, Document, Table, csv};
 use ciphergauge_runtimes::runtimes;
 
 use super::{
@@ -14,12 +14,12 @@ use super::{
 };
 
 /// Up to this many algorithms, every absence is shown with its reason.
-const MOST_IN_DETAIL: usize = 12;
+const MOST_IN_DETAIL: usize = 6;
 
 /// Show what can be measured here, and why not the rest
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Names or globs [default: the whole catalog]
+    /// Names, globs, or words to search for, such as kyber, 3des or 'post quantum' [default: the whole catalog]
     #[arg(value_name = "ALGORITHM")]
     algorithms: Vec<String>,
 
@@ -32,14 +32,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let algorithms = if arguments.algorithms.is_empty() { Algorithm::listed() } else { select(&arguments.algorithms)? };
+    let algorithms = if arguments.algorithms.is_empty() { Algorithm::listed() } else { found(&arguments.algorithms)? };
     let (implementations, host) = (&arguments.implementations, host()?);
     let entries = availability(&algorithms, &implementations.names, &implementations.sources()?, &host)?;
     if host.is_cancelled() {
         return Ok(Status::Interrupted);
     }
     let document = || {
-        let mut document = if algorithms.len() <= MOST_IN_DETAIL { in_detail(&entries) } else { in_brief(&entries) };
+        let mut document = Document::default();
+        document.paragraph(answer(&entries));
+        let add_algorithms = if algorithms.len() <= MOST_IN_DETAIL { add_details } else { add_table };
+        add_algorithms(&mut document, &entries);
+        add_missing(&mut document, &entries);
         if implementations.names.is_empty() {
             add_runtimes(&mut document);
         }
@@ -49,49 +53,76 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     Ok(Status::Done)
 }
 
+/// A name or a glob stands for just what it would in a run. Anything else is searched for.
+fn found(queries: &[String]) -> Result<Vec<Algorithm>, NameError> {
+    let mut all = Vec::new();
+    for query in queries {
+        let searched = |error| Some(search(query, &[])).filter(|it| !it.is_empty() && !query.trim().is_empty()).ok_or(error);
+        let more = select(&[query]).or_else(searched)?;
+        all.extend(Vec::from_iter(more.into_iter().filter(|algorithm| !all.contains(algorithm))));
+    }
+    Ok(all)
+}
+
 fn by_algorithm(entries: &[Availability]) -> impl Iterator<Item = &[Availability]> {
     entries.chunk_by(|a, b| a.algorithm == b.algorithm)
 }
 
-fn in_detail(entries: &[Availability]) -> Document {
-    let mut document = Document::default();
-    for entries in by_algorithm(entries) {
-        document.heading(format!(
-            "{} ({}: {})",
-            entries[0].algorithm,
-            entries[0].standing.name(),
-            entries[0].standing_reason
-        ));
-        let mut table = Table::new([("implementation", Left), ("here", Left), ("why not", Left)]);
-        for entry in entries {
-            let here = if entry.available { Cell::toned("yes", Tone::Good) } else { "no".into() };
-            table.row([entry.implementation.as_str().into(), here, entry.reason.clone().unwrap_or_default().into()]);
-        }
-        document.table(table.without_empty_columns());
-    }
-    document
+fn names_here(entries: &[Availability]) -> Vec<&str> {
+    entries.iter().filter(|entry| entry.available).map(|entry| entry.implementation.as_str()).collect()
 }
 
-fn in_brief(entries: &[Availability]) -> Document {
+fn answer(entries: &[Availability]) -> String {
+    let (here, absent): (Vec<_>, Vec<_>) = by_algorithm(entries).partition(|each| !names_here(each).is_empty());
+    match (&here[..], &absent[..]) {
+        ([only], []) => format!("{} can be measured here.", only[0].algorithm),
+        ([], [only]) => format!("{} cannot be measured here.", only[0].algorithm),
+        _ => format!("{} of these {} algorithms can be measured here.", here.len(), here.len() + absent.len()),
+    }
+}
+
+/// One line for each reason, with the implementations to which it applies.
+fn by_reason<'a>(entries: impl Iterator<Item = &'a Availability>) -> Vec<(String, &'a str)> {
+    let mut names: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for entry in entries {
+        entry.reason.iter().for_each(|reason| _ = names.entry(reason).or_default().insert(&entry.implementation));
+    }
+    let mut lines = Vec::from_iter(names.into_iter().map(|(reason, names)| (Vec::from_iter(names).join(", "), reason)));
+    lines.sort();
+    lines
+}
+
+fn add_details(document: &mut Document, entries: &[Availability]) {
+    for entries in by_algorithm(entries) {
+        let Availability { algorithm, standing, standing_reason, .. } = &entries[0];
+        document.heading(format!("{algorithm} ({}: {standing_reason})", standing.name()));
+        let here = Some(names_here(entries).join(", ")).filter(|names| !names.is_empty());
+        let absent = by_reason(entries.iter().filter(|entry| !entry.implementation_missing));
+        let absent = absent.into_iter().map(|(names, reason)| format!("Not in {names}: {reason}"));
+        document.list(here.map(|names| format!("In {names}")).into_iter().chain(absent));
+    }
+}
+
+fn add_table(document: &mut Document, entries: &[Availability]) {
     let mut table = Table::new([("algorithm", Left), ("standing", Left), ("implementations here", Left)]);
     for entries in by_algorithm(entries) {
-        let here: Vec<&str> =
-            entries.iter().filter(|entry| entry.available).map(|entry| entry.implementation.as_str()).collect();
+        let here = names_here(entries);
         table.row([
             entries[0].algorithm.as_str(),
             entries[0].standing.name(),
             &if here.is_empty() { "none".into() } else { here.join(" ") },
         ]);
     }
-    let missing = entries.iter().filter(|entry| entry.implementation_missing);
-    let missing: BTreeSet<String> = missing
-        .filter_map(|entry| Some(format!("{} is missing: {}", entry.implementation, entry.reason.as_ref()?)))
-        .collect();
-    let mut document = Document::default();
     document.table(table);
-    document.list(missing);
     document.paragraph("`ciphergauge list ALGORITHM` gives the reasons for a standing and for each absence. Blowfish and RC2 take other key sizes too; SAFER takes :rounds=N, RC2 :effective=N and GOST :sbox=NAME.");
-    document
+}
+
+fn add_missing(document: &mut Document, entries: &[Availability]) {
+    let missing = by_reason(entries.iter().filter(|entry| entry.implementation_missing));
+    if !missing.is_empty() {
+        document.heading("Missing here");
+        document.list(missing.into_iter().map(|(names, reason)| format!("{names}: {reason}")));
+    }
 }
 
 /// Asking a runtime what it offers would build its worker, so this only says which toolchains are here.

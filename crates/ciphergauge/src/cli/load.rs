@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use ciphergauge_catalog::{Operation, parse_size};
+use ciphergauge_catalog::{Operation, SizeList};
 use ciphergauge_measure::{Load, Plan, Selection, parse_duration, parse_rate};
 use ciphergauge_results::WholeFile;
 use ciphergauge_service::Request;
@@ -49,8 +49,8 @@ pub struct Arguments {
     operations: Vec<Operation>,
 
     /// Message sizes; K and M are binary, KB and MB decimal [default: 1K]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = parse_size)]
-    sizes: Vec<u64>,
+    #[arg(long, value_name = "A,B")]
+    sizes: Vec<SizeList>,
 
     /// Set up a key for each message
     #[arg(long)]
@@ -87,8 +87,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     }
     let Arguments { algorithms, operations, sizes, fresh_key, label, users, rates, duration, .. } = arguments;
     let (sources, implementations) = (arguments.implementations.sources()?, arguments.implementations.names);
-    let selection = Selection { algorithms, implementations, operations, sizes, fresh_key, ..Selection::default() };
-    let plan = Plan { selections: vec![selection], sources, label, ..Plan::default() };
+    let selection = Selection { algorithms, implementations, operations, fresh_key, ..Selection::default() };
+    let plan = Plan { selections: vec![selection.with_sizes(sizes)], sources, label, ..Plan::default() };
     let load = Load { users, rates, poisson: arguments.arrivals == Some(Spacing::Poisson), duration };
     deliver(&ask(Request::Load(plan, load))?, &arguments.output, report_format, arguments.format)
 }

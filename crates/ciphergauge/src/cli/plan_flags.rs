@@ -79,6 +79,8 @@ fn flag(option: &'static RunOption) -> Arg {
         Arity::Switch => flag.action(ArgAction::SetTrue),
         Arity::One if option.placeholder == "FILE" => valued.value_hint(clap::ValueHint::FilePath),
         Arity::One => valued,
+        // Only the whole list shows whether a comma is inside a number.
+        Arity::List if option.key == "sizes" => valued.action(ArgAction::Append),
         Arity::List => valued.action(ArgAction::Append).value_delimiter(','),
     }
 }

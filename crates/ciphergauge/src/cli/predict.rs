@@ -7,7 +7,7 @@ use ciphergauge_analysis::{
     model::{Fit, Model},
     prediction::{CallForecast, Crossing, Forecast, MOST_CROSSED_SERIES, Mix, Question, Rate, crossings},
 };
-use ciphergauge_catalog::parse_size;
+use ciphergauge_catalog::SizeList;
 use ciphergauge_report::{call_cautions, call_document, prediction_cautions, prediction_document, series_names};
 use ciphergauge_service::Records;
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::{
     Status,
     figures_file::{FiguresFile, read_mix, warn_of_left_out},
-    output::Format,
+    output::{Format, remark},
     records::{SERIES_COLUMNS, about},
 };
 
@@ -34,8 +34,8 @@ const CROSSING_COLUMNS: &str = "faster_below/series faster_above/series bytes lo
     ciphergauge predict times.csv --size 500000 --model line --measured-mhz 2405 --target-mhz 2659")]
 pub struct Arguments {
     /// Message sizes; K and M are binary, KB and MB decimal
-    #[arg(long = "size", alias = "sizes", value_name = "A,B", value_delimiter = ',', value_parser = parse_size)]
-    sizes: Vec<u64>,
+    #[arg(long = "size", alias = "sizes", value_name = "A,B")]
+    sizes: Vec<SizeList>,
 
     /// A mix of sizes: imix, a file with a size and its count on each line, or a folder of files. May be repeated
     #[arg(long = "mix", value_name = "imix|FILE|DIR")]
@@ -92,7 +92,9 @@ fn parse_mhz(text: &str) -> Result<f64, String> {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let mut mixes: Vec<Mix> = arguments.sizes.iter().copied().map(Mix::single).collect();
+    let sizes = SizeList::from_iter(arguments.sizes.iter().cloned());
+    sizes.warning.iter().for_each(|warning| remark("warning", warning));
+    let mut mixes: Vec<Mix> = sizes.bytes.into_iter().map(Mix::single).collect();
     for name in &arguments.mixes {
         mixes.push(read_mix(name, arguments.figures.decimal, &arguments.mix_columns)?);
     }

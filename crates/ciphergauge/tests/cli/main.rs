@@ -33,6 +33,7 @@ mod leak;
 mod libraries;
 #[cfg(target_os = "linux")]
 mod limits;
+mod listing;
 mod load;
 #[cfg(unix)]
 mod manual;
@@ -45,6 +46,7 @@ mod report;
 mod run;
 #[cfg(unix)]
 mod runtimes;
+mod size_lists;
 #[cfg(unix)]
 mod steady_use;
 mod study;

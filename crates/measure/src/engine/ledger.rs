@@ -74,6 +74,7 @@ impl Ledger {
             input,
             revision: plan.revision.clone(),
             switches: Some(crate::switches::of_this_process()),
+            warnings: plan.warnings(),
             ..Run::default()
         };
         if cfg!(debug_assertions) {

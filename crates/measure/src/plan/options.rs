@@ -3,9 +3,15 @@
 //! An option is a field of [`Plan`] or [`Selection`], and a row of [`RunOption::all`]. Its flag, its key in plan files
 //! and requests, its place on the console and the page, the recorded command and the shard digest all follow from that.
 
-use std::{collections::BTreeMap, ffi::OsStr, path::PathBuf, sync::LazyLock, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ffi::OsStr,
+    path::PathBuf,
+    sync::LazyLock,
+    time::Duration,
+};
 
-use ciphergauge_catalog::{Algorithm, Operation, parse_size, select, select_among, setting::Setting};
+use ciphergauge_catalog::{Algorithm, Operation, SizeList, select, select_among, setting::Setting};
 
 use super::{
     function::Function,
@@ -51,6 +57,8 @@ pub struct Selection {
     pub implementations: Vec<String>,
     pub operations: Vec<Operation>,
     pub sizes: Vec<u64>,
+    /// Set where the sizes, as they were typed, could have meant something else. The run's warnings repeat it.
+    pub sizes_warning: Option<String>,
     /// Whether to add the sizes that a model needs, chosen as the run goes.
     pub sweep: bool,
     pub threads: Vec<u32>,
@@ -195,22 +203,26 @@ fn is_encryption(algorithm: &Algorithm, operation: Operation) -> bool {
     operation.is_sized() && algorithm.class().encrypts()
 }
 
-/// The option `sizes`, which sets two of a selection's fields.
+/// The option `sizes`, which sets three of a selection's fields. A word may be a whole list, as it was typed.
 impl Field for Selection {
     fn arity(&self) -> Arity {
         Arity::List
     }
 
     fn set(&mut self, words: &[&OsStr]) -> Result<(), String> {
-        let words = words.iter().map(|word| word.to_string_lossy());
-        let (sweeps, sizes): (Vec<_>, Vec<_>) = words.partition(|word| word.trim().eq_ignore_ascii_case("sweep"));
-        let sizes: Result<_, _> = sizes.iter().map(|size| parse_size(size)).collect();
-        (self.sizes, self.sweep) = (sizes.map_err(|error| error.to_string())?, !sweeps.is_empty());
+        let text = Vec::from_iter(words.iter().map(|word| word.to_string_lossy())).join(", ");
+        let (sweeps, sizes): (Vec<_>, Vec<_>) =
+            text.split(',').partition(|item| item.trim().eq_ignore_ascii_case("sweep"));
+        let list = match words.is_empty() || sizes.is_empty() {
+            true => SizeList::default(),
+            false => sizes.join(",").parse::<SizeList>().map_err(|error| error.to_string())?,
+        };
+        (self.sizes, self.sizes_warning, self.sweep) = (list.bytes, list.warning, !sweeps.is_empty());
         Ok(())
     }
 
     fn words(&self) -> Vec<String> {
-        self.sizes.iter().map(u64::to_string).chain(self.sweep.then(|| "sweep".into())).collect()
+        SizeList::words(&self.sizes).into_iter().chain(self.sweep.then(|| "sweep".into())).collect()
     }
 }
 
@@ -251,12 +263,23 @@ impl Plan {
         &self.selections[0].implementations
     }
 
+    /// What is doubtful in how it was written. A run repeats these among its own warnings.
+    pub fn warnings(&self) -> Vec<String> {
+        let warnings = self.selections.iter().filter_map(|selection| selection.sizes_warning.clone());
+        BTreeSet::from_iter(warnings).into_iter().collect()
+    }
+
     pub fn runs_code(&self) -> bool {
         !self.sources.libraries.is_empty() || !self.sources.workers.is_empty() || !self.sources.functions.is_empty()
     }
 }
 
 impl Selection {
+    pub fn with_sizes(self, lists: impl IntoIterator<Item = SizeList>) -> Self {
+        let SizeList { bytes, warning } = lists.into_iter().collect();
+        Self { sizes: bytes, sizes_warning: warning, ..self }
+    }
+
     /// Gives, for each of its cases, the options that change the calls.
     pub(crate) fn call_options(&self) -> impl Fn(&Algorithm, Operation) -> BTreeMap<&'static str, String> {
         let given = Vec::from_iter(RunOption::all().iter().filter_map(|option| {
