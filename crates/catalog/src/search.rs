@@ -118,7 +118,8 @@ impl Entry {
         let of_word = |word: &String| {
             let of_kinds = self.kinds.iter().filter_map(|kind| match fit(word, kind)? {
                 Fit::Start => Some(Fit::StartOfKind),
-                other => Some(other).filter(|other| *other != Fit::Inside),
+                Fit::Inside => None,
+                close @ (Fit::Whole | Fit::Parts | Fit::StartOfKind) => Some(close),
             });
             let best = self.names.iter().filter_map(|name| fit(word, name)).chain(of_kinds).min()?;
             (best <= loosest).then_some(best as usize)

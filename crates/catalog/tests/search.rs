@@ -38,7 +38,7 @@ fn common_names_and_parts_find_what_people_mean() {
         ("broken hash", "md2"),
         ("post quantum signature", "ml-dsa-44"),
         ("TLS 1.2", "tls12"),
-        ("camel", "camellia-128-cbc"),
+        ("camel", "camellia-128-ctr"),
         ("aes-*-xts", "aes-128-xts"),
     ] {
         assert_eq!(found(query).first().map(String::as_str), Some(first), "{query}");

@@ -25,7 +25,8 @@ fn a_plain_list_has_no_warning() {
 
 #[test]
 fn a_list_that_could_be_one_number_stays_a_list_with_a_warning() {
-    let warning = "'16,384' was read as 2 sizes: 16 B, 384 B. If you meant 16384, write that. For these sizes, write 16B,384B.";
+    let warning =
+        "'16,384' was read as 2 sizes: 16 B, 384 B. If you meant 16384, write that. For these sizes, write 16B,384B.";
     assert_eq!(read("16,384"), SizeList { bytes: vec![16, 384], warning: Some(warning.into()) });
     for (text, meant) in [
         ("16 384", "16384"),

@@ -57,7 +57,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
 fn found(queries: &[String]) -> Result<Vec<Algorithm>, NameError> {
     let mut all = Vec::new();
     for query in queries {
-        let searched = |error| Some(search(query, &[])).filter(|it| !it.is_empty() && !query.trim().is_empty()).ok_or(error);
+        let searched =
+            |error| Some(search(query, &[])).filter(|it| !it.is_empty() && !query.trim().is_empty()).ok_or(error);
         let more = select(&[query]).or_else(searched)?;
         all.extend(Vec::from_iter(more.into_iter().filter(|algorithm| !all.contains(algorithm))));
     }

@@ -5,7 +5,8 @@ use crate::support::{Scratch, column};
 #[test]
 fn a_common_name_is_searched_for_and_an_exact_name_stands_alone() {
     let scratch = Scratch::new();
-    let listed = |query: &str| column(&scratch.json(&format!("list {query} --impl rustcrypto"))["entries"], "algorithm");
+    let listed =
+        |query: &str| column(&scratch.json(&format!("list {query} --impl rustcrypto"))["entries"], "algorithm");
     assert_eq!(listed("Kyber"), ["ml-kem-512", "ml-kem-768", "ml-kem-1024", "x25519-ml-kem-768"]);
     assert_eq!(listed("P-256"), ["ecdsa-p256", "ecdh-p256"]);
     assert_eq!(listed("DES 3DES sha256"), ["des-cbc", "des-ede3-cbc", "sha256"]);
