@@ -1,137 +1,182 @@
-//! What the user has chosen, and the plan that it makes.
+//! What the user has chosen for a run or a load, and the request that it makes.
 
 use std::path::PathBuf;
 
-use ciphergauge_catalog::{Algorithm, MAX_MESSAGE_BYTES, Operation, parse_size};
-use ciphergauge_measure::{Plan, Selection};
+use ciphergauge_analysis::distinct;
+use ciphergauge_catalog::{Algorithm, Operation, SizeList};
+use ciphergauge_measure::{Paths, Plan, Selection};
+use ciphergauge_report::figures::counted;
+use ciphergauge_service::Request;
 
-use crate::algorithms::Variant;
+use crate::{
+    algorithms::Variant,
+    entries::Typed,
+    load,
+    outcome::{About, Question},
+};
 
 /// Enough for a line and its interval, from a small record to the largest of TLS.
 const USUAL_SIZES: [u64; 5] = [64, 1420, 4 << 10, 8 << 10, 16 << 10];
+const MOST_NAMED: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Run,
+    /// A run that begins with TLS chosen.
+    Tls,
+    Load,
+}
 
 /// An empty list or `None` leaves the choice to the engine.
-#[derive(Default)]
+#[derive(Clone)]
 pub struct Choices {
-    pub family: Vec<Variant>,
-    pub keys: Vec<String>,
-    pub modes: Vec<String>,
+    pub purpose: Purpose,
+    pub algorithms: Vec<Algorithm>,
     pub operations: Vec<Operation>,
     pub implementations: Vec<String>,
-    pub sizes: Vec<u64>,
+    pub sizes: SizeList,
     pub file: Option<PathBuf>,
+    pub load: Typed,
     /// Holds the sources, and every option that has no field above.
     pub others: Plan,
 }
 
 impl Choices {
-    pub fn new(base: &Plan) -> Self {
-        let implementations = base.implementations().into();
-        Self { implementations, sizes: USUAL_SIZES.into(), others: base.clone(), ..Self::default() }
+    pub fn new(purpose: Purpose, base: &Plan) -> Self {
+        let bytes = if purpose == Purpose::Run { USUAL_SIZES.into() } else { Vec::new() };
+        Self {
+            purpose,
+            algorithms: Vec::new(),
+            operations: Vec::new(),
+            implementations: base.implementations().into(),
+            sizes: SizeList { bytes, warning: None },
+            file: None,
+            load: Typed::default(),
+            others: base.clone(),
+        }
     }
 
-    pub fn set_algorithm(&mut self, variant: Variant) {
-        self.operations.retain(|operation| variant.algorithm.has_operation(*operation));
-        (self.family, self.keys, self.modes) = (variant.relatives(), vec![variant.key], vec![variant.mode]);
+    /// With none, nothing changes.
+    pub fn set_algorithms(&mut self, algorithms: Vec<Algorithm>) {
+        if !algorithms.is_empty() {
+            self.operations.retain(|operation| algorithms.iter().any(|each| each.has_operation(*operation)));
+            self.algorithms = distinct(algorithms.into_iter());
+        }
     }
 
     /// A file is timed whole, unless the user has chosen sizes.
     pub fn set_file(&mut self, file: Option<PathBuf>) {
         match file {
-            Some(_) if self.sizes == USUAL_SIZES => self.sizes.clear(),
-            None if self.sizes.is_empty() => self.sizes = USUAL_SIZES.into(),
+            Some(_) if self.sizes.bytes == USUAL_SIZES => self.sizes.bytes.clear(),
+            None if self.sizes.bytes.is_empty() && self.purpose == Purpose::Run => {
+                self.sizes.bytes = USUAL_SIZES.into()
+            }
             _ => {}
         }
         self.file = file;
     }
 
-    pub fn algorithms(&self) -> Vec<Algorithm> {
-        let is_chosen = |each: &&Variant| self.keys.contains(&each.key) && self.modes.contains(&each.mode);
-        self.family.iter().filter(is_chosen).map(|each| each.algorithm.clone()).collect()
+    /// The key sizes or the modes of the algorithms.
+    pub fn parts(&self, part: fn(&Variant) -> &String) -> Vec<String> {
+        distinct(self.algorithms.iter().map(|each| part(&each.clone().into()).clone()))
+    }
+
+    /// Every member of the algorithms' family, if they are of one.
+    pub fn family(&self) -> Option<Vec<Variant>> {
+        (self.parts(|each| &each.family).len() == 1).then(|| Variant::relatives(&self.algorithms))
+    }
+
+    /// Takes the members of the family that have one of these key sizes and one of these modes.
+    pub fn set_parts(&mut self, keys: &[String], modes: &[String]) -> Result<(), String> {
+        let family = self.family().unwrap_or_default().into_iter();
+        let chosen = family.filter(|each| keys.contains(&each.key) && modes.contains(&each.mode));
+        let algorithms = Vec::from_iter(chosen.map(|each| each.algorithm));
+        if algorithms.is_empty() {
+            return Err("That mode does not come in that key size, so nothing was changed.".into());
+        }
+        self.set_algorithms(algorithms);
+        Ok(())
+    }
+
+    pub fn is_tls(&self) -> bool {
+        self.algorithms.iter().all(|each| each.tls().is_some())
     }
 
     pub fn has_messages(&self) -> bool {
-        self.family.iter().all(|each| each.algorithm.class().has_messages() || each.algorithm.tls().is_some())
+        self.algorithms.iter().any(|each| each.class().has_messages() || each.tls().is_some())
     }
 
-    pub fn plan(&self) -> Result<Plan, String> {
-        let algorithms: Vec<String> = self.algorithms().iter().map(ToString::to_string).collect();
-        if algorithms.is_empty() {
-            return Err("That mode does not come in that key size. Change one of them.".into());
-        }
+    fn plan(&self) -> Plan {
         let selection = Selection {
-            algorithms,
+            algorithms: self.algorithms.iter().map(ToString::to_string).collect(),
             implementations: self.implementations.clone(),
             operations: self.operations.clone(),
-            sizes: if self.has_messages() { self.sizes.clone() } else { Vec::new() },
             ..self.others.selections[0].clone()
         };
-        let plan =
-            Plan { input: self.file.clone().filter(|_| self.has_messages()), ..self.others.with_only(&selection) };
-        plan.check_limits().map_err(|error| error.to_string()).map(|()| plan)
+        let selection = selection.with_sizes(self.has_messages().then(|| self.sizes.clone()));
+        Plan { input: self.file.clone().filter(|_| self.has_messages()), ..self.others.with_only(&selection) }
+    }
+
+    pub fn request(&self) -> Result<(Request, About), String> {
+        let (plan, names) = (self.plan(), named(&self.algorithms));
+        let command = |name| plan.command_line(&[name], Paths::Whole).unwrap_or_default();
+        let (about, request) = if self.purpose == Purpose::Load {
+            let command = command("load") + &self.load.flags(&load::ENTRIES);
+            (
+                About::new(&format!("Load on {names}"), command, Question::Load),
+                Request::Load(plan, load::read(&self.load)?),
+            )
+        } else {
+            (About::new(&names, command("run"), Question::Figures), Request::Run(plan))
+        };
+        request.check().map(|()| (request, about)).map_err(|error| error.to_string())
+    }
+
+    /// What the user may not have meant, though it can be run.
+    pub fn warning(&self) -> Option<String> {
+        let is_idle =
+            |each: &&Algorithm| self.operations.iter().all(|operation| each.operation_for(*operation).is_none());
+        let idle = Vec::from_iter(self.algorithms.iter().filter(is_idle).cloned());
+        let left_out = (!self.operations.is_empty() && !idle.is_empty())
+            .then(|| format!("Left out, since no chosen operation applies: {}.", named(&idle)));
+        self.plan().warnings().into_iter().chain(left_out).reduce(|all, next| all + " " + &next)
     }
 }
 
-/// Parted by commas, or by spaces before a digit: `64, 16 KiB 1MB`.
-pub fn read_sizes(text: &str) -> Result<Vec<u64>, String> {
-    let mut words: Vec<String> = Vec::new();
-    for word in text.split([',', ' ']).filter(|word| !word.is_empty()) {
-        match words.last_mut().filter(|_| word.starts_with(char::is_alphabetic)) {
-            Some(number) => *number += &format!(" {word}"),
-            None if word.starts_with('0') && word.len() == 3 && word.parse::<u8>().is_ok() => {
-                return Err("Commas and spaces part one size from the next. Write 500000 or 500KB.".into());
-            }
-            None => words.push(word.into()),
-        }
-    }
-    words.iter().map(|word| parse_size(word).map_err(|error| error.to_string())).collect()
-}
-
-pub fn read_timed_sizes(text: &str) -> Result<Vec<u64>, String> {
-    let sizes = read_sizes(text)?;
-    let are_allowed = sizes.iter().all(|bytes| *bytes <= MAX_MESSAGE_BYTES);
-    are_allowed.then_some(sizes).ok_or_else(|| "A timed message may be up to 1 GiB. Choose smaller sizes.".into())
-}
-
-/// Only a plain file will do: a pipe or a device could hold up the console for ever.
-pub fn read_file(text: &str) -> Result<Option<PathBuf>, String> {
-    let path = typed_path(text);
-    match path.metadata() {
-        _ if text.is_empty() => Ok(None),
-        Ok(found) if found.is_file() && found.len() > 0 => Ok(Some(path)),
-        Ok(_) => Err(format!("'{text}' is not a file with data in it; name one that is")),
-        Err(error) => Err(format!("'{text}' cannot be read: {error}; name a readable file")),
-    }
-}
-
-/// With `~/` for the home folder, without the quotes that dragging a file adds, and never a standard stream.
-pub fn typed_path(text: &str) -> PathBuf {
-    let unquoted = ['\'', '"'].iter().find_map(|quote| text.strip_prefix(*quote)?.strip_suffix(*quote));
-    match unquoted.unwrap_or(text) {
-        "-" => "./-".into(),
-        text => text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or(text.into()),
+pub fn named(algorithms: &[Algorithm]) -> String {
+    let first = Vec::from_iter(algorithms.iter().take(MOST_NAMED).map(ToString::to_string)).join(", ");
+    match algorithms.len().saturating_sub(MOST_NAMED) {
+        0 => first,
+        more => format!("{first} and {}", counted(more as u64, "other")),
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use ciphergauge_catalog::select;
+
     use super::*;
 
-    #[test]
-    fn sizes_are_read_as_people_type_them() {
-        assert_eq!(read_sizes("0, 64 16 KiB,1.5MB"), Ok(vec![0, 64, 16_384, 1_500_000]));
-        assert!(read_sizes("500,000").unwrap_err().contains("500000"));
-        assert!(read_sizes("64, large").unwrap_err().contains("is not a size"));
-        assert!(read_timed_sizes("2G").unwrap_err().contains("1 GiB"));
+    fn choosing(names: &[&str]) -> Choices {
+        let mut choices = Choices::new(Purpose::Run, &Plan::default());
+        choices.set_algorithms(select(names).unwrap());
+        choices
     }
 
     #[test]
-    fn a_key_size_that_the_mode_lacks_makes_no_plan() {
-        let mut choices = Choices::new(&Plan::default());
-        choices.set_algorithm("aes-128-xts".parse::<Algorithm>().unwrap().into());
-        choices.keys = vec!["192 bits".into()];
-        assert!(choices.plan().is_err());
-        choices.modes.push("gcm".into());
-        assert_eq!(choices.plan().unwrap().selections[0].algorithms, ["aes-192-gcm"]);
+    fn a_key_size_that_the_mode_lacks_changes_nothing() {
+        let (mut choices, keys) = (choosing(&["aes-128-xts"]), ["192 bits".into()]);
+        assert!(choices.set_parts(&keys, &["xts".into()]).is_err());
+        assert_eq!(named(&choices.algorithms), "aes-128-xts");
+        choices.set_parts(&keys, &["xts".into(), "gcm".into()]).unwrap();
+        assert_eq!(named(&choices.algorithms), "aes-192-gcm");
+    }
+
+    #[test]
+    fn an_algorithm_that_the_operations_pass_over_is_named() {
+        let mut choices = choosing(&["aes-128-gcm", "ed25519"]);
+        assert_eq!(choices.warning(), None);
+        choices.operations = vec![Operation::Decrypt];
+        assert_eq!(choices.warning().unwrap(), "Left out, since no chosen operation applies: ed25519.");
     }
 }

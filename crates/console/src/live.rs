@@ -9,10 +9,10 @@ use std::{
 use ciphergauge_catalog::Algorithm;
 use ciphergauge_measure::{Host, Progress, Stage};
 use ciphergauge_report::printable;
-use ciphergauge_results::Case;
+use ciphergauge_results::{Case, Results};
 use ciphergauge_service::{Answer, Event, Request, RequestError};
 use ratatui::{
-    crossterm::event::KeyCode,
+    crossterm::event::{KeyCode, KeyModifiers},
     layout::{Constraint, Layout},
     style::{Style, Stylize},
     symbols,
@@ -31,30 +31,40 @@ const REDRAW: Duration = Duration::from_millis(150);
 /// Of each case. Older ones scroll off the graph.
 const KEPT_SAMPLES: usize = 200;
 
+/// What came besides the answer.
+#[derive(Default)]
+pub struct Heard {
+    /// Worth keeping even if they do not answer the request.
+    pub results: Option<Results>,
+    pub warnings: Vec<String>,
+}
+
 /// If the user stops the work, the answer holds what it had.
 pub fn watch(
     terminal: &mut Terminal,
     command: &str,
     request: Request,
     host: &Host,
-) -> Result<Result<Answer, RequestError>, Stop> {
-    let page = Page::new("Running", "↑↓ another case  Esc stop, and keep what is measured").with_command(command);
-    let mut view = View::default();
-    view.draw(terminal, &page, 0.0, "Starting")?;
+) -> Result<(Result<Answer, RequestError>, Heard), Stop> {
+    let (mut view, mut heard) = (View { command: command.into(), ..View::default() }, Heard::default());
+    view.draw(terminal, 0.0, "Starting")?;
     let mut drawn = Instant::now();
-    let answer = request.perform(host, &mut |event| {
-        let Event::Progress(progress) = event else { return };
-        view.record(progress);
-        if drawn.elapsed() >= REDRAW {
-            // The next screen reports a broken terminal, once the figures are safe.
-            view.refresh(terminal, &page, progress).unwrap_or_else(|_| terminal.cancel_work());
-            drawn = Instant::now();
+    let answer = request.perform(host, &mut |event| match event {
+        Event::Progress(progress) => {
+            view.record(progress);
+            if drawn.elapsed() >= REDRAW {
+                // The next screen reports a broken terminal, once the figures are safe.
+                view.refresh(terminal, progress).unwrap_or_else(|_| terminal.cancel_work());
+                drawn = Instant::now();
+            }
         }
+        Event::Results(results) => heard.results = Some(results.clone()),
+        Event::Warning(warning) => heard.warnings.push(warning.into()),
     });
     terminal.finish_work();
     // An Esc that came too late to stop the run must not close its results.
     while let Ok(Some(_)) = terminal.key_within(Duration::ZERO) {}
-    Ok(answer)
+    Ok((answer, heard))
 }
 
 /// The null transformation is timed beside every cipher, but it is seldom what the user came for.
@@ -64,6 +74,9 @@ fn is_null(case: &Case) -> bool {
 
 #[derive(Default)]
 struct View {
+    command: String,
+    /// One stray key must not end a long run, so stopping takes two. The run goes on between them.
+    is_asking_to_stop: bool,
     samples: BTreeMap<Case, VecDeque<(f64, bool)>>,
     shown: Option<Case>,
     /// Until the user chooses a case, the graph stays with one for as long as it gets samples.
@@ -91,10 +104,16 @@ impl View {
         self.samples.keys().position(|case| Some(case) == self.shown.as_ref()).unwrap_or(0)
     }
 
-    fn refresh(&mut self, terminal: &mut Terminal, page: &Page, progress: Progress<'_>) -> io::Result<()> {
+    fn refresh(&mut self, terminal: &mut Terminal, progress: Progress<'_>) -> io::Result<()> {
         while let Some(key) = terminal.key_within(Duration::ZERO)? {
+            let was_asking = self.is_asking_to_stop;
+            self.is_asking_to_stop = matches!(key.code, KeyCode::Esc | KeyCode::Char('q'));
             match key.code {
-                KeyCode::Esc | KeyCode::Char('q') => terminal.cancel_work(),
+                KeyCode::Null => self.is_asking_to_stop = was_asking,
+                // Esc and y that wait together through a long call are read as Alt-y.
+                KeyCode::Char('y' | 'Y') if was_asking || key.modifiers.contains(KeyModifiers::ALT) => {
+                    terminal.cancel_work()
+                }
                 KeyCode::Up | KeyCode::Down if !self.samples.is_empty() => {
                     self.shown = self.samples.keys().nth(moved(self.place(), self.samples.len(), key.code)).cloned();
                     self.is_chosen = true;
@@ -109,11 +128,17 @@ impl View {
             Stage::Timing => format!("Timing {algorithm} in {implementation}"),
             Stage::Waiting => "Waiting for a quiet core: other work is disturbing the runs".into(),
         };
-        self.draw(terminal, page, progress.done, &doing)
+        self.draw(terminal, progress.done, &doing)
     }
 
-    fn draw(&self, terminal: &mut Terminal, page: &Page, done: f64, doing: &str) -> io::Result<()> {
-        terminal.draw(page, |frame, area| {
+    fn draw(&self, terminal: &mut Terminal, done: f64, doing: &str) -> io::Result<()> {
+        let page = match self.is_asking_to_stop {
+            true => {
+                Page::new("Running", "y stop  n go on").warning(Some("Stop the run? What is measured will be kept."))
+            }
+            false => Page::new("Running", "↑↓ another case  Esc stop, and keep what is measured"),
+        };
+        terminal.draw(&page.with_command(&self.command), |frame, area| {
             let [gauge_area, doing_area, graph_area] =
                 Layout::vertical([Constraint::Length(1), Constraint::Length(2), Constraint::Fill(1)]).areas(area);
             let gauge = LineGauge::default()

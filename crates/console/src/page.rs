@@ -40,6 +40,10 @@ impl Page {
         self.saying(note, Style::new())
     }
 
+    pub fn warning(self, warning: Option<&str>) -> Self {
+        self.saying(warning, Style::new().yellow())
+    }
+
     pub fn complaining(self, problem: Option<&str>) -> Self {
         self.saying(problem, Style::new().red().bold())
     }

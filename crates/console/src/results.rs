@@ -1,9 +1,11 @@
 //! The results, in tabs.
 
 use ciphergauge_analysis::model::Fit;
+use ciphergauge_catalog::SizeList;
 use ciphergauge_report::{
     Document,
     figures::{counted, number, time, width},
+    printable,
 };
 use ciphergauge_results::{Grade, Measurement};
 use ciphergauge_service::Conclusion;
@@ -17,7 +19,6 @@ use ratatui::{
 };
 
 use crate::{
-    choices::read_sizes,
     dialogs::{moved, prompt},
     field::Field,
     graphs,
@@ -33,6 +34,7 @@ const FORECAST: (&str, &str) =
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
+    Advice,
     Findings,
     Times,
     Runs,
@@ -44,6 +46,7 @@ enum Tab {
 impl Tab {
     fn name(self) -> &'static str {
         match self {
+            Self::Advice => "Advice",
             Self::Findings => "Findings",
             Self::Times => "Times",
             Self::Runs => "Runs",
@@ -67,15 +70,18 @@ struct View {
     /// The first line in view, or the case in the graph, and how many there are to move among.
     place: usize,
     places: usize,
-    forecast_sizes: Vec<u64>,
+    forecast_sizes: SizeList,
 }
 
 pub fn show(terminal: &mut Terminal, outcome: &mut Outcome) -> Result<(), Stop> {
     let tabs: &[Tab] = match outcome.answer.conclusion {
         Conclusion::Study(_) => &[Tab::Findings, Tab::Times, Tab::Runs],
+        Conclusion::Advice { .. } => &[Tab::Advice, Tab::Times, Tab::Runs],
+        Conclusion::Levels => &[Tab::Times],
         _ => &[Tab::Times, Tab::Runs, Tab::Line, Tab::Models, Tab::Forecast],
     };
-    let mut view = View { tabs, tab: 0, content: Content::Runs, place: 0, places: 0, forecast_sizes: Vec::new() };
+    let mut view =
+        View { tabs, tab: 0, content: Content::Runs, place: 0, places: 0, forecast_sizes: SizeList::default() };
     view.open(0, outcome);
     let mut news = None;
     loop {
@@ -106,12 +112,12 @@ impl View {
     fn open(&mut self, tab: usize, outcome: &Outcome) {
         (self.tab, self.place) = (tab, 0);
         self.content = match self.tabs[tab] {
-            Tab::Findings => Content::Text(outcome.answer.document()),
+            Tab::Advice | Tab::Findings => Content::Text(outcome.answer.document()),
             Tab::Runs if !outcome.answer.results.measurements.is_empty() => Content::Runs,
             Tab::Times | Tab::Runs => Content::Text(outcome.times()),
             Tab::Line if !outcome.fits().is_empty() => Content::Line,
             Tab::Line | Tab::Models => Content::Text(outcome.lines()),
-            Tab::Forecast if self.forecast_sizes.is_empty() && !outcome.fits().is_empty() => {
+            Tab::Forecast if self.forecast_sizes.bytes.is_empty() && !outcome.fits().is_empty() => {
                 let mut document = Document::default();
                 document.paragraph("Type a size, such as 9000 or 1MB, to see how long a message of that size takes.");
                 Content::Text(document)
@@ -123,7 +129,8 @@ impl View {
     fn ask_for_forecast(&mut self, terminal: &mut Terminal, outcome: &Outcome, mut field: Field) -> Result<(), Stop> {
         let Some(tab) = self.tabs.iter().position(|tab| *tab == Tab::Forecast) else { return Ok(()) };
         if !outcome.fits().is_empty() {
-            let Some(sizes) = prompt(terminal, FORECAST, &mut field, read_sizes)? else { return Ok(()) };
+            let read = |text: &str| text.parse::<SizeList>().map_err(|error| error.to_string());
+            let Some(sizes) = prompt(terminal, FORECAST, &mut field, read)? else { return Ok(()) };
             self.forecast_sizes = sizes;
         }
         self.open(tab, outcome);
@@ -133,19 +140,20 @@ impl View {
     fn page(&self, outcome: &Outcome) -> Page {
         let up_and_down = if matches!(self.content, Content::Text(_)) { "scroll" } else { "case" };
         let forecast = if self.tabs.contains(&Tab::Forecast) { "f forecast  " } else { "" };
-        let hints = format!("←→ tab  ↑↓ {up_and_down}  {forecast}s save results  r save report  Esc back");
-        let then = |next: String| format!("{} -o results.json && ciphergauge {next}", outcome.command);
-        let sizes: Vec<String> = self.forecast_sizes.iter().map(ToString::to_string).collect();
+        let tabs = if self.tabs.len() > 1 { "←→ tab  " } else { "" };
+        let hints = format!("{tabs}↑↓ {up_and_down}  {forecast}s save results  r save report  Esc back");
+        let then = |next: String| format!("{} -o results.json && ciphergauge {next}", outcome.about.command);
+        let sizes = SizeList::words(&self.forecast_sizes.bytes);
         let command = match self.tabs[self.tab] {
             Tab::Line | Tab::Models => then("fit results.json".into()),
             Tab::Forecast if !sizes.is_empty() => then(format!("predict results.json --size {}", sizes.join(","))),
-            _ => outcome.command.clone(),
+            _ => outcome.about.command.clone(),
         };
-        Page::new("Results", &hints).with_command(command)
+        Page::new(&printable(&outcome.about.title), &hints).with_command(command)
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, area: Rect, outcome: &Outcome) {
-        let doubts = outcome.doubts().map(|doubts| text::wrapped(&doubts, area.width)).unwrap_or_default();
+        let doubts = text::wrapped(&outcome.alarms().join("\n"), area.width);
         let heights = [Constraint::Length(1), Constraint::Length(doubts.len().max(1) as u16), Constraint::Fill(1)];
         let [tabs_area, doubts_area, area] = Layout::vertical(heights).areas(area);
         let tabs = Tabs::new(self.tabs.iter().map(|tab| format!(" {} ", tab.name()))).padding("", "");

@@ -6,11 +6,11 @@ use ciphergauge_report::FileFormat;
 use ciphergauge_results::WholeFile;
 
 use crate::{
-    choices::typed_path,
     dialogs::{Item, choose, prompt},
     field::Field,
     outcome::Outcome,
     page::Page,
+    paths::typed_path,
     terminal::{Stop, Terminal},
 };
 

@@ -7,6 +7,7 @@ use ciphergauge_studies::{Study, command_line};
 use crate::{
     Console,
     dialogs::{Item, choose},
+    outcome::{About, Question},
     page::Page,
     terminal::{Stop, Terminal},
 };
@@ -44,7 +45,8 @@ impl Console {
         let Some(scale) = choose(terminal, &scales, &mut 0, page)? else { return Ok(None) };
         let (name, quick, from) = (study.name().into(), scale == 0, ResultsFrom::Run(self.base.clone()));
         let request = Request::Study { name, studies: vec![study.clone()], quick, from };
-        self.perform(terminal, request, self.study_command(study, quick))
+        let question = Question::Study { name: study.name().into(), quick };
+        self.perform(terminal, request, About::new(study.title(), self.study_command(study, quick), question))
     }
 
     fn study_command(&self, study: &Study, quick: bool) -> String {

@@ -17,7 +17,7 @@ const PAIRS: usize = 9;
 fn through_the_console(size: &str) -> anyhow::Result<Results> {
     let folder = tempfile::tempdir()?;
     let mut command = Command::new(CIPHERGAUGE);
-    command.args(["console", "--impl", "openssl"]).current_dir(&folder);
+    command.args(["console", "--impl", "openssl"]).current_dir(&folder).env("XDG_CACHE_HOME", folder.path());
     let mut session = Session::start(command);
     session.choose_algorithm(ALGORITHM).set_sizes(size).open_row(0).expect("s save results").save("out.json");
     Ok(Results::read(&folder.path().join("out.json"))?)

@@ -1,6 +1,9 @@
 //! The console, driven by keys through a pseudo-terminal of 80×24.
 
+mod keeping;
 mod pseudo_terminal;
+mod requests;
+mod typing;
 
 use std::process::Command;
 
@@ -16,9 +19,16 @@ const ESC: &str = "\x1b";
 const CTRL_C: &str = "\x03";
 const RESULTS: &str = "s save results";
 
+const ADVICE: usize = 1;
+const TLS: usize = 2;
+const LOAD: usize = 3;
+const STUDY: usize = 4;
+const EARLIER: usize = 5;
+
+/// It has a cache of its own, and so no earlier results but those of this test.
 fn console(scratch: &Scratch, flags: &str) -> Session {
     let mut command = scratch.command(&format!("console {flags}"));
-    command.env_remove("NO_COLOR");
+    command.env_remove("NO_COLOR").env("XDG_CACHE_HOME", scratch.path("cache"));
     Session::start(command)
 }
 
@@ -27,6 +37,30 @@ fn saved(scratch: &Scratch, name: &str) -> Value {
 }
 
 impl Session {
+    #[track_caller]
+    fn open_menu(&mut self, row: usize) -> &mut Self {
+        self.expect("Main menu").open_row(row)
+    }
+
+    /// Types into the row of a form that has this label.
+    #[track_caller]
+    fn fill(&mut self, row: usize, label: &str, text: &str) -> &mut Self {
+        self.open_row(row).expect(&format!("{label}:")).press(text).press(ENTER).expect("Press Enter to start")
+    }
+
+    /// From the main menu to the results of the briefest run.
+    #[track_caller]
+    fn time_once(&mut self, algorithm: &str) -> &mut Self {
+        self.choose_algorithm(algorithm).set_sizes("64").set_runs("1").open_row(0).expect_hint(RESULTS)
+    }
+
+    /// Quits from the results, and gives what follows `ciphergauge` in the command line that is then printed.
+    #[track_caller]
+    fn quit_for_command(&mut self, keys: &str) -> String {
+        let screen = self.press(keys).expect_tidy_exit(0).screen().replace('\n', "");
+        screen.rsplit_once("ciphergauge ").unwrap().1.into()
+    }
+
     fn set_runs(&mut self, runs: &str) -> &mut Self {
         self.open_row(8).expect("Runs:").press(runs).press(ENTER).expect("Set up the run")
     }
@@ -107,10 +141,8 @@ fn a_file_is_timed_in_the_chosen_library_and_the_command_shown_does_the_same() {
     session.press(ENTER).expect("--impl builtin/");
     session.open_row(7).press("absent\r").expect("cannot be read").press("\x15my data/a\r").set_runs("1");
     session.open_row(0).expect_hint(RESULTS).expect("300 B").press("f").expect("two or more sizes").save("out.json");
-    session.press("qqq").expect_tidy_exit(0);
 
-    let screen = session.screen().replace('\n', "");
-    let again = scratch.json(screen.split_once("ciphergauge ").unwrap().1);
+    let again = scratch.json(&session.quit_for_command("qqq"));
     for field in ["algorithm", "implementation", "bytes", "samples"] {
         assert_eq!(column(&again["measurements"], field), column(&saved(&scratch, "out.json")["measurements"], field));
     }
@@ -146,11 +178,15 @@ fn a_wrong_answer_is_shown_and_no_file_is_replaced_unasked() {
 
 #[test]
 fn esc_or_ctrl_c_stops_a_run_and_keeps_its_figures() {
-    for key in [ESC, CTRL_C] {
+    for is_by_esc in [true, false] {
         let scratch = Scratch::new();
         let mut session = console(&scratch, "--impl rustcrypto");
         session.start_a_long_run().resize(100, 30).expect_hint("Esc stop");
-        session.press(key).expect("Caution: stopped early").save("out.json");
+        match is_by_esc {
+            true => session.press(ESC).expect("Stop the run?").press("y"),
+            false => session.press(CTRL_C),
+        };
+        session.expect("Partial run: it was stopped early").save("out.json");
         let results = saved(&scratch, "out.json");
         assert_eq!(column(&results["measurements"], "algorithm"), ["sha256"]);
         assert_eq!(results["runs"][0]["interrupted"], true);
@@ -174,10 +210,12 @@ fn sigterm_restores_the_terminal_and_prints_what_was_measured() {
 fn a_study_runs_and_its_findings_are_saved() {
     let scratch = Scratch::new();
     let mut session = console(&scratch, "--impl builtin/portable");
-    session.expect("Repeat a study").press(DOWN).press(ENTER).expect("ciphergauge study friedman-hoffman");
+    session.open_menu(STUDY).expect("ciphergauge study friedman-hoffman");
     session.press(ENTER).expect("--quick").press(ENTER).expect("run by run").press(CTRL_C).expect("Findings");
     session.expect("Scaled down").save("study.md");
     assert!(String::from_utf8(scratch.read("study.md")).unwrap().contains("Friedman and Hoffman"));
+    drop(session);
+    console(&scratch, "").open_menu(EARLIER).expect("partial: Friedman").press(ENTER).expect("Scaled down");
 }
 
 #[test]

@@ -79,12 +79,7 @@ impl Session {
     /// From the main menu to the form.
     #[track_caller]
     pub fn choose_algorithm(&mut self, name: &str) -> &mut Self {
-        self.expect("Time an algorithm")
-            .press(ENTER)
-            .expect("Search:")
-            .press(name)
-            .press(ENTER)
-            .expect("Set up the run")
+        self.expect("Time algorithms").press(ENTER).expect("Search:").press(name).press(ENTER).expect("Set up the run")
     }
 
     /// Opens a row of the form, which `Start` begins at 0.
