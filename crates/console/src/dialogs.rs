@@ -18,6 +18,7 @@ use crate::{
 };
 
 const PAGE_ROWS: usize = 12;
+const CURSOR: &str = "> ";
 
 pub struct Item {
     pub name: String,
@@ -70,9 +71,16 @@ pub fn draw_items(frame: &mut Frame<'_>, area: Rect, items: &[Item], ticks: &[bo
         line.extend(item.detail.spans.clone());
         if item.obstacle.is_some() { line.dim() } else { line }
     };
-    let list = List::new(items.iter().enumerate().map(line)).highlight_symbol("> ");
+    let lines = Vec::from_iter(items.iter().enumerate().map(line));
+    let list = List::new(lines.clone()).highlight_symbol(CURSOR);
     let mut state = ListState::default().with_selected(Some(place));
     frame.render_stateful_widget(list.highlight_style(Style::new().bold()).scroll_padding(2), area, &mut state);
+    for (index, row) in (state.offset()..lines.len()).zip(area.rows()) {
+        let is_cut = CURSOR.len() + lines[index].width() > area.width.into();
+        let has_more = row.bottom() == area.bottom() && index + 1 < lines.len();
+        let marks = [is_cut.then_some("…"), has_more.then_some(" ↓ more")];
+        frame.render_widget(Line::from_iter(marks.into_iter().flatten().map(Stylize::cyan)).right_aligned(), row);
+    }
 }
 
 /// `page` is given the place of the cursor.

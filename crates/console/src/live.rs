@@ -136,6 +136,7 @@ impl View {
             true => {
                 Page::new("Running", "y stop  n go on").warning(Some("Stop the run? What is measured will be kept."))
             }
+            false if self.samples.is_empty() => Page::new("Running", "Esc stop, and keep what is measured"),
             false => Page::new("Running", "↑↓ another case  Esc stop, and keep what is measured"),
         };
         terminal.draw(&page.with_command(&self.command), |frame, area| {

@@ -8,7 +8,7 @@ use ciphergauge_analysis::{
 };
 use ciphergauge_catalog::SizeList;
 use ciphergauge_report::{
-    Document,
+    Block, Document,
     figures::{count, counted},
     fit_document, prediction_document, run_document,
 };
@@ -65,12 +65,13 @@ pub struct Outcome {
 
 /// Says so if the results hold less than was asked for.
 fn shortfall(results: &Results) -> Option<String> {
-    let unreached = results.skipped.iter().filter(|each| each.was_not_reached()).count() as u64;
+    let reasons = Vec::from_iter(results.skipped.iter().filter(|each| each.was_not_reached()).map(|each| &each.reason));
+    let unreached = reasons.len() as u64;
     let was_stopped = results.runs.iter().any(|run| run.interrupted);
-    let cause = if was_stopped { "it was stopped early" } else { "the time budget ran out" };
+    // A reason's remedy follows its semicolon, and is left to the tables.
+    let cause = if was_stopped { "it was stopped early" } else { reasons.first()?.split(';').next()? };
     let planned = counted(unreached + results.measurements.len() as u64, "case");
     match unreached {
-        0 if !was_stopped => None,
         1.. if results.levels.is_empty() => {
             Some(format!("Partial run: {cause}, with no figure for {} of {planned}.", count(unreached)))
         }
@@ -127,6 +128,8 @@ impl Outcome {
 
     pub fn times(&self) -> Document {
         let mut document = run_document(&self.answer.results);
+        // The shortfall stands above it already.
+        document.blocks.retain(|block| !matches!(block, Block::Cautions(lines) if lines[0].starts_with("Partial")));
         document.cautions(self.warnings());
         document
     }

@@ -113,6 +113,7 @@ impl Row {
             Self::Load(entry) => choices.load.item(entry),
             Self::Other(option) => match option.words(&choices.others) {
                 words if option.arity() == Arity::Switch => item(if words.is_empty() { "no" } else { "yes" }.into()),
+                words if option.default.is_empty() => or(words.join(", "), "not set"),
                 words => or(words.join(", "), option.default),
             },
         }

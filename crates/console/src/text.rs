@@ -40,7 +40,7 @@ pub fn lines(document: &Document, width: u16) -> Vec<Line<'static>> {
 }
 
 pub fn wrapped(text: &str, width: u16) -> Vec<Line<'static>> {
-    lines(&Document { blocks: text.lines().map(|line| Block::Paragraph(line.into())).collect() }, width)
+    text.lines().flat_map(|line| lines(&Document { blocks: vec![Block::Paragraph(line.into())] }, width)).collect()
 }
 
 pub fn standing(standing: Standing) -> Span<'static> {

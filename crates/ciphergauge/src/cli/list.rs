@@ -94,13 +94,25 @@ fn by_reason<'a>(entries: impl Iterator<Item = &'a Availability>) -> Vec<(String
 }
 
 fn add_details(document: &mut Document, entries: &[Availability]) {
+    let absences = |entries: &mut dyn Iterator<Item = &Availability>| {
+        let lines = by_reason(entries.filter(|entry| !entry.implementation_missing));
+        Vec::from_iter(lines.into_iter().map(|(names, reason)| format!("Not in {names}: {reason}")))
+    };
+    let is_shared = |entry: &&Availability| {
+        let namesakes = Vec::from_iter(entries.iter().filter(|other| other.implementation == entry.implementation));
+        namesakes.len() > 1 && namesakes.iter().all(|other| other.reason == entry.reason)
+    };
     for entries in by_algorithm(entries) {
         let Availability { algorithm, standing, standing_reason, .. } = &entries[0];
         document.heading(format!("{algorithm} ({}: {standing_reason})", standing.name()));
         let here = Some(names_here(entries).join(", ")).filter(|names| !names.is_empty());
-        let absent = by_reason(entries.iter().filter(|entry| !entry.implementation_missing));
-        let absent = absent.into_iter().map(|(names, reason)| format!("Not in {names}: {reason}"));
+        let absent = absences(&mut entries.iter().filter(|entry| !is_shared(entry)));
         document.list(here.map(|names| format!("In {names}")).into_iter().chain(absent));
+    }
+    let shared = absences(&mut entries.iter().filter(is_shared));
+    if !shared.is_empty() {
+        document.heading("All of these");
+        document.list(shared);
     }
 }
 

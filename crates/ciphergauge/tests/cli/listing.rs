@@ -20,5 +20,5 @@ fn a_common_name_is_searched_for_and_an_exact_name_stands_alone() {
 fn it_opens_with_the_answer_and_gives_each_absence_once() {
     let listed = Scratch::new().run("list 'tls*' --impl builtin,rustcrypto").expect_status(0).stdout;
     assert!(listed.starts_with("0 of these 2 algorithms can be measured here."), "{listed}");
-    assert!(listed.lines().count() <= 12, "{listed}");
+    assert_eq!(listed.matches("rustcrypto").count(), 1, "{listed}");
 }

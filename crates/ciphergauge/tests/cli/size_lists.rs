@@ -16,13 +16,16 @@ fn a_number_with_commas_is_refused_with_the_way_to_write_it() {
     }
     scratch.write("plan.toml", "sizes = '1,000,000'");
     scratch.refuses("run --plan plan.toml", "write it as 1000000");
+    scratch.write("plan.toml", "sizes = [1,000,000]");
+    scratch.refuses("run --plan plan.toml", "write 1000000");
 }
 
 #[test]
 fn a_list_that_could_be_one_number_is_measured_as_a_list_with_a_warning() {
     let scratch = Scratch::new();
     scratch.write("plan.toml", "sizes = '16,384'");
-    for sizes in ["--sizes 16,384", "--plan plan.toml"] {
+    scratch.write("array.toml", "sizes = [16,384]");
+    for sizes in ["--sizes 16,384", "--plan plan.toml", "--plan array.toml"] {
         let ran = scratch.run(&format!("run md5 --impl rustcrypto {sizes} {BRIEFLY} --format json")).expect_status(0);
         let results = ran.json();
         assert_eq!(column(&results["measurements"], "bytes"), ["16", "384"]);

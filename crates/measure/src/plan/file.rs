@@ -8,6 +8,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use toml::{Table, Value};
 
 use super::{
+    commas,
     definitions::Definition,
     options::{Plan, RunOption},
     values::{Given, Scalar},
@@ -36,13 +37,13 @@ impl Plan {
     /// unless `trusted`.
     pub fn read(path: &Path, trusted: bool) -> Result<Self, ReadError> {
         let not_a_plan = |problem: String| ReadError::new(path, format!("is not a valid plan: {problem}"));
-        let table: Table = read_text(path)?
-            .parse()
-            .map_err(|error: toml::de::Error| not_a_plan(error.to_string().trim_end().into()))?;
+        let text = read_text(path)?;
+        let table: Table = text.parse().map_err(|error| not_a_plan(commas::with_remedy(&error)))?;
         if table.is_empty() {
             return Err(not_a_plan("it is empty; give it at least one key, such as algorithms = [\"sha256\"]".into()));
         }
         let mut plan = Self::from_table(&table, path.parent().unwrap_or(Path::new(""))).map_err(not_a_plan)?;
+        commas::warn(&mut plan, &text);
         plan.sources.plan_file = (!plan.sources.algorithms.is_empty()).then(|| path.into());
         plan.check_trust(path, trusted).map(|()| plan)
     }

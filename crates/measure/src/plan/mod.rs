@@ -2,6 +2,7 @@
 
 mod closures;
 mod command_line;
+mod commas;
 mod definitions;
 mod digest;
 mod file;

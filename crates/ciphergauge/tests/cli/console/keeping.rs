@@ -65,7 +65,7 @@ fn a_run_whose_budget_ran_out_says_so_at_the_top() {
     std::fs::write(path, results.to_string()).unwrap();
 
     let screen = console(&scratch, "").open_menu(EARLIER).press(ENTER).expect_hint(RESULTS).screen();
-    let said = "Partial run: the time budget ran out, with no figure for 1 of 2 cases.";
+    let said = "Partial run: the budget ran out, with no figure for 1 of 2 cases.";
     assert!(screen.lines().nth(2).unwrap().contains(said), "{screen}");
 }
 
