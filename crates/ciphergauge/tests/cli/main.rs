@@ -34,6 +34,7 @@ mod leak;
 mod libraries;
 #[cfg(target_os = "linux")]
 mod limits;
+mod listing;
 mod load;
 #[cfg(unix)]
 mod manual;
@@ -46,6 +47,7 @@ mod report;
 mod run;
 #[cfg(unix)]
 mod runtimes;
+mod size_lists;
 #[cfg(unix)]
 mod steady_use;
 mod study;
