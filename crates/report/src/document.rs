@@ -11,6 +11,8 @@ pub struct Document {
 pub enum Block {
     /// Of the whole document.
     Title(String),
+    /// The answer, in a sentence or two.
+    Lead(String),
     /// Begins a part that a page lists in its contents.
     Section(String),
     /// Within a section.
@@ -22,7 +24,7 @@ pub enum Block {
     /// A line to type.
     Command(String),
     Table(Table),
-    Chart(Chart),
+    Chart(Box<Chart>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,7 +47,7 @@ pub struct Cell {
 }
 
 /// Colour only ever repeats what the text says.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Tone {
     #[default]
     Plain,
@@ -57,6 +59,10 @@ pub enum Tone {
 impl Document {
     pub fn title(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Title(text.into()));
+    }
+
+    pub fn lead(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Lead(text.into()));
     }
 
     pub fn section(&mut self, text: impl Into<String>) {
@@ -87,7 +93,7 @@ impl Document {
 
     /// A chart with nothing to draw is left out.
     pub fn chart(&mut self, chart: impl Into<Chart>) {
-        self.blocks.extend(Some(chart.into()).filter(|chart| !chart.is_empty()).map(Block::Chart));
+        self.blocks.extend(Some(chart.into()).filter(|chart| !chart.is_empty()).map(Box::new).map(Block::Chart));
     }
 
     pub fn table(&mut self, table: Table) {

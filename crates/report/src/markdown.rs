@@ -8,7 +8,7 @@ impl Document {
             Block::Title(title) => format!("# {}\n", escaped(title)),
             Block::Section(section) => format!("## {}\n", escaped(section)),
             Block::Heading(heading) => format!("### {}\n", escaped(heading)),
-            Block::Paragraph(paragraph) => format!("{}\n", at_line_start(paragraph)),
+            Block::Lead(paragraph) | Block::Paragraph(paragraph) => format!("{}\n", at_line_start(paragraph)),
             Block::List(items) | Block::Cautions(items) => {
                 items.iter().map(|item| format!("- {}\n", at_line_start(item))).collect()
             }

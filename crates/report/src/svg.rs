@@ -14,20 +14,21 @@ use crate::{
 const MARGIN: f64 = 16.0;
 
 impl Document {
-    /// The charts, two abreast, with the title, the cautions and the headings that lead to either.
+    /// The charts, two abreast, with the title, the answer, the cautions and the headings above those.
     pub(crate) fn to_svg(&self) -> String {
         let charts = self.blocks.iter().filter(|block| matches!(block, Block::Chart(_))).count();
         let mut sheet = Sheet { columns: if charts == 1 { 1 } else { 2 }, ..Sheet::default() };
         let (mut palette, mut section, mut heading) = (Palette::default(), None, None);
         for block in &self.blocks {
-            if matches!(block, Block::Chart(_) | Block::Cautions(_)) {
+            if matches!(block, Block::Chart(_) | Block::Cautions(_) | Block::Lead(_)) {
                 sheet.write([section.take(), heading.take()].into_iter().flatten(), Ink::Text, true);
             }
             match block {
                 Block::Title(title) => sheet.write([title], Ink::Text, true),
                 Block::Section(text) => (section, heading) = (Some(text), None),
                 Block::Heading(text) => heading = Some(text),
-                Block::Cautions(items) => sheet.write(items, Ink::Alarm, false),
+                Block::Lead(lead) => sheet.write([lead], Ink::Text, false),
+                Block::Cautions(items) => sheet.write(items, Ink::Doubtful, false),
                 Block::Chart(chart) => chart.framed(&mut palette).iter().for_each(|parts| sheet.place(parts)),
                 _ => {}
             }

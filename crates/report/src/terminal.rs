@@ -31,7 +31,7 @@ impl Document {
                     format!("{}\n", styled(&printable(title), Style::new().bold().underline()))
                 }
                 Block::Heading(heading) => format!("{}\n", styled(&printable(heading), Style::new().bold())),
-                Block::Paragraph(paragraph) => wrapped(paragraph, "", width),
+                Block::Lead(paragraph) | Block::Paragraph(paragraph) => wrapped(paragraph, "", width),
                 Block::List(items) | Block::Cautions(items) => {
                     items.iter().map(|item| wrapped(item, "- ", width)).collect()
                 }

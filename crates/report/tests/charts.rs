@@ -1,4 +1,4 @@
-use ciphergauge_report::{Align, Axis, Bars, Chart, Datum, Document, FileFormat, Plot, Style, Table};
+use ciphergauge_report::{Align, Axis, Bars, Chart, Datum, Document, FileFormat, Plot, Style, Table, Tone};
 use ciphergauge_results::{Estimate, Grade};
 
 const FORMATS: [FileFormat; 4] = [FileFormat::Html, FileFormat::Svg, FileFormat::Latex, FileFormat::Markdown];
@@ -88,4 +88,50 @@ fn a_table_closes_up_only_where_that_makes_it_fit() {
     document.table(Table::of([["aaaa", "bbbb"].map(|text| ciphergauge_report::left("", text))]));
     let last_line = |width| document.to_terminal(width).lines().last().unwrap().to_owned();
     assert_eq!([12, 11, 9].map(last_line), ["  aaaa  bbbb", " aaaa bbbb", "  aaaa  bbbb"]);
+}
+
+/// What each `<text>` holds.
+fn texts(svg: &str) -> Vec<&str> {
+    svg.split("</text>").filter_map(|before| Some(before.rsplit_once('>')?.1)).collect()
+}
+
+#[test]
+fn a_long_name_is_wrapped_and_loses_nothing() {
+    let names = ["serpent-256-xts, decrypt, in place, imported", "tls13-x25519-ml-kem-768-ecdsa-p256", &"x".repeat(90)];
+    let mut bars = Bars::new("Speed", Axis::new("speed", "MB/s"));
+    let mut plot = Plot::new("Time", Axis::size("size"), Axis::time("time"));
+    for name in names {
+        bars.bar(name, "", 1.0);
+        plot.series(name, Style::Line, [(1.0, 1.0), (2.0, 2.0)]);
+    }
+    for chart in [Chart::from(bars), plot.into()] {
+        let svg = document_of(chart).render(FileFormat::Svg);
+        let lines = texts(&svg);
+        assert!(lines.iter().all(|line| line.chars().count() <= 60), "{lines:?}");
+        assert!(names.iter().all(|name| lines.concat().replace(' ', "").contains(&name.replace(' ', ""))), "{lines:?}");
+    }
+}
+
+#[test]
+fn a_change_has_its_sign_and_its_unit_and_the_colour_of_its_verdict() {
+    let mut bars = Bars::new("Change", Axis::change("time"));
+    bars.judged("md5", "16 B", ("slower", Tone::Bad), 1.13);
+    bars.judged("md5", "1 KB", ("unsure", Tone::Doubtful), Datum::doubted(Estimate::bare(-0.5), Some("unsure")));
+    for format in FORMATS {
+        let text = document_of(bars.clone()).render(format).replace("\\%", "%");
+        assert!(text.contains("+1.13% slower") && text.contains("-0.50% unsure"), "{text}");
+    }
+    let svg = document_of(bars).render(FileFormat::Svg);
+    let red = svg.split("<text class=\"alarm\"").skip(1).map(|rest| texts(rest)[0]);
+    assert_eq!(Vec::from_iter(red), ["+1.13% slower"]);
+}
+
+#[test]
+fn lines_at_one_size_become_bars_from_zero() {
+    let mut plot = Plot::new("Time", Axis::size("size"), Axis::time("time").tight());
+    plot.series("des", Style::LineAndPoints, [(5e5, 400.0)]);
+    plot.series("aes", Style::DashedLine, [(5e5, 300.0)]);
+    let svg = document_of(plot).render(FileFormat::Svg);
+    let lengths = Vec::from_iter(xs(&svg, "<polygon").iter().map(|corners| corners[1] - corners[0]));
+    assert!(svg.contains(">Time (500 KB)<") && (lengths[1] / lengths[0] - 0.75).abs() < 0.01, "{svg}");
 }

@@ -1,6 +1,6 @@
 use ciphergauge_analysis::relations::relate;
 use ciphergauge_report::{Block, Section, survey_document};
-use ciphergauge_results::{Case, Estimate, Grade, Machine, Measurement, Results};
+use ciphergauge_results::{Case, Estimate, Grade, Machine, Measurement, Results, Run, Unmeasured};
 
 /// Timed to within 1%.
 fn measured(algorithm: &str, implementation: &str, bytes: u64, ns: f64) -> Measurement {
@@ -32,7 +32,12 @@ fn results(mut measurements: Vec<Measurement>) -> Results {
 
 fn findings(measurements: Vec<Measurement>) -> Vec<String> {
     let blocks = survey_document(&results(measurements), &[Section::Findings]).blocks;
-    blocks.into_iter().flat_map(|block| if let Block::List(items) = block { items } else { Vec::new() }).collect()
+    let sentences = |block| match block {
+        Block::Lead(first) => vec![first],
+        Block::List(others) => others,
+        _ => Vec::new(),
+    };
+    blocks.into_iter().flat_map(sentences).collect()
 }
 
 fn text_of(section: Section, measurements: Vec<Measurement>) -> String {
@@ -152,4 +157,63 @@ fn a_hybrid_stands_beside_x25519_as_a_whole_exchange() {
     let expected = "A whole key exchange, of both sides with new keys, takes 100 µs with x25519 in a and 150 µs with \
                     x25519-ml-kem-768 in b (1.50 times as long).";
     assert!(said.contains(&expected.into()), "{said:?}");
+}
+
+/// Two ciphers in two implementations, of which `b` is the faster at AES only.
+fn ciphers() -> Vec<Measurement> {
+    let costs = [("aes-128-gcm", "a", 2.0), ("aes-128-gcm", "b", 1.0), ("des-cbc", "a", 10.0), ("des-cbc", "b", 20.0)];
+    let sized =
+        |(algorithm, name, ns)| [1000, 2000, 4000].map(|bytes| measured(algorithm, name, bytes, ns * bytes as f64));
+    costs.into_iter().flat_map(sized).collect()
+}
+
+#[test]
+fn a_report_leads_with_its_finding_and_a_chart_of_it() {
+    let document = survey_document(&results(ciphers()), &Section::ALL);
+    let [Block::Title(_), Block::Section(_), Block::Lead(lead), Block::Chart(_), ..] = &document.blocks[..] else {
+        panic!("{}", document.to_markdown());
+    };
+    assert!(lead.contains("aes-128-gcm in b is the fastest, at 1,000 MB/s: 10.0 times"), "{lead}");
+    let chart = document.to_markdown().split("```").nth(1).unwrap().to_owned();
+    assert!(chart.contains("aes-128-gcm in b █") && chart.contains("des-cbc in a (insecure) █"), "{chart}");
+}
+
+#[test]
+fn algorithms_share_a_chart_against_size_each_in_its_fastest_implementation() {
+    let text = text_of(Section::Sizes, ciphers());
+    for title in ["Time against size: encrypt", "Speed against size: encrypt"] {
+        let chart = text.split("```").find(|part| part.contains(title)).expect(title);
+        assert!(chart.ends_with("  o aes-128-gcm in b   + des-cbc in a (insecure)\n"), "{chart}");
+    }
+    let one_size = ciphers().into_iter().filter(|each| each.case.bytes == Some(1000)).collect();
+    assert!(!survey_document(&results(one_size), &Section::ALL).to_markdown().contains("against size"));
+}
+
+#[test]
+fn a_ratio_in_cycles_is_explained_where_the_speeds_give_another() {
+    let report = |slower_ns| {
+        let with = |(name, ns, cycles)| {
+            let cycles = Some(Estimate::with_relative_width(cycles, Some(0.01)));
+            Measurement { cycles, ..measured("aes-128-gcm", name, 1000, ns) }
+        };
+        text_of(Section::Findings, [("a", 100.0, 300.0), ("b", slower_ns, 600.0)].map(with).into())
+    };
+    let (differing, agreeing) = (report(180.0), report(200.0));
+    assert!(differing.contains("2.00 times as fast in cycles (1.80 in time) as the next"), "{differing}");
+    assert!(differing.contains("clock speed") && !agreeing.contains("cycles"), "{differing}{agreeing}");
+}
+
+#[test]
+fn a_partial_run_says_so_first_whichever_sections_are_chosen() {
+    let (mut cut_short, mut stopped) = (results(ciphers()), results(ciphers()));
+    let case = cut_short.measurements.remove(0).case;
+    cut_short.skipped.push(Unmeasured { case, reason: "the budget ran out".into() });
+    stopped.runs.push(Run { machine: "desk".into(), interrupted: true, ..Run::default() });
+    for (results, said) in [(cut_short, "before 1 of 12 cases"), (stopped, "interrupted")] {
+        for sections in [&Section::ALL[..], &[Section::Throughput]] {
+            let blocks = survey_document(&results, sections).blocks;
+            let [Block::Title(_), Block::Cautions(first), ..] = &blocks[..] else { panic!("{:?}", blocks[1]) };
+            assert!(first[0].starts_with("Partial: ") && first[0].contains(said), "{first:?}");
+        }
+    }
 }

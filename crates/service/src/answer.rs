@@ -6,7 +6,7 @@ use ciphergauge_analysis::{
     load::{LevelSeries, series},
 };
 use ciphergauge_report::{
-    Block, ComparisonView, Document, FileFormat, Section, advice_document, comparison_csv, csv, history_document,
+    Block, ComparisonView, Document, FileFormat, Section, advice_document, comparison_csv, history_document,
     leak_document, leaks_csv, results_csv, run_document, sizing_answer, survey_document,
 };
 use ciphergauge_results::{LeakVerdict, Results, wording::with_json_escapes};
@@ -165,7 +165,7 @@ impl Answer {
             Conclusion::Leaks { .. } => leaks_csv(&self.results),
             Conclusion::Comparison(compared) => comparison_csv(&compared.findings),
             Conclusion::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).csv(),
-            Conclusion::Study(assessment) => claims_csv(assessment),
+            Conclusion::Study(assessment) => assessment.claims_csv(),
             Conclusion::History(history) => history_csv(history),
         }
     }
@@ -192,7 +192,8 @@ impl Answer {
             }
             (None, _) => self.results.to_json(),
             (Some(FileFormat::Markdown), Conclusion::Comparison(_) | Conclusion::History(_)) => self.markdown(),
-            (Some(FileFormat::Csv), conclusion) if !matches!(conclusion, Conclusion::Study(_)) => self.csv(),
+            (Some(FileFormat::Csv), Conclusion::Study(assessment)) => assessment.report_csv(),
+            (Some(FileFormat::Csv), _) => self.csv(),
             (Some(format), _) => self.report().render(format),
         }
     }
@@ -215,25 +216,4 @@ fn history_csv(history: &History) -> String {
     let columns = "kind machine algorithm implementation operation bytes threads split fresh_key in_place \
         revision after first last ratio/value ratio/low ratio/high";
     Records { fields: vec![("found", found.collect())], columns: columns.into(), cautions: Vec::new() }.csv()
-}
-
-fn claims_csv(assessment: &Assessment) -> String {
-    let header =
-        ["study", "claim", "published", "measured", "holds", "test", "reason", "scaled_down"].map(String::from);
-    let rows = assessment.claims.iter().cloned().map(|each| {
-        let holds = each.holds.map(|holds| holds.to_string());
-        let scaled_down = Some(assessment.is_scaled_down.to_string());
-        [
-            Some(each.study),
-            Some(each.claim),
-            each.published,
-            each.measured,
-            holds,
-            Some(each.test),
-            each.reason,
-            scaled_down,
-        ]
-        .map(Option::unwrap_or_default)
-    });
-    csv([header].into_iter().chain(rows).map(Vec::from))
 }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use ciphergauge_catalog::setting::QUICK;
 use ciphergauge_report::{
-    Align, Axis, Cell, Datum, Document, Plot, Style, Table, Tone, by_reason, describe_run, figures::counted,
+    Align, Axis, Block, Cell, Datum, Document, Plot, Style, Table, by_reason, describe_run, figures::counted,
 };
 use ciphergauge_results::{Estimate, Results, Run, Unmeasured};
 use serde::Serialize;
@@ -14,13 +13,14 @@ use crate::{
     evidence::Evidence,
     experiment::Scale,
     file::{Study, TraceChart},
+    opening::{self, OUTCOMES, count_of, outcome},
+    tables::StudyTable,
 };
 
-const SCALED_DOWN: &str = "Scaled down: this quick run has smaller messages, fewer samples and fewer implementations \
-    than the paper calls for.";
 const HOW_TO_READ: &str = "A claim of order holds when the 95% intervals part, and a claim of size when the whole \
     interval lies within 20% of it. A claim is undecided when the intervals cannot tell or a part is missing. \
-    In the tables, ± is the 95% interval, as a share of the figure where it has a per cent sign.";
+    In the tables, ± is the 95% interval, as a share of the figure where it has a per cent sign. \
+    A ratio of times counts CPU cycles where it can, so it may differ a little from that of the times in a table.";
 
 pub struct Assessment {
     pub claims: Vec<Verdict>,
@@ -34,6 +34,33 @@ pub struct MissingPart {
     pub study: String,
     /// What is missing, and why.
     pub reason: String,
+}
+
+impl Assessment {
+    /// A row for each claim.
+    pub fn claims_csv(&self) -> String {
+        Document { blocks: vec![Block::Table(self.claims_table())] }.to_csv()
+    }
+
+    /// The document's tables, and then the rows of [`Self::claims_csv`].
+    pub fn report_csv(&self) -> String {
+        let mut document = self.document.clone();
+        document.section("Every claim, with its grounds");
+        document.table(self.claims_table());
+        document.to_csv()
+    }
+
+    fn claims_table(&self) -> Table {
+        let names = ["study", "claim", "published", "measured", "holds", "test", "reason", "scaled_down", "verdict"];
+        let mut table = Table::new(names.map(|name| (name, Align::Left)));
+        for each in self.claims.iter().cloned() {
+            let (holds, word) = (each.holds.map(|holds| holds.to_string()), Some(outcome(each.holds).0.into()));
+            let (test, scaled_down) = (Some(each.test), Some(self.is_scaled_down.to_string()));
+            let [study, claim] = [each.study, each.claim].map(Some);
+            table.row([study, claim, each.published, each.measured, holds, test, each.reason, scaled_down, word]);
+        }
+        table
+    }
 }
 
 /// Leaves out a study of which the results hold no run; `None` if that is all of them.
@@ -53,28 +80,36 @@ pub fn assess<'a>(studies: &'a [Study], results: &'a Results) -> Option<Assessme
         _ => document.title(format!("{} studies, measured again", all.len())),
     }
     let warnings: BTreeSet<&String> = runs.iter().flat_map(|run| &run.warnings).collect();
-    let interruption =
-        runs.iter().any(|run| run.interrupted).then_some("The run was interrupted; this is what it had measured.");
-    let scaled_down = is_scaled_down.then(|| format!("{SCALED_DOWN} Leave out {QUICK} for the whole experiment."));
-    let cautions = scaled_down.into_iter().chain(interruption.map(String::from));
+    let quick = all.iter().filter(|(_, evidence, _)| evidence.scale == Scale::Quick).map(|(study, ..)| *study);
+    let partial = opening::partial(&runs, all.iter().flat_map(|(_, evidence, _)| evidence.skipped()));
     let failures = all
         .iter()
         .flat_map(|(_, evidence, _)| sorted_reasons(evidence.failures()))
         .map(|line| format!("Failed: {line}"));
-    document.cautions(cautions.chain(warnings.into_iter().cloned()).chain(failures));
+    document.cautions(partial.into_iter().chain(opening::scaled_down(quick)).chain(failures));
+    let mut warnings = Vec::from_iter(warnings.into_iter().cloned());
     if all.len() > 1 {
+        let verdicts = Vec::from_iter(all.iter().flat_map(|(.., verdicts)| verdicts).cloned());
+        document.lead(opening::tally(&verdicts));
+        document.chart(opening::chart(all.iter().map(|(study, _, verdicts)| (short_title(study), &verdicts[..]))));
+        document.cautions(warnings.drain(..));
         document.table(overview(&all));
     }
     let mut missing = Vec::new();
     for (study, evidence, verdicts) in &all {
         if all.len() > 1 {
-            // A page's contents fit on one line only without the subtitles.
-            let title = &study.text.title;
-            document.section(title.split_once(": ").map_or(title.as_str(), |(main, _)| main));
+            document.section(short_title(study));
         }
         let absent: Vec<String> =
             sorted_reasons(evidence.skipped()).into_iter().chain(study.text.unavailable.clone()).collect();
-        add_study(&mut document, study, evidence, verdicts, &absent);
+        let (chart, figures) = figures(study, evidence);
+        document.lead(opening::answer(verdicts));
+        match chart {
+            Some(chart) => document.blocks.push(chart),
+            None => document.chart(opening::chart([("", &verdicts[..])])),
+        }
+        document.cautions(warnings.drain(..));
+        add_evidence(&mut document, study, verdicts, figures, &absent);
         missing.extend(absent.into_iter().map(|reason| MissingPart { study: study.name.clone(), reason }));
     }
     add_provenance(&mut document, results, &runs);
@@ -84,6 +119,12 @@ pub fn assess<'a>(studies: &'a [Study], results: &'a Results) -> Option<Assessme
         is_scaled_down,
         document,
     })
+}
+
+/// Without its subtitle, so that a page's contents fit on one line.
+fn short_title(study: &Study) -> &str {
+    let title = &study.text.title;
+    title.split_once(": ").map_or(title, |(main, _)| main)
 }
 
 fn overview(all: &[(&Study, Evidence<'_>, Vec<Verdict>)]) -> Table {
@@ -96,15 +137,19 @@ fn overview(all: &[(&Study, Evidence<'_>, Vec<Verdict>)]) -> Table {
     table
 }
 
-const OUTCOMES: [Option<bool>; 3] = [Some(true), Some(false), None];
-
-fn count_of(verdicts: &[Verdict], holds: Option<bool>) -> usize {
-    verdicts.iter().filter(|verdict| verdict.holds == holds).count()
+/// The chart to open with, which is of the first experiment if it can be; and the tables with the other charts.
+fn figures(study: &Study, evidence: &Evidence<'_>) -> (Option<Block>, Document) {
+    let mut document = Document::default();
+    let is_main = |table: &StudyTable| study.experiments.first().is_some_and(|first| table.is_of(&first.name));
+    let charts =
+        study.text.tables.iter().filter_map(|table| Some((!is_main(table), table.add_to(&mut document, evidence)?)));
+    let chart = charts.min().map(|(_, place)| document.blocks.remove(place));
+    study.text.traces.iter().for_each(|trace| add_trace(&mut document, evidence, trace));
+    (chart, document)
 }
 
-fn add_study(document: &mut Document, study: &Study, evidence: &Evidence<'_>, verdicts: &[Verdict], absent: &[String]) {
+fn add_evidence(document: &mut Document, study: &Study, verdicts: &[Verdict], figures: Document, absent: &[String]) {
     let text = &study.text;
-    text.source.iter().chain(&text.summary).for_each(|paragraph| document.paragraph(paragraph));
     if !verdicts.is_empty() {
         let [holding, failing, undecided] = OUTCOMES.map(|holds| count_of(verdicts, holds));
         let claims = counted(verdicts.len() as u64, "claim");
@@ -114,14 +159,19 @@ fn add_study(document: &mut Document, study: &Study, evidence: &Evidence<'_>, ve
             table.row([Cell::from(format!("{number}")), verdict_cell(verdict), Cell::from(&verdict.claim)]);
         }
         document.table(table);
-        document.heading("The grounds");
+    }
+    if text.source.is_some() || text.summary.is_some() {
+        document.heading("The experiment");
+        text.source.iter().chain(&text.summary).for_each(|paragraph| document.paragraph(paragraph));
+    }
+    document.blocks.extend(figures.blocks);
+    if !verdicts.is_empty() {
+        document.heading("The grounds for each verdict");
         for (verdict, number) in verdicts.iter().zip(1..) {
             document.paragraph(format!("Claim {number} ({}): {}", verdict_cell(verdict).text, verdict.claim));
             document.list(grounds(verdict));
         }
     }
-    text.tables.iter().for_each(|table| table.add_to(document, evidence));
-    text.traces.iter().for_each(|trace| add_trace(document, evidence, trace));
     for (heading, items) in [("Not measured here", absent), ("Notes", &text.notes)] {
         if !items.is_empty() {
             document.heading(heading);
@@ -131,11 +181,8 @@ fn add_study(document: &mut Document, study: &Study, evidence: &Evidence<'_>, ve
 }
 
 fn verdict_cell(verdict: &Verdict) -> Cell {
-    match verdict.holds {
-        Some(true) => Cell::toned("holds", Tone::Good),
-        Some(false) => Cell::toned("does not hold", Tone::Bad),
-        None => Cell::toned("undecided", Tone::Doubtful),
-    }
+    let (word, tone) = outcome(verdict.holds);
+    Cell::toned(word, tone)
 }
 
 fn grounds(verdict: &Verdict) -> Vec<String> {

@@ -11,6 +11,7 @@ mod file;
 mod formula;
 mod intervals;
 mod labelled;
+mod opening;
 #[cfg(any(test, feature = "properties"))]
 pub mod properties;
 mod running;

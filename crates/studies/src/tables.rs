@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ciphergauge_catalog::Algorithm;
+use ciphergauge_catalog::{Algorithm, Standing};
 use ciphergauge_report::{
-    Align, Axis, Bars, Cell, Datum, Document, Plot, Style, Table, Tone,
+    Align, Axis, Bars, Cell, Chart, Datum, Document, Plot, Style, Table, Tone,
     figures::{count, counted, number, width},
 };
 use ciphergauge_results::{Estimate, Grade};
@@ -144,7 +144,13 @@ impl StudyTable {
             .collect()
     }
 
-    pub fn add_to(&self, document: &mut Document, evidence: &Evidence<'_>) {
+    /// Whether all its cases are of that experiment.
+    pub fn is_of(&self, experiment: &str) -> bool {
+        self.case.split_whitespace().any(|word| word == experiment)
+    }
+
+    /// Gives the place among the document's blocks of its first chart that shows something measured.
+    pub fn add_to(&self, document: &mut Document, evidence: &Evidence<'_>) -> Option<usize> {
         let mut columns: Vec<Filled<'_, '_>> =
             self.columns.iter().flat_map(|column| self.fill(column, evidence)).collect();
         let footnote = footnote(columns.iter().flat_map(|column| &column.values));
@@ -163,16 +169,22 @@ impl StudyTable {
         if !prose.is_empty() {
             document.paragraph(prose.join(" "));
         }
+        let mut first_measured = None;
         for figure in &self.figures {
             let is_drawn = |each: &&Filled<'_, '_>| {
                 figure.columns.as_ref().is_none_or(|drawn| drawn.contains(&each.column.heading))
             };
-            self.draw(document, figure, &columns.iter().filter(is_drawn).collect::<Vec<_>>());
+            let (drawn, place) = (Vec::from_iter(columns.iter().filter(is_drawn)), document.blocks.len());
+            document.chart(self.chart(figure, &drawn));
+            if document.blocks.len() > place && drawn.iter().any(|each| each.values.iter().any(Result::is_ok)) {
+                first_measured.get_or_insert(place);
+            }
         }
+        first_measured
     }
 
     /// Rows that are sizes or numbers of users make lines; any others make bars.
-    fn draw(&self, document: &mut Document, figure: &TableChart, columns: &[&Filled<'_, '_>]) {
+    fn chart(&self, figure: &TableChart, columns: &[&Filled<'_, '_>]) -> Chart {
         let spaced = |axis: Axis| if figure.logarithmic { axis.logarithmic() } else { axis };
         let axis = spaced(Axis::new(&figure.axis, &figure.unit));
         let sizes: Option<Vec<u64>> = self.rows.iter().map(|row| row.bytes).collect();
@@ -185,7 +197,7 @@ impl StudyTable {
                     places.iter().enumerate().filter_map(|(row, place)| Some((*place as f64, column.reading(row)?)));
                 plot.series(&column.heading, style, points);
             }
-            return document.chart(plot);
+            return plot.into();
         }
         let mut bars = Bars::new(&figure.title, axis);
         for (index, row) in self.rows.iter().enumerate() {
@@ -197,7 +209,7 @@ impl StudyTable {
                 }
             }
         }
-        document.chart(bars);
+        bars.into()
     }
 }
 
@@ -240,7 +252,7 @@ impl Filled<'_, '_> {
     }
 }
 
-/// Says what was measured and where, with each algorithm's standing, and why any cell is empty.
+/// Says what was measured and where, which algorithms are unfit for use, and why any cell is empty.
 fn footnote<'v, 'a: 'v>(values: impl Iterator<Item = &'v Result<Value<'a>, Gap>> + Clone) -> Vec<String> {
     let used: Vec<Basis<'_>> = values.clone().flatten().flat_map(|value| value.used.iter().copied()).collect();
     let grouped = |key: &dyn Fn(&Basis<'_>) -> Option<String>| {
@@ -263,8 +275,7 @@ fn footnote<'v, 'a: 'v>(values: impl Iterator<Item = &'v Result<Value<'a>, Gap>>
     let mut sentences = Vec::new();
     if !used.is_empty() {
         sentences.push(format!("Measured{size} in {}.", grouped(&|each| Some(each.case.implementation.clone()))));
-        let standing = |each: &Basis<'_>| Some(each.case.algorithm.parse::<Algorithm>().ok()?.standing().name().into());
-        sentences.push(format!("Standing: {}.", grouped(&standing)));
+        sentences.extend(security(used.iter().map(|each| each.case.algorithm.as_str()).collect()));
     }
     if used.iter().any(|each| each.grade == Grade::Noisy) {
         sentences.push("* is noisy: other work on the machine disturbed it.".into());
@@ -274,4 +285,18 @@ fn footnote<'v, 'a: 'v>(values: impl Iterator<Item = &'v Result<Value<'a>, Gap>>
         sentences.push(format!("Not measured: {}.", Vec::from_iter(gaps).join("; ")));
     }
     sentences
+}
+
+/// A sentence for each kind of algorithm that is not recommended.
+fn security(algorithms: BTreeSet<&str>) -> impl Iterator<Item = String> {
+    let kinds = [
+        (Standing::Broken, "Insecure today, whatever the speed"),
+        (Standing::Legacy, "Fit only for old systems"),
+        (Standing::Research, "Fit only for research"),
+    ];
+    kinds.into_iter().filter_map(move |(standing, words)| {
+        let has_it = |name: &&str| name.parse::<Algorithm>().is_ok_and(|algorithm| algorithm.standing() == standing);
+        let names = Vec::from_iter(algorithms.iter().copied().filter(has_it));
+        (!names.is_empty()).then(|| format!("{words}: {}.", names.join(", ")))
+    })
 }

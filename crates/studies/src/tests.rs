@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use ciphergauge_analysis::line::Line;
+use ciphergauge_report::Block;
 use ciphergauge_results::{Case, Estimate, Grade, Measurement, Results, Unmeasured};
 
 use crate::{Assessment, PAPERS, Study, assess, experiment::Scale, properties::invented};
@@ -145,6 +146,45 @@ fn a_quick_run_says_so_and_invents_nothing() {
 }
 
 #[test]
+fn a_quick_run_names_only_what_it_gave_up() {
+    let caution = |text: &str| {
+        let study = Study::parse("test", text, Path::new("")).unwrap();
+        let results = invented(&study, Scale::Quick, 0.01, hash_ns);
+        assess(&[study], &results).unwrap().document.to_markdown()
+    };
+    assert!(caution(HASHES).contains("has less time, smaller messages and fewer cases."));
+    assert!(caution(&HASHES.replace("quick.sizes = [100]", "")).contains("this quick run has less time. "));
+}
+
+#[test]
+fn a_study_opens_with_its_answer_and_a_chart_and_ends_on_its_grounds() {
+    let claims = claim("time[md5]", "above = 0").replace("It is so", "Time passes") + &claim("time[md5]", "below = 0");
+    let table = "[[tables]]\ntitle = 'T'\nrows = [100, 200]\n\
+        columns = [{heading = 'then', published = [1, 2]}, {heading = 'now', value = 'time[md5] / ns'}]\n\
+        figures = [{title = 'Quoted', axis = '', columns = ['then']}, {title = 'Timed', axis = ''}]";
+    for (rest, first_chart) in [(table, "Timed"), ("", "Claims by verdict")] {
+        let document = assessed(&format!("{claims}{rest}"), Scale::Full, |_| {}).document;
+        let text = document.to_markdown();
+        let [Block::Title(_), Block::Lead(lead), Block::Chart(_), ..] = &document.blocks[..] else { panic!("{text}") };
+        assert_eq!(
+            lead,
+            "Of 2 claims tested on this machine, 1 holds and 1 does not hold. “Time passes” holds; “It is so” does not hold."
+        );
+        assert!(text.split("```text\n").nth(1).unwrap().starts_with(first_chart), "{text}");
+        assert!(text.rfind("```text") < text.find("The grounds"), "{text}");
+    }
+}
+
+#[test]
+fn a_study_that_ran_out_of_time_says_so_first() {
+    let assessment = assessed(&claim("time[md5]", "above = 0"), Scale::Full, |results| {
+        let case = results.measurements.remove(0).case;
+        results.skipped.push(Unmeasured { case, reason: "the budget ran out".into() });
+    });
+    assert!(assessment.document.to_markdown().starts_with("# Hashes\n\n- Partial: the run used up its"));
+}
+
+#[test]
 fn a_table_sets_each_implementation_beside_the_published_figures() {
     let table = "[[tables]]\ntitle = 'T'\nrows = ['Old = md4', 'md5']\n\
         columns = [{heading = 'paper', published = ['1.50', 2000]}, {heading = '{implementation}', value = 'time / ns'}, \
@@ -153,7 +193,8 @@ fn a_table_sets_each_implementation_beside_the_published_figures() {
     let text = assessed(table, Scale::Full, noisy).document.to_terminal(200);
     let rows: Vec<String> = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     assert!(rows.contains(&"md5 2,000 850 ±1.0% 1,700 ±1.0% 0.85 ±0.01".into()), "{text}");
-    assert!(text.contains("1.50") && text.contains("450 ±1.0%*") && text.contains("Standing: broken"), "{text}");
+    assert!(text.contains("1.50") && text.contains("450 ±1.0%*"), "{text}");
+    assert!(text.contains("Insecure today, whatever the speed: md4, md5.") && !text.contains("broken"), "{text}");
 }
 
 #[test]

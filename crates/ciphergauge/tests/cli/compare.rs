@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// SHA-256 at 16 B and 16 KiB, for 2 cycles a byte and this fixed cost, each known to within `width`.
-fn results(implementation: &str, fixed: f64, width: f64) -> Results {
+pub fn results(implementation: &str, fixed: f64, width: f64) -> Results {
     let measurement = |bytes: u64| {
         let case = sha256_case("here", implementation, bytes);
         let cycles = Estimate::with_relative_width(fixed + 2.0 * bytes as f64, Some(width));
@@ -17,11 +17,17 @@ fn results(implementation: &str, fixed: f64, width: f64) -> Results {
     Results { machines, measurements: [16, 16_384].map(measurement).into(), ..Results::default() }
 }
 
-fn against_old(new: &Results) -> Scratch {
+pub fn against_old(new: &Results) -> Scratch {
     let scratch = Scratch::new();
     scratch.write("old.json", results("openssl", 168.0, 0.002).to_json());
     scratch.write("new.json", new.to_json());
     scratch
+}
+
+/// The first paragraph of a comparison, on one line.
+fn opening(scratch: &Scratch, arguments: &str) -> String {
+    let text = scratch.run(&format!("compare {arguments}")).expect_status(0).stdout;
+    text.split("\n\n").next().unwrap().trim_end().replace('\n', " ")
 }
 
 #[test]
@@ -36,6 +42,44 @@ fn a_stored_regression_is_named_attributed_and_gated() {
     }
     scratch.run("compare old.json new.json --fail-if-slower 60% --strict").expect_status(0);
     scratch.run("compare new.json old.json --strict").expect_status(0);
+}
+
+#[test]
+fn every_format_opens_with_what_got_slower_and_by_how_much() {
+    let scratch = against_old(&results("openssl", 268.0, 0.002));
+    let answer =
+        "From old.json to new.json, sha256 (digest) at 16 B got slower: it takes 50.0% longer. 1 case stayed the same.";
+    for format in ["table", "markdown"] {
+        assert_eq!(opening(&scratch, &format!("old.json new.json --format {format}")), answer);
+    }
+    scratch.run("compare old.json new.json -o a.html").expect_status(0);
+    assert!(String::from_utf8(scratch.read("a.html")).unwrap().contains(&format!("</h1>\n<p class=\"lead\">{answer}")));
+    assert_eq!(
+        opening(&scratch, "new.json old.json"),
+        "From new.json to old.json, nothing got slower. 1 case stayed the same; 1 case got faster: sha256 (digest) at \
+         16 B takes 33.3% less time."
+    );
+    assert!(opening(&against_old(&results("openssl", 2168.0, 0.002)), "old.json new.json").ends_with(
+        "2 cases got slower: sha256 (digest) at 16 B takes 11.0 times as long and sha256 (digest) at 16 KiB takes 6.07% longer."
+    ));
+}
+
+#[test]
+fn the_opening_does_not_pass_over_what_is_missing_or_in_doubt() {
+    let mut new = results("openssl", 168.0, 0.002);
+    let case = new.measurements.remove(1).case;
+    assert_eq!(
+        opening(&against_old(&new), "old.json new.json"),
+        "From old.json to new.json, nothing that was compared got slower. 1 case stayed the same. 1 case of the old \
+         side is missing from the new: sha256 (digest) at 16 KiB."
+    );
+    new.skipped.push(Unmeasured { case, reason: "the budget ran out".into() });
+    assert!(opening(&against_old(&new), "old.json new.json").starts_with("- Partial: a run ended before 1 case."));
+    let unsure = opening(&against_old(&results("openssl", 188.0, 0.2)), "old.json new.json");
+    assert!(
+        unsure.contains("nothing is shown to be slower") && unsure.contains("seems to take 10.0% longer"),
+        "{unsure}"
+    );
 }
 
 #[test]

@@ -42,6 +42,7 @@ mod recipes;
 mod released_answers;
 mod replies;
 mod report;
+mod report_page;
 mod run;
 #[cfg(unix)]
 mod runtimes;

@@ -15,7 +15,7 @@ const LABELS: [&str; 6] = ["<script>alert(1)</script>", "=1+1", "50%_a", "a|b", 
 const SIZES: [u64; 3] = [64, 4096, 1 << 20];
 
 /// `r.json`, in which every name is awkward. The first label is the fastest, the second is noisy, and one case failed.
-fn scratch_with_results() -> Scratch {
+pub fn scratch_with_results() -> Scratch {
     let machine = "</title><b>&\"".to_owned();
     let case = |implementation: &str, bytes: u64| sha256_case(&machine, implementation, bytes);
     let measured = |(place, label): (usize, &'static str)| {

@@ -82,6 +82,19 @@ fn a_quick_run_says_in_every_format_that_it_is_scaled_down() {
 }
 
 #[test]
+fn the_csv_file_holds_the_tables_and_then_every_verdict() {
+    let scratch = scratch();
+    let claims = scratch.run(&format!("study mine.toml {BRIEFLY} --format csv -o a.csv")).expect_status(0).stdout;
+    let file = text(&scratch, "a.csv");
+    assert!(claims.starts_with("study,claim,published,measured,holds,test,reason,scaled_down,verdict\n"), "{claims}");
+    assert!(claims.lines().nth(2).unwrap().ends_with(",false,below 0,,false,does not hold"), "{claims}");
+    assert!(file.ends_with(&claims), "{file}");
+    for row in ["no.,verdict,claim,", "2,does not hold,Hashing takes no time,", "50%_a,1.250,"] {
+        assert!(file.lines().any(|line| line.starts_with(row)), "{row}\n{file}");
+    }
+}
+
+#[test]
 fn a_users_worker_joins_the_study_or_takes_its_place() {
     let worker = format!("--worker 'a|b={} worker rustcrypto'", env!("CARGO_BIN_EXE_ciphergauge"));
     let implementations = |flags: &str| {

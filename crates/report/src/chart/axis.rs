@@ -15,6 +15,7 @@ pub struct Axis {
 #[derive(Clone, Debug, PartialEq)]
 enum Unit {
     Named(String),
+    Percent { is_signed: bool },
     Count,
     Nanoseconds,
     Bytes,
@@ -30,7 +31,12 @@ enum Spacing {
 impl Axis {
     /// `unit` is empty for a ratio.
     pub fn new(label: &str, unit: &str) -> Self {
-        Self::of(label, Unit::Named(unit.into()))
+        Self::of(label, if unit == "%" { Unit::Percent { is_signed: false } } else { Unit::Named(unit.into()) })
+    }
+
+    /// For per cent more or less, which are shown with their signs.
+    pub fn change(label: &str) -> Self {
+        Self::of(label, Unit::Percent { is_signed: true })
     }
 
     /// For whole numbers, such as threads.
@@ -57,6 +63,11 @@ impl Axis {
         Self { spacing: Spacing::Tight, ..self }
     }
 
+    /// A bar's length means nothing on an axis that is tight.
+    pub(super) fn for_bars(self) -> Self {
+        if self.spacing == Spacing::Tight { Self { spacing: Spacing::FromZero, ..self } } else { self }
+    }
+
     fn of(label: &str, unit: Unit) -> Self {
         Self { label: label.into(), unit, spacing: Spacing::FromZero }
     }
@@ -79,10 +90,17 @@ impl Axis {
     pub(super) fn format(&self, value: f64) -> String {
         match self.unit {
             Unit::Named(_) => number(value),
+            Unit::Percent { is_signed: false } => format!("{}%", number(value)),
+            Unit::Percent { is_signed: true } if value.abs() < 1.0 => format!("{value:+.2}%"),
+            Unit::Percent { is_signed: true } => format!("{}{}%", self.sign(value), number(value)),
             Unit::Count => without_spare_zeros(&number(value)),
             Unit::Nanoseconds => time(value),
             Unit::Bytes => format_size(value.round() as u64),
         }
+    }
+
+    fn sign(&self, value: f64) -> &'static str {
+        if value > 0.0 && self.unit == (Unit::Percent { is_signed: true }) { "+" } else { "" }
     }
 
     /// A value that can stand alone.
@@ -144,12 +162,13 @@ impl Axis {
             Unit::Bytes if self.spacing == Spacing::Logarithmic => return format_size(value as u64),
             Unit::Bytes => &[(1e9, " GB"), (1e6, " MB"), (1e3, " KB"), (0.0, " B")],
             Unit::Nanoseconds => &[(1e9, " s"), (1e6, " ms"), (1e3, " µs"), (0.0, " ns")],
+            Unit::Percent { .. } => &[(0.0, "%")],
             Unit::Named(_) | Unit::Count => &[(1e9, "G"), (1e6, "M"), (0.0, "")],
         };
         let (size, unit) = units.iter().find(|(size, _)| value.abs() >= *size).unwrap_or(&(0.0, ""));
         let value = value / size.max(1.0);
         let digits = if value.abs() >= 1000.0 && value.fract() == 0.0 { number(value) } else { format!("{value:.7}") };
-        format!("{}{unit}", without_spare_zeros(&digits))
+        format!("{}{}{unit}", self.sign(value), without_spare_zeros(&digits))
     }
 }
 
@@ -184,7 +203,7 @@ mod tests {
     #[test]
     fn ticks_are_round_and_span_the_values() {
         assert_eq!(ticks(Axis::new("", "MB/s"), &[12.0, 5412.0]), ["0", "2,000", "4,000", "6,000"]);
-        assert_eq!(ticks(Axis::new("", "%"), &[-0.3, 0.1]), ["-0.3", "-0.2", "-0.1", "0", "0.1"]);
+        assert_eq!(ticks(Axis::change(""), &[-0.3, 0.1]), ["-0.3%", "-0.2%", "-0.1%", "0", "+0.1%"]);
         assert_eq!(ticks(Axis::time("").logarithmic(), &[30.0, 9e3]), ["10 ns", "100 ns", "1 µs", "10 µs"]);
         assert_eq!(
             ticks(Axis::size("").logarithmic(), &[64.0, 16384.0]),

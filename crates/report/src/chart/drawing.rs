@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::palette::{COLOURS, Pen};
-use crate::printable;
+use crate::{Tone, printable};
 
 /// Narrow enough to stay legible on a phone. Wider pages set charts side by side.
 pub const WIDTH: f64 = 420.0;
@@ -33,6 +33,7 @@ pub enum Ink {
     Text,
     Muted,
     Grid,
+    Doubtful,
     Alarm,
     Pen(Pen),
 }
@@ -77,9 +78,9 @@ impl Drawing {
 
     /// Adds lines of text at the bottom.
     pub fn write(&mut self, text: &str, ink: Ink, is_bold: bool, width: f64) {
-        for line in crate::text::wrapped(text, "", (width / CHARACTER_WIDTH) as usize).lines() {
+        for line in lines(text, width) {
             let at = (0.0, self.height + LINE_HEIGHT / 2.0);
-            self.add(ink, Shape::Text { at, text: line.into(), anchor: Anchor::Start, is_bold });
+            self.add(ink, Shape::Text { at, text: line, anchor: Anchor::Start, is_bold });
             self.height += LINE_HEIGHT;
         }
     }
@@ -90,10 +91,15 @@ impl Ink {
     pub fn name_and_colour(self) -> (String, &'static str) {
         match self {
             Self::Text => ("ink".into(), "1C2128"),
-            Self::Muted => ("muted".into(), "59636E"),
+            Self::Muted | Self::Pen(Pen::Toned(Tone::Plain)) => ("muted".into(), "59636E"),
             Self::Grid => ("grid".into(), "DDE1E6"),
-            Self::Alarm => ("alarm".into(), "B42318"),
-            Self::Pen(pen) => (format!("pen{}", pen.colour()), COLOURS[pen.colour()]),
+            Self::Pen(Pen::Toned(Tone::Good)) => ("sound".into(), "00704F"),
+            Self::Doubtful | Self::Pen(Pen::Toned(Tone::Doubtful)) => ("doubt".into(), "8A6A00"),
+            Self::Alarm | Self::Pen(Pen::Toned(Tone::Bad)) => ("alarm".into(), "B42318"),
+            Self::Pen(Pen::Numbered(number)) => {
+                let colour = number % COLOURS.len();
+                (format!("pen{colour}"), COLOURS[colour])
+            }
         }
     }
 }
@@ -130,7 +136,27 @@ pub fn text_width(text: &str) -> f64 {
     printable(text).width() as f64 * CHARACTER_WIDTH
 }
 
-/// Cut in the middle, since names that are alike tend to differ at their ends.
+/// All of a text, in lines that fit. A word that is too long breaks after a hyphen or the like, or else anywhere.
+pub fn lines(text: &str, width: f64) -> Vec<String> {
+    let (text, fits) = (printable(text), |text: &str| text_width(text.trim_end()) <= width);
+    let split = |piece, at: fn(char) -> bool| {
+        let is_too_long = !fits(piece);
+        str::split_inclusive(piece, move |each| is_too_long && at(each))
+    };
+    let words = text.split_inclusive(' ');
+    let pieces =
+        words.flat_map(|word| split(word, |each| "-/:_".contains(each))).flat_map(|part| split(part, |_| true));
+    let mut lines: Vec<String> = Vec::new();
+    for piece in pieces {
+        match lines.last_mut() {
+            Some(line) if fits(&format!("{line}{piece}")) => *line += piece,
+            _ => lines.push(piece.into()),
+        }
+    }
+    lines.iter().map(|line| line.trim_end().into()).collect()
+}
+
+/// For an axis's caption, which has one line. A name must keep what tells it from others, so it gets [`lines`].
 pub fn shortened(text: &str, width: f64) -> String {
     if text_width(text) <= width {
         return text.into();

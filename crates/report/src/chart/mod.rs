@@ -13,7 +13,7 @@ use ciphergauge_results::{Estimate, Grade};
 use drawing::Drawing;
 use palette::Pen;
 
-use crate::names::Names;
+use crate::{Tone, names::Names};
 
 #[derive(Clone, Debug)]
 pub enum Chart {
@@ -27,6 +27,8 @@ pub struct Bars {
     title: String,
     axis: Axis,
     series: Names,
+    /// One for each series if they are verdicts, and otherwise none.
+    tones: Vec<Tone>,
     group_names: Names,
     groups: Vec<(String, Vec<Bar>)>,
 }
@@ -34,6 +36,8 @@ pub struct Bars {
 #[derive(Clone, Debug)]
 struct Bar {
     series: usize,
+    /// Where its series is a verdict, and so does not name it.
+    name: Option<String>,
     /// Or the word that stands in its place.
     datum: Result<Datum, String>,
 }
@@ -116,27 +120,38 @@ impl From<f64> for Datum {
 
 impl Bars {
     pub fn new(title: impl Into<String>, axis: Axis) -> Self {
-        Self { title: title.into(), axis, series: Names::default(), group_names: Names::default(), groups: Vec::new() }
+        let (series, group_names) = Default::default();
+        Self { title: title.into(), axis: axis.for_bars(), series, tones: Vec::new(), group_names, groups: Vec::new() }
     }
 
     /// Groups and bars keep the order in which they are added.
     pub fn bar(&mut self, group: &str, series: &str, datum: impl Into<Datum>) {
-        let datum = datum.into();
-        let is_drawable = self.axis.holds(datum.estimate.value);
-        self.add(group, series, if is_drawable { Ok(datum) } else { Err("off the scale".into()) });
+        self.add(group, series, None, Ok(datum.into()));
+    }
+
+    /// A bar in the colour of its verdict. Every bar of the chart must then have one.
+    pub fn judged(&mut self, group: &str, name: &str, (verdict, tone): (&str, Tone), datum: impl Into<Datum>) {
+        self.add(group, verdict, (name != verdict).then(|| name.into()), Ok(datum.into()));
+        self.tones.resize(self.series.len(), tone);
     }
 
     /// A word, such as `failed`, in the place of a bar.
     pub fn absent(&mut self, group: &str, series: &str, word: &str) {
-        self.add(group, series, Err(word.into()));
+        self.add(group, series, None, Err(word.into()));
     }
 
-    fn add(&mut self, group: &str, series: &str, datum: Result<Datum, String>) {
-        let bar = Bar { series: self.series.place_of(series), datum };
+    fn add(&mut self, group: &str, series: &str, name: Option<String>, datum: Result<Datum, String>) {
+        let is_off_the_scale = datum.as_ref().is_ok_and(|datum| !self.axis.holds(datum.estimate.value));
+        let datum = if is_off_the_scale { Err("off the scale".into()) } else { datum };
+        let bar = Bar { series: self.series.place_of(series), name, datum };
         match self.groups.get_mut(self.group_names.place_of(group)) {
             Some((_, bars)) => bars.push(bar),
             None => self.groups.push((group.into(), vec![bar])),
         }
+    }
+
+    fn has_verdicts(&self) -> bool {
+        !self.tones.is_empty()
     }
 
     fn data(&self) -> impl Iterator<Item = &Datum> {
@@ -163,6 +178,21 @@ impl Plot {
 
     fn points(&self) -> impl Iterator<Item = &(f64, Datum)> {
         self.curves.iter().flat_map(|curve| &curve.points)
+    }
+
+    /// Lines whose points all have one place, such as one size, would be a stack of dots.
+    fn as_bars(&self) -> Option<Bars> {
+        let place = self.points().next()?.0;
+        let is_stack = self.points().all(|(x, _)| *x == place)
+            && self.curves.iter().all(|curve| curve.style == Style::LineAndPoints || curve.points.len() == 1)
+            && self.curves.iter().any(|curve| !matches!(curve.style, Style::Points | Style::Dots));
+        is_stack.then(|| {
+            let mut bars = Bars::new(format!("{} ({})", self.title, self.x.quantity(place)), self.y.clone());
+            for curve in &self.curves {
+                curve.points.iter().for_each(|(_, datum)| bars.bar("", &self.series[curve.series], datum.clone()));
+            }
+            bars
+        })
     }
 }
 
@@ -212,6 +242,6 @@ impl From<Bars> for Chart {
 
 impl From<Plot> for Chart {
     fn from(plot: Plot) -> Self {
-        Self::Plot(plot)
+        plot.as_bars().map_or(Self::Plot(plot), Self::Bars)
     }
 }

@@ -1,6 +1,7 @@
 //! Old against new, as a document.
 
 mod naming;
+mod opening;
 mod rows;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -42,18 +43,22 @@ pub fn comparison_document(
     view: ComparisonView,
 ) -> Document {
     let mut document = Document::default();
-    match view {
-        ComparisonView::Page => document.title(headline(findings)),
-        _ => document.heading(headline(findings)),
+    let naming = Naming::needed_by(&findings.comparisons);
+    if view == ComparisonView::Page {
+        document.title(headline(findings));
     }
-    document.list([describe_side("old", titles[0], &findings.old), describe_side("new", titles[1], &findings.new)]);
+    document.cautions(opening::partial(findings));
+    document.lead(opening::answer(findings, titles, naming));
     if let Some(ruling) = ruling {
         document.paragraph(describe_ruling(ruling));
     }
+    if view != ComparisonView::Page {
+        document.heading(headline(findings));
+    }
+    document.list([describe_side("old", titles[0], &findings.old), describe_side("new", titles[1], &findings.new)]);
     if view >= ComparisonView::Summary {
         document.cautions(findings.warnings.iter().map(|warning| format!("Warning: {warning}")));
     }
-    let naming = Naming::needed_by(&findings.comparisons);
     if view == ComparisonView::Page {
         document.chart(chart(&findings.comparisons, naming));
     }
@@ -84,13 +89,17 @@ pub fn comparison_document(
     document
 }
 
+/// What got slower comes first.
 fn chart(comparisons: &[Comparison], naming: Naming) -> Bars {
-    let mut bars = Bars::new("Change from old to new", Axis::new("Extra time for one call", "%"));
-    for Comparison { algorithm, bytes, old, new, ratio, verdict, .. } in comparisons {
+    let mut bars = Bars::new("Change in the time of one call", Axis::change("new against old; more is slower"));
+    let others = comparisons.iter().filter(|each| each.verdict != Verdict::Slower);
+    for each in opening::largest_first(comparisons, Verdict::Slower).into_iter().chain(others) {
+        let Comparison { algorithm, bytes, old, new, ratio, verdict, .. } = each;
         let change = ratio.map(|ratio| 100.0 * (ratio - 1.0));
-        bars.bar(
+        bars.judged(
             &naming.label([algorithm.clone(), operations(old, new)], old, new),
             &bytes.map_or_else(|| "one call".into(), format_size),
+            (verdict.name(), tone_of(*verdict)),
             Datum::doubted(change, (*verdict == Verdict::Unsure).then(|| verdict.name())),
         );
     }
@@ -236,7 +245,13 @@ fn legend(findings: &Findings) -> String {
         1 => String::new(),
         count => format!(" The {count} intervals hold together with 95% confidence."),
     };
-    format!("The ratio is new over old, for one call; same means within ±{}%.{intervals}", 100.0 * NOISE_FLOOR)
+    let is_other =
+        |each: &Comparison| (each.ratio.value * each.old_cost / each.new_cost - 1.0).abs() > NOISE_FLOOR / 2.0;
+    let pairing = match findings.comparisons.iter().any(|each| each.paired && is_other(each)) {
+        true => " A ratio is taken from samples of the same moments, so it can differ from that of the two columns.",
+        false => "",
+    };
+    format!("The ratio is new over old, for one call; same means within ±{}%.{intervals}{pairing}", 100.0 * NOISE_FLOOR)
 }
 
 /// One line for the cases that differ only in size.

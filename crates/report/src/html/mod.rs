@@ -1,4 +1,4 @@
-//! Documents as one web page that needs nothing else. All of it is readable without its script.
+//! Documents as one web page that needs nothing else. All of it is readable without its scripts.
 
 use crate::{
     Align, Block, Cell, Chart, Document, Table, Tone,
@@ -10,7 +10,7 @@ use crate::{
 };
 
 const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
+const SCRIPTS: [&str; 2] = [include_str!("charts.js"), include_str!("tables.js")];
 /// The page fetches nothing, and the browser holds it to that.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
@@ -30,12 +30,13 @@ impl Document {
             0 | 1 => String::new(),
             _ => format!("<nav aria-label=\"Contents\">{}</nav>\n", contents.concat()),
         };
+        let scripts = SCRIPTS.map(|script| format!("<script type=\"module\">\n{script}</script>\n")).concat();
         format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
              <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n\
-             <body>\n{contents}<main>\n{body}</main>\n<script type=\"module\">\n{SCRIPT}</script>\n</body>\n</html>\n"
+             <body>\n{contents}<main>\n{body}</main>\n{scripts}</body>\n</html>\n"
         )
     }
 }
@@ -45,6 +46,7 @@ fn block(block: &Block, palette: &mut Palette, contents: &mut Vec<String>) -> St
     let listed = |items: &[String]| String::from_iter(items.iter().map(|item| format!("<li>{}</li>\n", escaped(item))));
     match block {
         Block::Title(title) => format!("<h1>{}</h1>\n", escaped(title)),
+        Block::Lead(lead) => format!("<p class=\"lead\">{}</p>\n", escaped(lead)),
         Block::Section(name) => {
             let (id, name) = (format!("section-{}", contents.len() + 1), escaped(name));
             contents.push(format!("<a href=\"#{id}\">{name}</a>"));
@@ -90,12 +92,13 @@ fn table(table: &Table) -> String {
     )
 }
 
-/// One for each panel, with a legend of the series that it shows.
+/// One for each panel, with a legend of the series that it shows. Its template holds what a saved picture has above it.
 fn chart_panels(chart: &Chart, palette: &mut Palette) -> String {
-    let pens = palette.pens(chart.series());
+    let pens = palette.pens(chart);
     let title = escaped(chart.title());
     let key = chart.key().map(|key| format!("<span>{}</span>", escaped(&key))).unwrap_or_default();
-    let panels = chart.panels(&pens).into_iter().enumerate().map(|(index, panel)| {
+    let (head, panels) = (chart.head(&pens), chart.panels(&pens));
+    let figures = panels.iter().zip(1..).map(|(panel, number)| {
         let shown: std::collections::BTreeSet<usize> = panel.marks.iter().filter_map(|mark| mark.series).collect();
         let buttons = shown.into_iter().filter(|series| !chart.series()[*series].is_empty()).map(|series| {
             let swatch = element(Ink::Pen(pens[series]), &Shape::marker(pens[series], (6.0, 6.0), 4.5, false));
@@ -107,12 +110,15 @@ fn chart_panels(chart: &Chart, palette: &mut Palette) -> String {
         });
         format!(
             "<figure><figcaption>{title}{}</figcaption><div class=\"legend\">{}{key}</div>\
-             <svg viewBox=\"0 0 {WIDTH} {}\" role=\"img\" aria-label=\"{title}\">{}</svg></figure>\n",
-            if index == 0 { "" } else { " (continued)" },
+             <svg viewBox=\"0 0 {WIDTH} {}\" role=\"img\" aria-label=\"{title}\">{}</svg>\
+             <template><svg viewBox=\"0 0 {WIDTH} {}\">{}</svg></template></figure>\n",
+            if panels.len() == 1 { String::new() } else { format!(" ({number} of {})", panels.len()) },
             String::from_iter(buttons),
             panel.height,
-            elements(&panel)
+            elements(panel),
+            head.height,
+            elements(&head)
         )
     });
-    panels.collect()
+    figures.collect()
 }

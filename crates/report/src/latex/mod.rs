@@ -43,6 +43,7 @@ fn block(block: &Block, palette: &mut Palette) -> String {
         Block::Title(title) => format!("{{\\LARGE\\bfseries {}\\par}}\n", escaped(title)),
         Block::Section(section) => format!("\\keeproom\\section*{{{}}}\n", escaped(section)),
         Block::Heading(heading) => format!("\\keeproom\\subsection*{{{}}}\n", escaped(heading)),
+        Block::Lead(lead) => format!("{{\\large {}\\par}}\n", escaped(lead)),
         Block::Paragraph(paragraph) => format!("{}\\par\n", escaped(paragraph)),
         Block::List(items) | Block::Cautions(items) => {
             let items = String::from_iter(items.iter().map(|item| format!("\\item {}\n", escaped(item))));

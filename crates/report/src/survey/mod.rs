@@ -1,10 +1,12 @@
 //! The document that `report` makes of any results: the findings, then the evidence for them.
 
+mod algorithms;
 mod cautions;
 mod exchanges;
 mod findings;
 mod machines;
 mod names;
+mod opening;
 mod provenance;
 mod samples;
 mod sizes;
@@ -93,6 +95,10 @@ pub fn survey_document(results: &Results, sections: &[Section]) -> Document {
         [] => "What cryptography costs".into(),
         machines => format!("What cryptography costs on {} machines", machines.len()),
     });
+    // With no section, the cautions go before some other document, which says this itself.
+    if !sections.is_empty() {
+        document.cautions(opening::partial(results));
+    }
     for section in Section::ALL {
         let ((_, heading, write), mut part) = (section.parts(), Document::default());
         if sections.contains(&section) {

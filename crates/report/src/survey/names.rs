@@ -99,11 +99,19 @@ pub fn standing(case: &Case) -> Option<Standing> {
     case.algorithm.parse::<Algorithm>().ok().map(|algorithm| algorithm.standing())
 }
 
-/// Such as `des-ecb, encrypt (broken)`.
+/// Such as ` (legacy)`; empty for an algorithm that is recommended.
+pub fn warning(case: &Case) -> String {
+    match standing(case) {
+        None | Some(Standing::Recommended) => String::new(),
+        // Beside a figure, "broken" would seem to be said of the measurement.
+        Some(Standing::Broken) => " (insecure)".into(),
+        Some(other) => format!(" ({})", other.name()),
+    }
+}
+
+/// Such as `des-ecb, encrypt (insecure)`.
 pub fn task(case: &Case) -> String {
-    let warning = standing(case).filter(|standing| *standing != Standing::Recommended);
-    let warning = warning.map_or_else(String::new, |standing| format!(" ({})", standing.name()));
-    format!("{}, {}{warning}", case.algorithm, operation(case))
+    format!("{}, {}{}", case.algorithm, operation(case), warning(case))
 }
 
 /// Messages or megabytes in a second, as [`CallSize::unit`] says.

@@ -5,6 +5,7 @@ use ciphergauge_catalog::format_size;
 use ciphergauge_results::{Case, Estimate};
 
 use super::{
+    algorithms,
     names::{CallSize, Survey},
     tables::case_cells,
 };
@@ -17,7 +18,7 @@ use crate::{
 const MOST_CHARTED: usize = 40;
 const STEPS_IN_A_CURVE: u32 = 40;
 /// Sizes that span more than this ratio get logarithmic axes.
-const WIDEST_LINEAR_RANGE: u64 = 30;
+pub const WIDEST_LINEAR_RANGE: u64 = 30;
 
 struct Fitted<'a> {
     case: &'a Case,
@@ -48,6 +49,7 @@ impl Fitted<'_> {
 }
 
 pub fn write(survey: &Survey, document: &mut Document) {
+    algorithms::write(survey, document);
     let all = Series::from_results(survey.results);
     let fitted = all
         .iter()
@@ -56,6 +58,7 @@ pub fn write(survey: &Survey, document: &mut Document) {
     if fitted.is_empty() {
         return;
     }
+    document.heading("Each algorithm and its model");
     document.paragraph(
         "The points are measurements and each line is the model that the predict command uses. The residuals show how far \
          each measurement lies from its model, in cycles where there are any; they need at least three sizes.",
@@ -84,7 +87,7 @@ fn plots(name: &str, members: &[&Fitted]) -> [Plot; 2] {
     let spaced = |axis: Axis| if is_wide { axis.logarithmic() } else { axis };
     let size = spaced(Axis::size("message size"));
     let mut times = Plot::new(name, size.clone(), spaced(Axis::time("time of one call")));
-    let mut residuals = Plot::new(format!("Residuals of {name}"), size, Axis::new("time above the model", "%"));
+    let mut residuals = Plot::new(format!("Residuals of {name}"), size, Axis::change("time above the model"));
     for fitted in members {
         let (owner, points) = (&fitted.case.implementation, || fitted.series.points.iter());
         let placed = |point: &Point, estimate: Estimate| (point.bytes as f64, Datum::graded(estimate, point.grade));

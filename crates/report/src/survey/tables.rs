@@ -19,7 +19,7 @@ pub fn case_cells<'a>(case: &Case) -> [(&'a str, Align, Cell); 6] {
     let threads = (case.threads > 1).then(|| format!("{}{}", case.threads, if case.split { " split" } else { "" }));
     [
         left("algorithm", &case.algorithm),
-        left("standing", standing(case).map(|standing| Cell::toned(standing.name(), tone(standing)))),
+        left("security", standing(case).map(|standing| Cell::toned(standing.name(), tone(standing)))),
         left("operation", operation(case)),
         right("size", case.bytes.map(format_size)),
         right("threads", threads),

@@ -1,0 +1,109 @@
+//! A comparison's answer in plain words.
+
+use ciphergauge_analysis::comparison::{Comparison, Findings, NOISE_FLOOR, Verdict};
+use ciphergauge_catalog::format_size;
+use ciphergauge_results::Case;
+
+use super::naming::{Naming, operations};
+use crate::{
+    distinct,
+    figures::{count, counted, number},
+    lists::in_words,
+};
+
+const MOST_NAMED: usize = 3;
+
+pub(super) fn partial(findings: &Findings) -> Option<String> {
+    let unreached = counted(findings.unreached as u64, "case");
+    (findings.unreached > 0)
+        .then(|| format!("Partial: a run ended before {unreached}. All that follows is of the others only."))
+}
+
+/// What changed, and then what could not be compared. `titles` name the old and the new side.
+pub(super) fn answer(findings: &Findings, titles: [&str; 2], naming: Naming) -> String {
+    let failed = distinct(
+        findings.failures.iter().map(|each| name(&each.case, &each.case, Naming { implementations: true, ..naming })),
+    );
+    let missing = Vec::from_iter(findings.only_old.iter().map(|case| {
+        let implementations = naming.implementations || !findings.old.implementations.contains(&case.implementation);
+        let machines = naming.machines || findings.old.machines.iter().any(|machine| machine.id != case.machine);
+        name(case, case, Naming { implementations, machines })
+    }));
+    let cases = |names: &[String]| counted(names.len() as u64, "case");
+    let verb = if missing.len() == 1 { "is" } else { "are" };
+    let sentences = [
+        Some(changes(findings, titles, naming)),
+        (!failed.is_empty()).then(|| format!("{} failed: {}.", cases(&failed), first_few(&failed))),
+        (!missing.is_empty()).then(|| {
+            format!("{} of the old side {verb} missing from the new: {}.", cases(&missing), first_few(&missing))
+        }),
+    ];
+    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+}
+
+fn changes(findings: &Findings, titles: [&str; 2], naming: Naming) -> String {
+    let all = &findings.comparisons;
+    if all.is_empty() {
+        return "Nothing could be compared.".into();
+    }
+    let [slower, faster, same, unsure] =
+        [Verdict::Slower, Verdict::Faster, Verdict::Same, Verdict::Unsure].map(|verdict| largest_first(all, verdict));
+    let name = |each: &Comparison| name(&each.old, &each.new, naming);
+    let is_whole = findings.only_old.is_empty() && findings.failures.is_empty() && findings.unreached == 0;
+    let nothing = if is_whole { "nothing" } else { "nothing that was compared" };
+    let worst = match slower[..] {
+        [] if unsure.is_empty() => format!("{nothing} got slower"),
+        [] => format!("{nothing} is shown to be slower"),
+        [only] => format!("{} got slower: it takes {}", name(only), change(only)),
+        _ => {
+            let named = Vec::from_iter(slower.iter().map(|each| format!("{} takes {}", name(each), change(each))));
+            format!("{} got slower: {}", counted(slower.len() as u64, "case"), first_few(&named))
+        }
+    };
+    let best = faster.first().map(|each| match faster.len() {
+        1 => format!("1 case got faster: {} takes {}", name(each), change(each)),
+        several => format!(
+            "{} got faster, most of all {}, which takes {}",
+            counted(several as u64, "case"),
+            name(each),
+            change(each)
+        ),
+    });
+    let level = (!same.is_empty()).then(|| format!("{} stayed the same", counted(same.len() as u64, "case")));
+    // A large change that lacks an interval, as another tool's may, must not pass for none.
+    let suspect = unsure.iter().find(|each| slower.is_empty() && each.ratio.value > 1.0 + NOISE_FLOOR);
+    let doubt = (!unsure.is_empty()).then(|| {
+        let though = suspect.map(|each| format!(", though {} seems to take {}", name(each), change(each)));
+        format!("{} could not be decided{}", counted(unsure.len() as u64, "case"), though.unwrap_or_default())
+    });
+    let rest = Vec::from_iter([level, best, doubt].into_iter().flatten()).join("; ");
+    let [old, new] = if titles[0] == titles[1] { ["old", "new"] } else { titles };
+    format!("From {old} to {new}, {worst}.{}", if rest.is_empty() { rest } else { format!(" {rest}.") })
+}
+
+/// Those with one verdict. A change counts by its factor, so that half the time ranks with twice the time.
+pub(super) fn largest_first(comparisons: &[Comparison], verdict: Verdict) -> Vec<&Comparison> {
+    let mut found = Vec::from_iter(comparisons.iter().filter(|each| each.verdict == verdict));
+    found.sort_by(|a, b| b.ratio.value.ln().abs().total_cmp(&a.ratio.value.ln().abs()));
+    found
+}
+
+/// Continues "it takes".
+fn change(comparison: &Comparison) -> String {
+    match comparison.ratio.value {
+        ratio @ 2.0.. => format!("{} times as long", number(ratio)),
+        ratio @ 1.0.. => format!("{}% longer", number(100.0 * (ratio - 1.0))),
+        ratio => format!("{}% less time", number(100.0 * (1.0 - ratio))),
+    }
+}
+
+/// Such as `sha256 (digest) at 16 B`.
+fn name(old: &Case, new: &Case, naming: Naming) -> String {
+    let size = new.bytes.map(|bytes| format!(" at {}", format_size(bytes))).unwrap_or_default();
+    format!("{} ({}){size}", new.algorithm, naming.label([operations(old, new)], old, new))
+}
+
+fn first_few(names: &[String]) -> String {
+    let more = (names.len() > MOST_NAMED).then(|| format!("{} more", count((names.len() - MOST_NAMED) as u64)));
+    in_words(names.iter().take(MOST_NAMED).cloned().chain(more))
+}
