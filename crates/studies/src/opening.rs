@@ -64,7 +64,7 @@ pub fn tally(verdicts: &[Verdict]) -> String {
         [only] => only.clone(),
         [others @ .., last] => format!("{} and {last}", others.join(", ")),
     };
-    format!("Of {} tested on this machine, {parts}.", counted(verdicts.len() as u64, "claim"))
+    format!("Of {} tested, {parts}.", counted(verdicts.len() as u64, "claim"))
 }
 
 /// The tally, and the first claim that was decided each way.

@@ -168,7 +168,7 @@ fn a_study_opens_with_its_answer_and_a_chart_and_ends_on_its_grounds() {
         let [Block::Title(_), Block::Lead(lead), Block::Chart(_), ..] = &document.blocks[..] else { panic!("{text}") };
         assert_eq!(
             lead,
-            "Of 2 claims tested on this machine, 1 holds and 1 does not hold. “Time passes” holds; “It is so” does not hold."
+            "Of 2 claims tested, 1 holds and 1 does not hold. “Time passes” holds; “It is so” does not hold."
         );
         assert!(text.split("```text\n").nth(1).unwrap().starts_with(first_chart), "{text}");
         assert!(text.rfind("```text") < text.find("The grounds"), "{text}");

@@ -47,8 +47,7 @@ fn a_stored_regression_is_named_attributed_and_gated() {
 #[test]
 fn every_format_opens_with_what_got_slower_and_by_how_much() {
     let scratch = against_old(&results("openssl", 268.0, 0.002));
-    let answer =
-        "From old.json to new.json, sha256 (digest) at 16 B got slower: it takes 50.0% longer. 1 case stayed the same.";
+    let answer = "From old.json to new.json, sha256 (digest) at 16 B got slower: it takes 50.0% longer.";
     for format in ["table", "markdown"] {
         assert_eq!(opening(&scratch, &format!("old.json new.json --format {format}")), answer);
     }
@@ -56,8 +55,8 @@ fn every_format_opens_with_what_got_slower_and_by_how_much() {
     assert!(String::from_utf8(scratch.read("a.html")).unwrap().contains(&format!("</h1>\n<p class=\"lead\">{answer}")));
     assert_eq!(
         opening(&scratch, "new.json old.json"),
-        "From new.json to old.json, nothing got slower. 1 case stayed the same; 1 case got faster: sha256 (digest) at \
-         16 B takes 33.3% less time."
+        "From new.json to old.json, nothing got slower, and sha256 (digest) at 16 B got faster: it takes 33.3% less \
+         time."
     );
     assert!(opening(&against_old(&results("openssl", 2168.0, 0.002)), "old.json new.json").ends_with(
         "2 cases got slower: sha256 (digest) at 16 B takes 11.0 times as long and sha256 (digest) at 16 KiB takes 6.07% longer."
@@ -70,7 +69,7 @@ fn the_opening_does_not_pass_over_what_is_missing_or_in_doubt() {
     let case = new.measurements.remove(1).case;
     assert_eq!(
         opening(&against_old(&new), "old.json new.json"),
-        "From old.json to new.json, nothing that was compared got slower. 1 case stayed the same. 1 case of the old \
+        "From old.json to new.json, nothing that was compared got slower. 1 case of the old \
          side is missing from the new: sha256 (digest) at 16 KiB."
     );
     new.skipped.push(Unmeasured { case, reason: "the budget ran out".into() });

@@ -28,6 +28,12 @@ impl Row<'_> {
         lines(self.name, WIDEST_NAME)
     }
 
+    /// The value beyond which its label is clear of its bar and its error bar.
+    fn reach(&self) -> f64 {
+        let ends = self.bar.datum.iter().flat_map(|datum| [Some(datum.estimate.value), datum.estimate.high]);
+        ends.flatten().fold(0.0, f64::max)
+    }
+
     fn height(&self) -> f64 {
         match self.name_lines().len() {
             0 | 1 => LINE_HEIGHT,
@@ -84,8 +90,7 @@ impl Bars {
         let left = rows.iter().flat_map(Row::name_lines).map(|line| text_width(&line)).fold(0.0, f64::max) + 2.0 * GAP;
         // The axis is as long as it can be with every label still inside the drawing.
         let room = |row: &Row| {
-            let reach = row.bar.datum.iter().flat_map(|datum| datum.extent()).fold(0.0, f64::max);
-            (WIDTH - left - GAP - text_width(&self.value_label(row.bar))) / scale.share(reach).max(0.01)
+            (WIDTH - left - GAP - text_width(&self.value_label(row.bar))) / scale.share(row.reach()).max(0.01)
         };
         let length = rows.iter().map(room).fold(WIDTH - left - 26.0, f64::min).max(WIDTH / 4.0);
         let layout = Layout { bars: self, pens, scale, left, length };
@@ -166,7 +171,7 @@ impl Layout<'_> {
             let offset = (index as f64 - (names.len() - 1) as f64 / 2.0) * NAME_LEADING;
             (Ink::Text, Shape::text((self.left - GAP, middle + offset), line, Anchor::End))
         }));
-        let (base, mut reach) = (self.x(0.0), self.x(0.0));
+        let base = self.x(0.0);
         if let Ok(datum) = &bar.datum {
             let (end, top, bottom) = (self.x(datum.estimate.value), middle - HALF_BAR, middle + HALF_BAR);
             let corners = vec![(base, top), (end, top), (end, bottom), (base, bottom)];
@@ -174,7 +179,6 @@ impl Layout<'_> {
                 .push((Ink::Pen(self.pens[bar.series]), Shape::Polygon { corners, is_hollow: datum.doubt.is_some() }));
             let error_bar = |(low, high)| Shape::error_bar((self.x(low), middle), (self.x(high) + 1e-6, middle));
             shapes.extend(datum.interval().map(|interval| (Ink::Text, error_bar(interval))));
-            reach = datum.extent().map(|value| self.x(value)).fold(base, f64::max);
         }
         let ink = match (&bar.datum, self.pens[bar.series]) {
             (_, pen @ Pen::Toned(_)) => Ink::Pen(pen),
@@ -182,7 +186,7 @@ impl Layout<'_> {
             (Ok(datum), _) if datum.doubt.is_some() => Ink::Doubtful,
             (Ok(_), _) => Ink::Text,
         };
-        let label = Shape::text((reach + GAP, middle), &bars.value_label(bar), Anchor::Start);
+        let label = Shape::text((self.x(row.reach()) + GAP, middle), &bars.value_label(bar), Anchor::Start);
         shapes.push((ink, label));
         let value = bar.datum.as_ref().map_or_else(Clone::clone, |datum| datum.describe(&bars.axis));
         let lines = [row.group, bar.name.as_ref().unwrap_or(&bars.series[bar.series]), &value];

@@ -41,44 +41,37 @@ pub(super) fn answer(findings: &Findings, titles: [&str; 2], naming: Naming) -> 
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
 
+/// A slowdown is the whole answer. Only without one are the other verdicts spelt out.
 fn changes(findings: &Findings, titles: [&str; 2], naming: Naming) -> String {
     let all = &findings.comparisons;
     if all.is_empty() {
         return "Nothing could be compared.".into();
     }
-    let [slower, faster, same, unsure] =
-        [Verdict::Slower, Verdict::Faster, Verdict::Same, Verdict::Unsure].map(|verdict| largest_first(all, verdict));
+    let [slower, faster, unsure] =
+        [Verdict::Slower, Verdict::Faster, Verdict::Unsure].map(|verdict| largest_first(all, verdict));
     let name = |each: &Comparison| name(&each.old, &each.new, naming);
-    let is_whole = findings.only_old.is_empty() && findings.failures.is_empty() && findings.unreached == 0;
-    let nothing = if is_whole { "nothing" } else { "nothing that was compared" };
-    let worst = match slower[..] {
-        [] if unsure.is_empty() => format!("{nothing} got slower"),
-        [] => format!("{nothing} is shown to be slower"),
-        [only] => format!("{} got slower: it takes {}", name(only), change(only)),
+    let got = |cases: &[&Comparison], word: &str| match cases {
+        [only] => format!("{} got {word}: it takes {}", name(only), change(only)),
         _ => {
-            let named = Vec::from_iter(slower.iter().map(|each| format!("{} takes {}", name(each), change(each))));
-            format!("{} got slower: {}", counted(slower.len() as u64, "case"), first_few(&named))
+            let named = Vec::from_iter(cases.iter().map(|each| format!("{} takes {}", name(each), change(each))));
+            format!("{} got {word}: {}", counted(cases.len() as u64, "case"), first_few(&named))
         }
     };
-    let best = faster.first().map(|each| match faster.len() {
-        1 => format!("1 case got faster: {} takes {}", name(each), change(each)),
-        several => format!(
-            "{} got faster, most of all {}, which takes {}",
-            counted(several as u64, "case"),
-            name(each),
-            change(each)
-        ),
-    });
-    let level = (!same.is_empty()).then(|| format!("{} stayed the same", counted(same.len() as u64, "case")));
-    // A large change that lacks an interval, as another tool's may, must not pass for none.
-    let suspect = unsure.iter().find(|each| slower.is_empty() && each.ratio.value > 1.0 + NOISE_FLOOR);
-    let doubt = (!unsure.is_empty()).then(|| {
-        let though = suspect.map(|each| format!(", though {} seems to take {}", name(each), change(each)));
-        format!("{} could not be decided{}", counted(unsure.len() as u64, "case"), though.unwrap_or_default())
-    });
-    let rest = Vec::from_iter([level, best, doubt].into_iter().flatten()).join("; ");
     let [old, new] = if titles[0] == titles[1] { ["old", "new"] } else { titles };
-    format!("From {old} to {new}, {worst}.{}", if rest.is_empty() { rest } else { format!(" {rest}.") })
+    if !slower.is_empty() {
+        return format!("From {old} to {new}, {}.", got(&slower, "slower"));
+    }
+    let is_whole = findings.only_old.is_empty() && findings.failures.is_empty() && findings.unreached == 0;
+    let nothing = if is_whole { "nothing" } else { "nothing that was compared" };
+    let verb = if unsure.is_empty() { "got" } else { "is shown to be" };
+    let gain = if faster.is_empty() { String::new() } else { format!(", and {}", got(&faster, "faster")) };
+    // A large change that lacks an interval, as another tool's may, must not pass for none.
+    let suspect = unsure.iter().find(|each| each.ratio.value > 1.0 + NOISE_FLOOR);
+    let doubt = (!unsure.is_empty()).then(|| {
+        let suspect = suspect.map(|each| format!("; {} seems to take {}", name(each), change(each)));
+        format!(" {} could not be decided{}.", counted(unsure.len() as u64, "case"), suspect.unwrap_or_default())
+    });
+    format!("From {old} to {new}, {nothing} {verb} slower{gain}.{}", doubt.unwrap_or_default())
 }
 
 /// Those with one verdict. A change counts by its factor, so that half the time ranks with twice the time.

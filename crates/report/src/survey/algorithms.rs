@@ -79,7 +79,8 @@ fn plots(survey: &Survey, job: &str, curves: &[Curve]) -> [Plot; 2] {
     let is_wide = sizes().fold(0.0, f64::max) > WIDEST_LINEAR_RANGE as f64 * sizes().fold(f64::INFINITY, f64::min);
     let spaced = |axis: Axis| if is_wide { axis.logarithmic() } else { axis };
     let plot = |what: &str, axis: Axis, figure: fn(&Measurement) -> Estimate| {
-        let mut plot = Plot::new(format!("{what} against size: {job}"), spaced(Axis::size("message size")), spaced(axis));
+        let mut plot =
+            Plot::new(format!("{what} against size: {job}"), spaced(Axis::size("message size")), spaced(axis));
         for curve in curves {
             let points = curve.iter().map(|each| (bytes(each), Datum::graded(figure(each), each.grade)));
             plot.series(&(name(&curve[0].case) + &survey.in_run(curve[0])), Style::LineAndPoints, points);

@@ -1,6 +1,9 @@
 //! The results in plain sentences. One thing is called faster than another only where the intervals say so.
 
-use std::collections::{BTreeSet, HashSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashSet},
+};
 
 use ciphergauge_analysis::relations::ratio;
 use ciphergauge_catalog::{Algorithm, Class, Operation, Standing};
@@ -78,7 +81,7 @@ fn extent(survey: &Survey) -> String {
     }
 }
 
-/// For each machine and operation, among the recommended algorithms if there are two.
+/// For each machine and operation, among the recommended algorithms if there are two. The largest field comes first.
 fn fastest_algorithms<'a>(survey: &Survey, all: &[&'a Measurement]) -> Vec<Finding<'a>> {
     // A password hash is as slow as its parameters make it, and a faster one is no better.
     let has_rivals =
@@ -107,10 +110,11 @@ fn fastest_algorithms<'a>(survey: &Survey, all: &[&'a Measurement]) -> Vec<Findi
         );
         Some((sentence, if ranking.len() <= MOST_IN_A_CHART { ranking } else { candidates }))
     };
-    grouped(real, |each| (each.case.machine.clone(), operation(&each.case), purpose(&each.case)))
-        .into_iter()
-        .filter_map(sentence)
-        .collect()
+    let mut jobs = grouped(real, |each| (each.case.machine.clone(), operation(&each.case), purpose(&each.case)));
+    jobs.sort_by_key(|(_, rivals)| {
+        Reverse(HashSet::<_>::from_iter(rivals.iter().map(|each| &each.case.algorithm)).len())
+    });
+    jobs.into_iter().filter_map(sentence).collect()
 }
 
 fn was_cut_short(survey: &Survey, is_rival: impl Fn(&Case) -> bool) -> bool {

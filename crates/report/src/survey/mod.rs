@@ -17,7 +17,7 @@ mod threads;
 use ciphergauge_results::Results;
 use names::Survey;
 
-use crate::{Document, FileFormat, leaks, load, results_csv};
+use crate::{Block, Document, FileFormat, leaks, load, results_csv};
 
 /// In the order of the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +109,11 @@ pub fn survey_document(results: &Results, sections: &[Section]) -> Document {
             document.blocks.append(&mut part.blocks);
         }
         if section == Section::Findings {
+            // They go between the first finding's charts and the other findings.
+            let others = document.blocks.iter().position(|block| matches!(block, Block::List(_) | Block::Paragraph(_)));
+            let others = document.blocks.split_off(others.unwrap_or(document.blocks.len()));
             document.cautions(cautions::lines(&survey));
+            document.blocks.extend(others);
         }
     }
     document
