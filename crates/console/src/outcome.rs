@@ -7,11 +7,7 @@ use ciphergauge_analysis::{
     prediction::{self, Mix},
 };
 use ciphergauge_catalog::SizeList;
-use ciphergauge_report::{
-    Block, Document,
-    figures::{count, counted},
-    fit_document, prediction_document, run_document,
-};
+use ciphergauge_report::{Block, Document, figures::counted, fit_document, partial, prediction_document, run_document};
 use ciphergauge_results::{Grade, Results};
 use ciphergauge_service::{Answer, Conclusion};
 use serde::{Deserialize, Serialize};
@@ -63,22 +59,6 @@ pub struct Outcome {
     fits: OnceCell<Vec<Fit>>,
 }
 
-/// Says so if the results hold less than was asked for.
-fn shortfall(results: &Results) -> Option<String> {
-    let reasons = Vec::from_iter(results.skipped.iter().filter(|each| each.was_not_reached()).map(|each| &each.reason));
-    let unreached = reasons.len() as u64;
-    let was_stopped = results.runs.iter().any(|run| run.interrupted);
-    // A reason's remedy follows its semicolon, and is left to the tables.
-    let cause = if was_stopped { "it was stopped early" } else { reasons.first()?.split(';').next()? };
-    let planned = counted(unreached + results.measurements.len() as u64, "case");
-    match unreached {
-        1.. if results.levels.is_empty() => {
-            Some(format!("Partial run: {cause}, with no figure for {} of {planned}.", count(unreached)))
-        }
-        _ => Some(format!("Partial run: {cause}.")),
-    }
-}
-
 impl Outcome {
     pub fn new(answer: Answer, about: About, kept: Result<PathBuf, String>) -> Self {
         Self { answer, about, kept, is_saved: false, fits: OnceCell::new() }
@@ -86,7 +66,7 @@ impl Outcome {
 
     /// Of a run that has just ended, which it puts in the archive.
     pub fn keeping(answer: Answer, about: About) -> Self {
-        let about = About { ended_ms: now_ms(), is_partial: shortfall(&answer.results).is_some(), ..about };
+        let about = About { ended_ms: now_ms(), is_partial: partial(&answer.results).is_some(), ..about };
         let kept = archive::keep(&answer.results, &about);
         Self::new(answer, about, kept)
     }
@@ -99,7 +79,7 @@ impl Outcome {
     pub fn alarms(&self) -> Vec<String> {
         let not_kept = self.kept.as_ref().err().filter(|_| !self.is_saved);
         let not_kept = not_kept.map(|reason| format!("Not kept, so press s to save: {reason}"));
-        [shortfall(&self.answer.results), self.doubts(), not_kept].into_iter().flatten().collect()
+        [partial(&self.answer.results), self.doubts(), not_kept].into_iter().flatten().collect()
     }
 
     fn doubts(&self) -> Option<String> {
@@ -128,7 +108,7 @@ impl Outcome {
 
     pub fn times(&self) -> Document {
         let mut document = run_document(&self.answer.results);
-        // The shortfall stands above it already.
+        // That it is partial stands above it already.
         document.blocks.retain(|block| !matches!(block, Block::Cautions(lines) if lines[0].starts_with("Partial")));
         document.cautions(self.warnings());
         document
@@ -136,13 +116,14 @@ impl Outcome {
 
     /// To stand alone, once the console has closed.
     pub fn in_full(&self) -> Document {
-        let mut document = Document::default();
-        document.cautions(shortfall(&self.answer.results));
-        document.blocks.extend(match self.answer.conclusion {
-            Conclusion::Advice { .. } | Conclusion::Study(_) => self.answer.report().blocks,
-            _ => self.times().blocks,
-        });
-        document
+        match self.answer.conclusion {
+            Conclusion::Advice { .. } | Conclusion::Study(_) => self.answer.report(),
+            _ => {
+                let mut document = run_document(&self.answer.results);
+                document.cautions(self.warnings());
+                document
+            }
+        }
     }
 
     pub fn fits(&self) -> &[Fit] {

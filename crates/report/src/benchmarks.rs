@@ -8,8 +8,7 @@ use crate::{
     figures::{change, changes_between, number, time, width},
     left,
     names::Notes,
-    reasons::unfinished,
-    right, run_table,
+    partial, right, run_table,
 };
 
 /// `earlier` is the name of a baseline, and the comparison with it.
@@ -32,7 +31,7 @@ pub fn benchmarks_document(results: &Results, earlier: Option<(&str, &Findings)>
             left("verdict", compared.map(|it| Cell::toned(it.verdict.name(), comparison::tone_of(it.verdict)))),
         ]
     };
-    document.cautions(unfinished(results));
+    document.cautions(partial(results));
     if !results.measurements.is_empty() {
         document.table(Table::of(results.measurements.iter().map(row)));
         document.list(notes.lines());

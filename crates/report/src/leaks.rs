@@ -42,7 +42,7 @@ pub fn leak_document(results: &Results) -> Document {
         format!("the {} in {} of {}", secret.name(), case.algorithm, case.implementation)
     }));
     if !leaking.is_empty() {
-        document.paragraph(format!("The time depends on {}.", in_words(leaking)));
+        document.lead(format!("The time depends on {}.", in_words(leaking)));
     }
     distinct(results.runs.iter().map(|run| describe_run(&directory, run)))
         .into_iter()

@@ -30,21 +30,23 @@ pub fn by_reason<'a>(entries: impl Iterator<Item = &'a Unmeasured>) -> Vec<Strin
         .collect()
 }
 
-/// For results that hold only part of what was planned.
-pub(crate) fn unfinished(results: &Results) -> Option<String> {
-    let unreached = results.skipped.iter().filter(|each| each.was_not_reached()).count() as u64;
-    let cause = match results.runs.iter().any(|run| run.interrupted) {
-        true => "was interrupted".into(),
-        false if results.skipped.iter().any(|each| each.reason.starts_with(Unmeasured::EXHAUSTED)) => {
-            "met a limit of the system on processes, files or memory".into()
-        }
-        false => format!("ran out of its {BUDGET}"),
+/// Says so if the results hold less than was planned.
+pub fn partial(results: &Results) -> Option<String> {
+    let unreached = Vec::from_iter(results.skipped.iter().filter(|each| each.was_not_reached()));
+    let cause = match unreached.first() {
+        _ if results.runs.iter().any(|run| run.interrupted) => "was interrupted".into(),
+        Some(each) if each.reason.starts_with(Unmeasured::EXHAUSTED) => "ran out of processes, files or memory".into(),
+        Some(_) => format!("ran out of its {BUDGET}"),
+        None => return None,
     };
-    (unreached > 0).then(|| {
-        let planned = counted(unreached + results.measurements.len() as u64, "case");
+    // The cases of a load have levels, and no measurements to count.
+    Some(if unreached.is_empty() || !results.levels.is_empty() {
+        format!("Partial: the run {cause}; this is what it had measured.")
+    } else {
+        let planned = counted((unreached.len() + results.measurements.len()) as u64, "case");
         format!(
             "Partial: the run {cause} before {} of {planned}. All that follows is of the others only.",
-            count(unreached)
+            count(unreached.len() as u64)
         )
     })
 }

@@ -13,7 +13,7 @@ use crate::{
     lists::applicable,
     models::rough_size,
     names::Notes,
-    reasons::{by_reason, skipped_by_reason, skipped_in_short, unfinished},
+    reasons::{by_reason, partial, skipped_by_reason, skipped_in_short},
     right,
 };
 
@@ -35,8 +35,8 @@ pub fn run_tables(results: &Results) -> Document {
 fn with_absences(results: &Results, absences: Vec<String>) -> Document {
     let mut document = Document::default();
     let directory = results.directory();
-    document.cautions(unfinished(results));
-    crate::survey::answer(results).into_iter().for_each(|answer| document.paragraph(answer));
+    document.cautions(partial(results));
+    crate::survey::answer(results).into_iter().for_each(|answer| document.lead(answer));
     for (description, _) in grouped(results.runs.iter(), |run| describe_run(&directory, run)) {
         document.paragraph(description);
     }

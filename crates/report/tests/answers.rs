@@ -65,7 +65,7 @@ fn each_job_has_its_own_winner_and_a_broken_one_is_passed_over_or_named() {
         "The fastest at 16 KiB: for authenticated encryption, aes-128-gcm in a (4,000 MB/s); for disks, aes-256-xts in a \
          (8,000 MB/s); for hashing, sha256 in a (1,000 MB/s, with no clear lead)."
     );
-    assert!(opening(&[("sha256", "a", 2000.0), ("sha1", "a", 1000.0)]).contains("sha1 (broken) in a is the fastest"));
+    assert!(opening(&[("sha256", "a", 2000.0), ("sha1", "a", 1000.0)]).contains("sha1 in a (insecure) is the fastest"));
 }
 
 #[test]

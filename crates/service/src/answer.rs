@@ -6,8 +6,8 @@ use ciphergauge_analysis::{
     load::{LevelSeries, series},
 };
 use ciphergauge_report::{
-    Block, ComparisonView, Document, FileFormat, Section, advice_document, comparison_csv, csv, history_document,
-    leak_document, leaks_csv, results_csv, run_document, sizing_answer, survey_document,
+    Block, ComparisonView, Document, FileFormat, Section, advice_chart, advice_document, comparison_csv,
+    history_document, leak_document, leaks_csv, partial, results_csv, run_document, sizing_answer, survey_document,
 };
 use ciphergauge_results::{LeakVerdict, Results, wording::with_json_escapes};
 use ciphergauge_studies::Assessment;
@@ -97,17 +97,21 @@ impl Answer {
             Conclusion::Figures | Conclusion::Levels | Conclusion::NothingToRank => run_document(&self.results),
             Conclusion::Leaks { .. } => leak_document(&self.results),
             Conclusion::Comparison(compared) => compared.document(ComparisonView::Tables),
-            Conclusion::Advice { advice, rate, .. } => advice_document(advice, *rate),
+            Conclusion::Advice { advice, rate, .. } => {
+                let mut document = Document::default();
+                document.cautions(partial(&self.results));
+                document.blocks.extend(advice_document(advice, *rate).blocks);
+                document
+            }
             Conclusion::Study(assessment) => assessment.document.clone(),
             Conclusion::History(history) => history_document(history, ComparisonView::Tables),
         }
     }
 
-    /// [`Answer::document`] after the failures and warnings, for where nothing else shows those.
+    /// [`Answer::document`] with the failures and warnings, for where nothing else shows those.
     pub fn document_with_cautions(&self) -> Document {
         let cautions = survey_document(&self.results, &[]).blocks.into_iter();
-        let cautions = cautions.filter(|block| matches!(block, Block::Cautions(_)));
-        Document { blocks: cautions.chain(self.document().blocks).collect() }
+        self.document().after_the_lead(cautions.filter(|block| matches!(block, Block::Cautions(_))))
     }
 
     /// In full and with charts, to stand alone.
@@ -117,7 +121,9 @@ impl Answer {
                 survey_document(&self.results, &Section::ALL)
             }
             Conclusion::Comparison(compared) => compared.document(ComparisonView::Page),
-            Conclusion::Advice { .. } => self.document_with_cautions(),
+            Conclusion::Advice { advice, .. } => self
+                .document_with_cautions()
+                .after_the_lead(advice_chart(advice).map(|chart| Block::Chart(chart.into()))),
             Conclusion::Study(_) => self.document(),
             Conclusion::History(history) => history_document(history, ComparisonView::Page),
         }
@@ -165,7 +171,7 @@ impl Answer {
             Conclusion::Leaks { .. } => leaks_csv(&self.results),
             Conclusion::Comparison(compared) => comparison_csv(&compared.findings),
             Conclusion::Advice { subject, advice, rate } => advice_records(subject, advice, *rate).csv(),
-            Conclusion::Study(assessment) => claims_csv(assessment),
+            Conclusion::Study(assessment) => assessment.claims_csv(),
             Conclusion::History(history) => history_csv(history),
         }
     }
@@ -192,7 +198,8 @@ impl Answer {
             }
             (None, _) => self.results.to_json(),
             (Some(FileFormat::Markdown), Conclusion::Comparison(_) | Conclusion::History(_)) => self.markdown(),
-            (Some(FileFormat::Csv), conclusion) if !matches!(conclusion, Conclusion::Study(_)) => self.csv(),
+            (Some(FileFormat::Csv), Conclusion::Study(assessment)) => assessment.report_csv(),
+            (Some(FileFormat::Csv), _) => self.csv(),
             (Some(format), _) => self.report().render(format),
         }
     }
@@ -215,25 +222,4 @@ fn history_csv(history: &History) -> String {
     let columns = "kind machine algorithm implementation operation bytes threads split fresh_key in_place \
         revision after first last ratio/value ratio/low ratio/high";
     Records { fields: vec![("found", found.collect())], columns: columns.into(), cautions: Vec::new() }.csv()
-}
-
-fn claims_csv(assessment: &Assessment) -> String {
-    let header =
-        ["study", "claim", "published", "measured", "holds", "test", "reason", "scaled_down"].map(String::from);
-    let rows = assessment.claims.iter().cloned().map(|each| {
-        let holds = each.holds.map(|holds| holds.to_string());
-        let scaled_down = Some(assessment.is_scaled_down.to_string());
-        [
-            Some(each.study),
-            Some(each.claim),
-            each.published,
-            each.measured,
-            holds,
-            Some(each.test),
-            each.reason,
-            scaled_down,
-        ]
-        .map(Option::unwrap_or_default)
-    });
-    csv([header].into_iter().chain(rows).map(Vec::from))
 }

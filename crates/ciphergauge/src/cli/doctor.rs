@@ -63,7 +63,7 @@ fn quiet_percent(noise: &Noise) -> Option<u64> {
 fn document(diagnosis: &Diagnosis) -> Document {
     let findings = &diagnosis.implementations;
     let mut document = Document::default();
-    document.paragraph(answer(diagnosis));
+    document.lead(answer(diagnosis));
     document.heading("Machine");
     document.list(
         describe_machine(&diagnosis.machine)

@@ -184,7 +184,7 @@ fn document(tallies: &[Tally]) -> Document {
         ]);
     }
     let mut document = Document::default();
-    document.paragraph(answer(tallies));
+    document.lead(answer(tallies));
     document.table(table);
     for (heading, lines) in [
         ("Failed", by_reason(tallies, |tally| &tally.failure_reasons)),

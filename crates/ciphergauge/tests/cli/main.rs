@@ -44,6 +44,7 @@ mod recipes;
 mod released_answers;
 mod replies;
 mod report;
+mod report_page;
 mod run;
 #[cfg(unix)]
 mod runtimes;

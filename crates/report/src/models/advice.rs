@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use ciphergauge_analysis::advice::{Advice, LeftOut, Ranking};
+use ciphergauge_analysis::advice::{Advice, Doubt, LeftOut, Ranking};
+use ciphergauge_results::Grade;
 
 use super::{doubts::doubts_of, handshakes, machines, messages, password, signing, sizing, stacks, verdict};
-use crate::{Document, grouped, lists::some_of};
+use crate::{Axis, Bars, Chart, Datum, Document, grouped, lists::some_of};
 
 const NO_RECORDS: &str =
     "The results hold no cipher that can be recommended for the records, so only handshakes are given.";
@@ -21,10 +22,7 @@ pub fn advice_document(advice: &Advice, rate: Option<f64>) -> Document {
             verdict
         }
     };
-    sizing::sizing_answer(advice)
-        .into_iter()
-        .chain(verdict.map(of_records))
-        .for_each(|answer| document.paragraph(answer));
+    sizing::sizing_answer(advice).into_iter().chain(verdict.map(of_records)).for_each(|answer| document.lead(answer));
     let title = match &advice.machines[..] {
         [only] => format!("Advice for {} on {}", advice.use_case, only.cpu.as_ref().unwrap_or(&only.id)),
         all => format!("Advice for {} on {} machines", advice.use_case, all.len()),
@@ -58,6 +56,24 @@ pub fn advice_document(advice: &Advice, rate: Option<f64>) -> Document {
         document.paragraph("Add the output to that machine's file, since each file stands for one machine.");
     }
     document
+}
+
+/// The cost of each choice. A password hash has none, since all its choices take the time that was asked for.
+pub fn advice_chart(advice: &Advice) -> Option<Chart> {
+    const MOST_DRAWN: usize = 12;
+    let (choices, what) = match &advice.ranking {
+        Ranking::Signing(ranking) => (&ranking.choices, "call"),
+        Ranking::Messages(records, _) => (&records.as_ref()?.choices, "message"),
+        Ranking::Password(_) => return None,
+    };
+    let some = if choices.len() > MOST_DRAWN { format!("first {MOST_DRAWN} ") } else { String::new() };
+    let axis = Axis::time(&format!("time for one {what}; shorter is faster"));
+    let mut bars = Bars::new(format!("The {some}choices for {}", advice.use_case), axis);
+    for choice in choices.iter().take(MOST_DRAWN) {
+        let doubt = choice.doubts.contains(&Doubt::Noisy).then(|| Grade::Noisy.name());
+        bars.bar(&choice.to_string(), "", Datum::doubted(choice.call.ns, doubt));
+    }
+    Some(bars.into())
 }
 
 /// Such as ` on laptop`; empty if there is only one.

@@ -16,7 +16,7 @@ use crate::{
 
 pub fn call_document(question: &Question, forecasts: &[CallForecast]) -> Document {
     let mut document = Document::default();
-    document.paragraph(answer(forecasts));
+    document.lead(answer(forecasts));
     let heading = [
         Some(if let Some(Rate::Messages(rate)) = question.rate {
             format!("At {} calls/s", number(rate))

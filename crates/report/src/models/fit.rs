@@ -15,7 +15,7 @@ use crate::{
 pub fn fit_document(fits: &[Fit]) -> Document {
     let names = series_names(fits.iter().map(|fit| &fit.series));
     let mut document = Document::default();
-    answer(fits, &names).into_iter().for_each(|answer| document.paragraph(answer));
+    answer(fits, &names).into_iter().for_each(|answer| document.lead(answer));
     document.heading("The papers' line: time = intercept + slope × bytes");
     document.table(lines(fits, &names));
     document.heading("The best model, by its mean error on sizes left out");

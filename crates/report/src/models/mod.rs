@@ -16,7 +16,7 @@ mod spelling;
 mod stacks;
 mod verdict;
 
-pub use advice::{advice_cautions, advice_caveats, advice_document, advice_reasons};
+pub use advice::{advice_cautions, advice_caveats, advice_chart, advice_document, advice_reasons};
 pub use calls::{call_cautions, call_document};
 use ciphergauge_analysis::model::{Fit, Kind, Prediction};
 use ciphergauge_catalog::format_size;

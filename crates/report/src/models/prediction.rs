@@ -41,7 +41,7 @@ pub fn prediction_document(
         answers.extend(crossings.into_iter().flatten().take(1).map(|crossing| describe_crossing(crossing, &names)));
     }
     if !answers.is_empty() {
-        document.paragraph(answers.join(" "));
+        document.lead(answers.join(" "));
     }
     for forecasts in by_mix() {
         document.heading(heading(forecasts[0].mix, question));

@@ -6,7 +6,7 @@ use ciphergauge_catalog::{Algorithm, Class, Operation, Standing, format_size, se
 use ciphergauge_results::{Case, Grade, Measurement, Results};
 
 use super::{
-    exchanges,
+    algorithms, exchanges,
     findings::{lead, purpose, ranked},
     names::{CallSize, Survey, doubt, operation, speed, speed_in_words, standing},
     threads,
@@ -16,8 +16,7 @@ use crate::{
     figures::{count, counted, number, time, width},
     grouped, left,
     lists::in_words,
-    reasons::unfinished,
-    right,
+    partial, right,
     run_table::tone_of,
 };
 
@@ -42,8 +41,8 @@ pub(crate) fn answer(results: &Results) -> Option<String> {
 /// For a run in which nothing was chosen, so that it fits on one screen.
 pub fn run_summary(results: &Results) -> Document {
     let (survey, mut document) = (Survey::new(results), Document::default());
-    document.cautions(unfinished(results));
-    answer(results).into_iter().for_each(|answer| document.paragraph(answer));
+    document.cautions(partial(results));
+    answer(results).into_iter().for_each(|answer| document.lead(answer));
     document.cautions(alarms(results));
     if !results.measurements.is_empty() {
         document.table(winners(&survey));
@@ -160,9 +159,7 @@ impl<'a> Contest<'a> {
 }
 
 fn name(survey: &Survey, measurement: &Measurement) -> String {
-    let warning = standing(&measurement.case).filter(|standing| *standing != Standing::Recommended);
-    let warning = warning.map_or_else(String::new, |standing| format!(" ({})", standing.name()));
-    format!("{}{warning} in {}", measurement.case.algorithm, survey.owner(&measurement.case))
+    algorithms::name(&measurement.case) + &survey.on_machine(&measurement.case)
 }
 
 fn has_bytes(measurement: &Measurement) -> bool {

@@ -1,11 +1,13 @@
 //! The document that `report` makes of any results: the findings, then the evidence for them.
 
+mod algorithms;
 mod brief;
 mod cautions;
 mod exchanges;
 mod findings;
 mod machines;
 mod names;
+mod opening;
 mod provenance;
 mod samples;
 mod sizes;
@@ -18,7 +20,7 @@ pub use brief::run_summary;
 use ciphergauge_results::Results;
 use names::Survey;
 
-use crate::{Document, FileFormat, leaks, load, results_csv};
+use crate::{Block, Document, FileFormat, leaks, load, partial, results_csv};
 
 /// In the order of the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +98,10 @@ pub fn survey_document(results: &Results, sections: &[Section]) -> Document {
         [] => "What cryptography costs".into(),
         machines => format!("What cryptography costs on {} machines", machines.len()),
     });
+    // With no section, the cautions go before some other document, which says this itself.
+    if !sections.is_empty() {
+        document.cautions(partial(results));
+    }
     for section in Section::ALL {
         let ((_, heading, write), mut part) = (section.parts(), Document::default());
         if sections.contains(&section) {
@@ -106,7 +112,11 @@ pub fn survey_document(results: &Results, sections: &[Section]) -> Document {
             document.blocks.append(&mut part.blocks);
         }
         if section == Section::Findings {
+            // They go between the first finding's charts and the other findings.
+            let others = document.blocks.iter().position(|block| matches!(block, Block::List(_) | Block::Paragraph(_)));
+            let others = document.blocks.split_off(others.unwrap_or(document.blocks.len()));
             document.cautions(cautions::lines(&survey));
+            document.blocks.extend(others);
         }
     }
     document

@@ -36,7 +36,7 @@ impl Document {
             text += &match block {
                 Block::Title(text) | Block::Section(text) => title(text, Style::new().bold().underline()),
                 Block::Heading(text) => title(text, Style::new().bold()),
-                Block::Paragraph(paragraph) => wrapped(paragraph, "", prose_width),
+                Block::Lead(paragraph) | Block::Paragraph(paragraph) => wrapped(paragraph, "", prose_width),
                 Block::List(items) | Block::Cautions(items) => {
                     items.iter().map(|item| wrapped(item, "- ", prose_width)).collect()
                 }

@@ -46,9 +46,9 @@ fn a_second_ctrl_c_closes_the_console_but_the_run_is_kept_and_marked_partial() {
 
     let mut session = console(&scratch, "");
     session.open_menu(EARLIER).expect("partial: sha256").press(ENTER).expect_hint(RESULTS);
-    for tab in ["Partial run", "run by run", "two or more sizes"] {
+    for tab in ["Partial:", "run by run", "two or more sizes"] {
         let screen = session.expect(tab).screen();
-        assert!(screen.lines().nth(2).unwrap().contains("Partial run: it was stopped early"), "{screen}");
+        assert!(screen.lines().nth(2).unwrap().contains("Partial: the run was interrupted"), "{screen}");
         session.press(RIGHT);
     }
 }
@@ -65,7 +65,7 @@ fn a_run_whose_budget_ran_out_says_so_at_the_top() {
     std::fs::write(path, results.to_string()).unwrap();
 
     let screen = console(&scratch, "").open_menu(EARLIER).press(ENTER).expect_hint(RESULTS).screen();
-    let said = "Partial run: the budget ran out, with no figure for 1 of 2 cases.";
+    let said = "before 1 of 2 cases.";
     assert!(screen.lines().nth(2).unwrap().contains(said), "{screen}");
 }
 

@@ -186,7 +186,7 @@ fn esc_or_ctrl_c_stops_a_run_and_keeps_its_figures() {
             true => session.press(ESC).expect("Stop the run?").press("y"),
             false => session.press(CTRL_C),
         };
-        session.expect("Partial run: it was stopped early").save("out.json");
+        session.expect("Partial: the run was interrupted").save("out.json");
         let results = saved(&scratch, "out.json");
         assert_eq!(column(&results["measurements"], "algorithm"), ["sha256"]);
         assert_eq!(results["runs"][0]["interrupted"], true);
