@@ -3,11 +3,17 @@
 //! A request is checked and turned into a task on the server's thread. One other thread does the tasks in turn.
 //! Internal to ciphergauge: the routes are a stable interface, these Rust items are not.
 
+mod archive;
 mod downloads;
 mod guard;
+mod job;
+mod label;
+mod limits;
+mod lookup;
 mod offer;
 mod page;
 mod picture;
+mod planning;
 #[cfg(feature = "properties")]
 pub mod properties;
 mod queue;

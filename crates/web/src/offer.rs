@@ -2,13 +2,14 @@
 
 use anyhow::bail;
 use ciphergauge_analysis::advice::Subject;
-use ciphergauge_catalog::Algorithm;
+use ciphergauge_catalog::{Algorithm, TlsCipher, TlsGroup, TlsKey};
 use ciphergauge_measure::{Arity, Host, Implementation, Plan, RunOption, availability};
+use ciphergauge_runtimes as runtimes;
 use ciphergauge_studies::Study;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::upload::MAX_FILE_BYTES;
+use crate::{lookup, upload::MAX_FILE_BYTES};
 
 pub struct Offer {
     /// With the implementations that the command line named, and the user's own, which a request reaches by label alone.
@@ -21,22 +22,35 @@ struct Offered {
     name: String,
     /// Whether it takes part when a request names none.
     default: bool,
-    /// Why it cannot take part. Only the default ones are tried, since another runtime's worker may need compiling.
+    /// Why it cannot take part. Of another runtime, whose worker may need compiling, only the tools are looked for.
     missing: Option<String>,
 }
 
 impl Offer {
     pub fn find(base: Plan, host: &Host) -> anyhow::Result<Self> {
         let sources = &base.sources;
-        let tried = availability(&[Algorithm::NULL], base.implementations(), sources, host)?;
+        let own = Vec::from_iter(sources.libraries.keys().chain(sources.workers.keys()).cloned());
         let known = Implementation::known().into_iter().map(|each| each.name);
-        let names = known.chain(sources.libraries.keys().chain(sources.workers.keys()).cloned());
+        let known = Vec::from_iter(known.filter(|name| !own.iter().any(|label| label.eq_ignore_ascii_case(name))));
+        let usual = availability(&[Algorithm::NULL], base.implementations(), sources, host)?;
+        let is_usual = |name: &str| usual.iter().any(|entry| entry.implementation == name);
+        let is_untried = |name: &&String| !is_usual(name) && !runtimes::names().any(|runtime| runtime == *name);
+        let untried = Vec::from_iter(known.iter().chain(&own).filter(is_untried).cloned());
+        let others =
+            if untried.is_empty() { Vec::new() } else { availability(&[Algorithm::NULL], &untried, sources, host)? };
+        let toolchains = runtimes::runtimes().into_iter().map(|(name, found)| (name.to_owned(), found));
+        let tools = Vec::from_iter(toolchains.chain(runtimes::packages()));
         let offered = |name: String| {
-            let entry = tried.iter().find(|entry| entry.implementation == name);
-            let missing = entry.filter(|entry| entry.implementation_missing).and_then(|entry| entry.reason.clone());
-            Offered { name, default: entry.is_some() && missing.is_none(), missing }
+            let missing = match usual.iter().chain(&others).find(|entry| entry.implementation == name) {
+                Some(entry) => entry.reason.clone().filter(|_| entry.implementation_missing),
+                None => {
+                    let is_needed = |tool: &str| tool == name || name.split('/').next() == Some(tool);
+                    tools.iter().filter(|(tool, _)| is_needed(tool)).find_map(|(_, found)| found.clone().err())
+                }
+            };
+            Offered { default: is_usual(&name) && missing.is_none(), name, missing }
         };
-        Ok(Self { implementations: names.map(offered).collect(), base })
+        Ok(Self { implementations: known.into_iter().chain(own).map(offered).collect(), base })
     }
 
     /// The names as a plan takes them, and how many implementations they stand for.
@@ -57,11 +71,6 @@ impl Offer {
     }
 
     pub(crate) fn catalog(&self) -> Value {
-        let algorithm = |algorithm: Algorithm| {
-            let (standing, reason) = algorithm.standing_and_reason();
-            let (name, class) = (algorithm.to_string(), algorithm.class());
-            json!({"name": name, "class": class.name(), "encrypts": class.encrypts(), "standing": standing, "reason": reason})
-        };
         let option = |option: &RunOption| {
             let takes = match option.arity() {
                 Arity::Switch => "switch",
@@ -72,11 +81,18 @@ impl Offer {
             label.map(|label| json!({"name": key, "label": label, "takes": takes, "help": help, "default": default}))
         };
         json!({
-            "algorithms": Vec::from_iter(Algorithm::listed().into_iter().map(algorithm)),
+            "algorithms": Vec::from_iter(Algorithm::listed().iter().map(lookup::describe)),
             "implementations": self.implementations,
+            "implementations_named": !self.base.implementations().is_empty(),
             "studies": Vec::from_iter(Study::papers().iter().map(|paper| json!({"name": paper.name(), "title": paper.title()}))),
             "options": Vec::from_iter(RunOption::all().iter().filter_map(option)),
             "uses": Vec::from_iter(Subject::all().iter().map(|job| json!({"name": job.name(), "algorithms": job.algorithms()}))),
+            "tls": {
+                "group": TlsGroup::ALL.map(TlsGroup::name),
+                "certificate": TlsKey::ALL.map(TlsKey::name),
+                "cipher": TlsCipher::ALL.map(TlsCipher::name),
+                "client": TlsKey::ALL.map(TlsKey::name),
+            },
             "file_bytes": MAX_FILE_BYTES,
         })
     }

@@ -4,12 +4,14 @@ use std::{sync::LazyLock, time::Duration};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ciphergauge_measure::{Host, Plan};
-use ciphergauge_service::Request;
 
 use crate::{offer::Offer, submission::task_in, task::Task};
 
-const EXAMPLES: [&str; 7] = [
+const EXAMPLES: [&str; 10] = [
     r#"{"kind":"run","algorithms":["aes-*-gcm","md5"],"implementations":["ring"],"operations":["digest","encrypt"],"sizes":["64","16K"],"threads":["1","2"],"split":true,"runs":"3","budget":"5s"}"#,
+    r#"{"kind":"run","algorithms":["des","ed25519"],"sizes":"16,384","direction":"both","budget":"auto"}"#,
+    r#"{"kind":"load","algorithms":["sha256"],"sizes":"16K","users":[1,4],"rates":["5k/s"],"poisson":true,"duration":"1s"}"#,
+    r#"{"kind":"advise","use":"tls","rate":["5000/s","10Gbit/s"],"resumed":"30%","headroom":"20%","price":"0.04"}"#,
     r#"{"kind":"advise","use":"vpn","budget":"2m"}"#,
     r#"{"kind":"study","study":"sea","quick":true,"budget":"10"}"#,
     r#"{"kind":"round_trip","algorithm":"sea-96-8-cbc","implementation":"rustcrypto","size":"1M"}"#,
@@ -27,14 +29,10 @@ pub fn examples() -> Vec<String> {
 static OFFER: LazyLock<Offer> = LazyLock::new(|| Offer::find(Plan::default(), &Host::default()).unwrap());
 
 pub fn read(input: &[u8]) -> Result<(), String> {
-    let uploads = match task_in(input, &OFFER)? {
+    let uploads = match task_in(input, &OFFER)?.1 {
         Task::Report(files) => files,
         Task::Compare(files, _) => files.into(),
-        Task::Ask(request) => {
-            // A study's experiments have budgets of their own.
-            assert!(matches!(*request, Request::Study { .. }) || request.plan().unwrap().budget.is_some());
-            return assert_harmless(request.plan().unwrap(), 0);
-        }
+        Task::Ask(request, _) => return assert_harmless(request.plan().unwrap(), 0),
         Task::RoundTrip(_, message, plan) => return assert_harmless(&plan, message.bytes() as u64),
         Task::Picture(_) => Vec::new(),
     };

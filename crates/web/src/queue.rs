@@ -1,4 +1,4 @@
-//! One job at a time, the others waiting, and the answers of the latest.
+//! One job at a time, the others waiting.
 
 use std::{
     collections::VecDeque,
@@ -8,23 +8,25 @@ use std::{
         Arc, Condvar, Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering},
     },
+    task::{Context, Poll},
 };
 
 use anyhow::anyhow;
 use axum::body::Bytes;
 use ciphergauge_measure::Host;
 use serde_json::{Value, json};
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::{
+    archive::Archive,
     downloads::Downloads,
+    job::Job,
+    label::Label,
     task::{Task, Turn},
 };
 
-/// Each job holds a connection, a browser opens at most six, and one must stay free to stop a job.
+/// A job may hold a connection, a browser opens at most six, and one must stay free to stop a job.
 pub const MAX_WAITING: usize = 4;
-const KEPT_ANSWERS: usize = 64;
-const KEPT_BYTES: usize = 256 << 20;
 
 #[derive(Default)]
 pub struct Queue {
@@ -35,56 +37,70 @@ pub struct Queue {
 #[derive(Default)]
 struct State {
     last_id: u64,
-    running: Option<(u64, Arc<AtomicBool>)>,
-    waiting: VecDeque<Waiting>,
-    answers: VecDeque<(u64, Downloads)>,
+    ended: Archive,
+    running: Option<(Job, Arc<AtomicBool>)>,
+    waiting: VecDeque<(Job, Task)>,
     is_closed: bool,
 }
 
-struct Waiting {
-    id: u64,
-    task: Task,
-    events: UnboundedSender<Value>,
+/// A job's events. Dropping the ticket of a plain request, as a closed connection does, stops the job.
+pub struct Ticket {
+    pub id: u64,
+    events: UnboundedReceiver<Value>,
+    stops_in: Option<Arc<Queue>>,
 }
 
-/// A job's events. Dropping it, as a closed connection does, stops the job.
-pub struct Ticket {
-    pub events: UnboundedReceiver<Value>,
-    id: u64,
-    queue: Arc<Queue>,
+impl Ticket {
+    pub fn poll(&mut self, context: &mut Context<'_>) -> Poll<Option<Value>> {
+        self.events.poll_recv(context)
+    }
 }
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        self.queue.stop(self.id);
+        if let Some(queue) = &self.stops_in {
+            queue.stop(self.id);
+        }
     }
 }
 
 impl Queue {
     /// `None` if the queue is full.
-    pub fn submit(self: &Arc<Self>, task: Task) -> Option<Ticket> {
+    pub fn submit(self: &Arc<Self>, label: Label, task: Task, is_detached: bool) -> Option<Ticket> {
         let mut state = self.state();
         let ahead = state.waiting.len() + usize::from(state.running.is_some());
         if ahead > MAX_WAITING || state.is_closed {
             return None;
         }
         state.last_id += 1;
-        let (id, (sender, events)) = (state.last_id, unbounded_channel());
-        tell(&sender, json!({"event": "queued", "id": id, "ahead": ahead}));
-        state.waiting.push_back(Waiting { id, task, events: sender });
+        let mut job = Job::new(state.last_id, label, is_detached);
+        job.tell_place(ahead);
+        let ticket = Ticket { id: job.id, events: job.listen(), stops_in: (!is_detached).then(|| self.clone()) };
+        state.waiting.push_back((job, task));
         self.changed.notify_one();
-        Some(Ticket { events, id, queue: self.clone() })
+        Some(ticket)
+    }
+
+    /// Listens to a job without owning it.
+    pub fn follow(&self, id: u64) -> Option<Ticket> {
+        self.state().jobs().find(|job| job.id == id).map(|job| Ticket { id, events: job.listen(), stops_in: None })
+    }
+
+    pub fn list(&self) -> Value {
+        self.state().jobs().map(|job| job.summary()).collect()
     }
 
     /// A running job keeps what it has measured. Says whether there was such a job.
     pub fn stop(&self, id: u64) -> bool {
         let mut state = self.state();
-        if let Some(place) = state.waiting.iter().position(|job| job.id == id) {
-            state.waiting.remove(place).inspect(|job| tell(&job.events, done(&Downloads::default(), true)));
+        let place = state.waiting.iter().position(|(job, _)| job.id == id);
+        if let Some((mut job, _)) = place.and_then(|place| state.waiting.remove(place)) {
+            job.end(Ok(Downloads::default()), true);
+            state.ended.keep(job);
             state.tell_places();
             return true;
         }
-        let running = state.running.as_ref().filter(|(running, _)| *running == id);
+        let running = state.running.as_ref().filter(|(job, _)| job.id == id);
         running.inspect(|(_, cancel)| cancel.store(true, Ordering::Relaxed)).is_some()
     }
 
@@ -98,39 +114,33 @@ impl Queue {
     }
 
     pub fn file(&self, id: u64, name: &str) -> Option<Bytes> {
-        let state = self.state();
-        let (_, answer) = state.answers.iter().find(|(answered, _)| *answered == id)?;
-        answer.files.iter().find(|(known, _)| *known == name).map(|(_, contents)| contents.clone())
+        let mut state = self.state();
+        let job = state.jobs().find(|job| job.id == id)?;
+        job.downloads.files.iter().find(|(known, _)| *known == name).map(|(_, contents)| contents.clone())
     }
 
     /// The engine's thread. `executable` is the workers' program.
     pub fn work(&self, executable: &Path) {
-        while let Some((Waiting { id, task, events }, cancel)) = self.next() {
-            let send = |event| tell(&events, event);
+        while let Some((task, cancel)) = self.next() {
+            let send = |event| self.state().running.as_mut().expect("this thread ends the job").0.tell(event);
             let turn = Turn { host: Host { executable: executable.into(), cancel }, send: &send };
             send(json!({"event": "started"}));
             let outcome = catch_unwind(AssertUnwindSafe(|| turn.perform(task)))
                 .unwrap_or_else(|_| Err(anyhow!("ciphergauge has a fault; the terminal of `serve` shows it")));
-            let (mut state, was_stopped) = (self.state(), turn.host.is_cancelled());
-            state.running = None;
-            match outcome {
-                Ok(answer) => {
-                    send(done(&answer, was_stopped));
-                    state.keep(id, answer);
-                }
-                Err(_) if was_stopped => send(done(&Downloads::default(), true)),
-                Err(error) => send(json!({"event": "error", "message": format!("{error:#}")})),
-            }
+            let mut state = self.state();
+            let (mut job, _) = state.running.take().expect("this thread ends the job");
+            job.end(outcome, turn.host.is_cancelled());
+            state.ended.keep(job);
         }
     }
 
-    fn next(&self) -> Option<(Waiting, Arc<AtomicBool>)> {
+    fn next(&self) -> Option<(Task, Arc<AtomicBool>)> {
         let is_idle = |state: &mut State| state.waiting.is_empty() && !state.is_closed;
         let mut state = self.changed.wait_while(self.state(), is_idle).expect("no holder of the lock panics");
-        let (job, cancel) = (state.waiting.pop_front()?, Arc::<AtomicBool>::default());
-        state.running = Some((job.id, cancel.clone()));
+        let ((job, task), cancel) = (state.waiting.pop_front()?, Arc::<AtomicBool>::default());
+        state.running = Some((job, cancel.clone()));
         state.tell_places();
-        Some((job, cancel))
+        Some((task, cancel))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -139,26 +149,15 @@ impl Queue {
 }
 
 impl State {
-    fn tell_places(&self) {
-        for (job, ahead) in self.waiting.iter().zip(usize::from(self.running.is_some())..) {
-            tell(&job.events, json!({"event": "queued", "id": job.id, "ahead": ahead}));
-        }
+    /// In the order in which they ended, or will.
+    fn jobs(&mut self) -> impl Iterator<Item = &mut Job> {
+        let running = self.running.iter_mut().map(|(job, _)| job);
+        self.ended.0.iter_mut().chain(running).chain(self.waiting.iter_mut().map(|(job, _)| job))
     }
 
-    fn keep(&mut self, id: u64, answer: Downloads) {
-        self.answers.extend((!answer.files.is_empty()).then_some((id, answer)));
-        let bytes = |answers: &VecDeque<(u64, Downloads)>| answers.iter().map(|(_, each)| each.bytes()).sum::<usize>();
-        while self.answers.len() > KEPT_ANSWERS || (self.answers.len() > 1 && bytes(&self.answers) > KEPT_BYTES) {
-            self.answers.pop_front();
+    fn tell_places(&mut self) {
+        for ((job, _), ahead) in self.waiting.iter_mut().zip(usize::from(self.running.is_some())..) {
+            job.tell_place(ahead);
         }
     }
-}
-
-fn done(answer: &Downloads, was_stopped: bool) -> Value {
-    let files = Vec::from_iter(answer.files.iter().map(|(name, _)| name));
-    json!({"event": "done", "files": files, "failures": answer.failures, "stopped": was_stopped})
-}
-
-fn tell(events: &UnboundedSender<Value>, event: Value) {
-    let _page_has_gone = events.send(event);
 }

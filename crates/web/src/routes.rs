@@ -6,26 +6,29 @@ use axum::{
     Router,
     body::{Body, Bytes, to_bytes},
     extract::{self, Path, State},
-    http::{HeaderValue, StatusCode, header},
+    http::{HeaderValue, StatusCode, Uri, header},
     middleware::{self, Next},
     response::{Html, IntoResponse, Response},
-    routing::{delete, get, post},
+    routing::{get, post},
 };
 use ciphergauge_catalog::format_size;
 use futures_util::stream::poll_fn;
+use serde_json::json;
 
 use crate::{
     guard::{Guard, secret},
+    lookup,
     offer::Offer,
     page,
-    queue::{MAX_WAITING, Queue},
+    queue::{MAX_WAITING, Queue, Ticket},
     submission::task_in,
 };
 
 /// Two of the largest files in Base64.
 const MAX_BODY_BYTES: usize = 24 << 20;
+const MAX_TYPED_BYTES: usize = 1 << 10;
 /// A report may hold uploaded text. Should its escaping ever fail, it still cannot act as the page.
-const REPORT_POLICY: &str = "sandbox allow-scripts allow-modals; frame-ancestors 'self'";
+const REPORT_POLICY: &str = "sandbox allow-scripts allow-modals allow-downloads; frame-ancestors 'self'";
 
 struct Server {
     guard: Guard,
@@ -44,8 +47,11 @@ pub fn router(guard: Guard, offer: Offer, queue: Arc<Queue>) -> Router {
         .route("/", get(front_page))
         .route("/assets/{name}", get(asset))
         .route("/catalog", get(catalog))
-        .route("/jobs", post(submit))
-        .route("/jobs/{id}", delete(stop))
+        .route("/search", post(search))
+        .route("/sizes", post(sizes))
+        .route("/frames/{id}", get(frame))
+        .route("/jobs", get(list).post(submit))
+        .route("/jobs/{id}", get(follow).delete(stop))
         .route("/jobs/{id}/{name}", get(file))
         .fallback(async || not_found("there is no such address"))
         .layer(middleware::from_fn_with_state(server.clone(), guarded))
@@ -80,20 +86,37 @@ async fn catalog(State(server): Shared) -> impl IntoResponse {
     (typed("catalog.json"), server.catalog.clone())
 }
 
-async fn submit(State(server): Shared, body: Body) -> Result<impl IntoResponse, Refusal> {
-    let body = to_bytes(body, MAX_BODY_BYTES).await.map_err(|_| {
-        let limit = format_size(MAX_BODY_BYTES as u64);
-        (StatusCode::PAYLOAD_TOO_LARGE, format!("the request is over the limit of {limit}; use the command line"))
-    })?;
-    let task = task_in(&body, &server.offer).map_err(|message| (StatusCode::BAD_REQUEST, message))?;
-    let mut ticket = server.queue.submit(task).ok_or_else(|| {
+async fn search(body: Body) -> Result<impl IntoResponse, Refusal> {
+    let text = read(body, MAX_TYPED_BYTES).await?;
+    Ok((typed("search.json"), lookup::algorithms(&String::from_utf8_lossy(&text)).to_string()))
+}
+
+async fn sizes(body: Body) -> Result<impl IntoResponse, Refusal> {
+    let text = read(body, MAX_TYPED_BYTES).await?;
+    Ok((typed("sizes.json"), lookup::sizes(&String::from_utf8_lossy(&text)).to_string()))
+}
+
+async fn list(State(server): Shared) -> impl IntoResponse {
+    (typed("jobs.json"), json!({"jobs": server.queue.list()}).to_string())
+}
+
+async fn submit(State(server): Shared, uri: Uri, body: Body) -> Result<Response, Refusal> {
+    let body = read(body, MAX_BODY_BYTES).await?;
+    let is_detached = is_detached(&uri)?;
+    let (label, task) = task_in(&body, &server.offer).map_err(|message| (StatusCode::BAD_REQUEST, message))?;
+    let ticket = server.queue.submit(label, task, is_detached).ok_or_else(|| {
         let message = format!("the queue is at its limit of {MAX_WAITING} waiting jobs; stop one, or try again later");
         (StatusCode::TOO_MANY_REQUESTS, message)
     })?;
-    let lines = poll_fn(move |context| {
-        ticket.events.poll_recv(context).map(|event| event.map(|event| Ok::<_, Infallible>(format!("{event}\n"))))
-    });
-    Ok((typed("events.ndjson"), Body::from_stream(lines)))
+    Ok(if is_detached {
+        (StatusCode::ACCEPTED, typed("job.json"), json!({"id": ticket.id}).to_string()).into_response()
+    } else {
+        events(ticket)
+    })
+}
+
+async fn follow(State(server): Shared, Path(id): Path<u64>) -> Result<Response, Refusal> {
+    server.queue.follow(id).map(events).ok_or_else(|| not_found("there is no such job; only the latest are kept"))
 }
 
 async fn stop(State(server): Shared, Path(id): Path<u64>) -> Result<StatusCode, Refusal> {
@@ -105,9 +128,37 @@ async fn stop(State(server): Shared, Path(id): Path<u64>) -> Result<StatusCode, 
 }
 
 async fn file(State(server): Shared, Path((id, name)): Path<(u64, String)>) -> Result<impl IntoResponse, Refusal> {
-    let contents = server.queue.file(id, &name);
-    let contents = contents.ok_or_else(|| not_found("there is no such file; only the latest jobs' files are kept"))?;
-    Ok((typed(&name), [(header::CONTENT_SECURITY_POLICY, REPORT_POLICY)], contents))
+    Ok((typed(&name), [(header::CONTENT_SECURITY_POLICY, REPORT_POLICY)], kept_file(&server, id, &name)?))
+}
+
+async fn frame(State(server): Shared, Path(id): Path<u64>) -> Result<impl IntoResponse, Refusal> {
+    let report = page::framed(&kept_file(&server, id, "report.html")?);
+    Ok(([(header::CONTENT_SECURITY_POLICY, REPORT_POLICY)], Html(report)))
+}
+
+fn kept_file(server: &Server, id: u64, name: &str) -> Result<Bytes, Refusal> {
+    server.queue.file(id, name).ok_or_else(|| not_found("there is no such file; only the latest jobs' files are kept"))
+}
+
+fn is_detached(uri: &Uri) -> Result<bool, Refusal> {
+    let mut pairs = uri.query().unwrap_or_default().split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+    pairs.find(|(key, _)| *key == "detach").map_or(Ok(false), |(_, value)| {
+        value.parse().map_err(|_| (StatusCode::BAD_REQUEST, "write detach=true or detach=false".into()))
+    })
+}
+
+async fn read(body: Body, most_bytes: usize) -> Result<Bytes, Refusal> {
+    to_bytes(body, most_bytes).await.map_err(|_| {
+        let limit = format_size(most_bytes as u64);
+        (StatusCode::PAYLOAD_TOO_LARGE, format!("the request is over the limit of {limit}; use the command line"))
+    })
+}
+
+fn events(mut ticket: Ticket) -> Response {
+    let lines = poll_fn(move |context| {
+        ticket.poll(context).map(|event| event.map(|event| Ok::<_, Infallible>(format!("{event}\n"))))
+    });
+    (typed("events.ndjson"), Body::from_stream(lines)).into_response()
 }
 
 fn typed(name: &str) -> [(header::HeaderName, &'static str); 1] {

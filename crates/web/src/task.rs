@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::ensure;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use ciphergauge_analysis::distinct;
 use ciphergauge_catalog::{Algorithm, BlockCipher, Mode, Operation};
 use ciphergauge_measure::{Host, Plan, Progress, Sources, Stage, round_trip};
 use ciphergauge_report::figures;
@@ -22,7 +23,8 @@ const DRAWING_TIME: Duration = Duration::from_millis(20);
 const SHOWN_BYTES: usize = 256;
 
 pub enum Task {
-    Ask(Box<Request>),
+    /// With warnings about the request, for the page and for the results.
+    Ask(Box<Request>, Vec<String>),
     /// The plan names the implementations to try, and is completed to time the one that serves.
     RoundTrip(Algorithm, Message, Box<Plan>),
     Picture(Algorithm),
@@ -64,32 +66,43 @@ pub struct Turn<'a> {
 impl Turn<'_> {
     pub fn perform(&self, task: Task) -> anyhow::Result<Downloads> {
         let answer = match task {
-            Task::Ask(request) => self.ask(*request)?,
+            Task::Ask(request, warnings) => self.ask(*request, &warnings)?,
             Task::RoundTrip(algorithm, message, plan) => {
-                return self.round_trip(&algorithm, &message.into_bytes(), *plan);
+                return self.round_trip(&algorithm, message, *plan);
             }
             Task::Picture(algorithm) => return self.picture(&algorithm),
             Task::Report(files) => merge(files.iter().map(Upload::results).collect::<Result<Vec<_>, _>>()?).into(),
             Task::Compare(files, matched) => {
                 let [old, new] =
                     files.map(|file| anyhow::Ok(Side { results: file.results()?, title: file.title().into() }));
-                self.ask(Request::Compare(Sides::Stored { old: old?, new: new?, matched }, None))?
+                self.ask(Request::Compare(Sides::Stored { old: old?, new: new?, matched }, None), &[])?
             }
         };
         Ok(Downloads::new(&answer.report(), &answer))
     }
 
-    fn ask(&self, request: Request) -> anyhow::Result<Answer> {
-        let answer = request.perform(&self.host, &mut self.progress())?;
+    fn ask(&self, request: Request, warnings: &[String]) -> anyhow::Result<Answer> {
+        if !warnings.is_empty() {
+            (self.send)(json!({"event": "warnings", "messages": warnings}));
+        }
+        let mut progress = self.progress();
+        let answer = request.perform(&self.host, &mut |event| match event {
+            Event::Progress(step) => progress(step),
+            Event::Results(results) => {
+                for run in results.runs.iter_mut().take(1) {
+                    run.warnings = distinct(warnings.iter().chain(&run.warnings).cloned());
+                }
+            }
+            Event::Warning(_) => {}
+        })?;
         ensure!(!answer.is_empty(), "nothing was measured");
         Ok(answer)
     }
 
     /// The engine calls this between samples only.
-    fn progress(&self) -> impl FnMut(Event<'_>) {
+    fn progress(&self) -> impl FnMut(Progress<'_>) {
         let mut last_sent: Option<Instant> = None;
-        move |event| {
-            let Event::Progress(Progress { stage, done, case, sample }) = event else { return };
+        move |Progress { stage, done, case, sample }| {
             if last_sent.is_some_and(|sent| sent.elapsed() < UPDATE_INTERVAL) {
                 return;
             }
@@ -106,13 +119,16 @@ impl Turn<'_> {
     }
 
     /// One call's time would be mostly its cold start, so the engine measures a message of the same size afterwards.
-    fn round_trip(&self, algorithm: &Algorithm, message: &[u8], mut plan: Plan) -> anyhow::Result<Downloads> {
+    fn round_trip(&self, algorithm: &Algorithm, message: Message, mut plan: Plan) -> anyhow::Result<Downloads> {
+        let is_text = matches!(message, Message::Text(_));
+        let message = &message.into_bytes();
         let selection = &mut plan.selections[0];
         let trip = round_trip(algorithm, message, &selection.implementations, &plan.sources, &self.host)?;
         let shown =
             |bytes: &[u8]| json!({"bytes": bytes.len(), "start": hex::encode(&bytes[..bytes.len().min(SHOWN_BYTES)])});
-        (self.send)(json!({
+        let event = json!({
             "event": "round_trip",
+            "is_text": is_text,
             "algorithm": algorithm.to_string(),
             "implementation": trip.implementation,
             "key": hex::encode(&trip.key),
@@ -123,14 +139,18 @@ impl Turn<'_> {
             "encrypted": shown(&trip.encrypted),
             "decrypted": shown(&trip.decrypted),
             "matches": trip.matches,
-        }));
+        });
+        let file = ("bytes.json", format!("{event:#}\n").into());
+        (self.send)(event);
         ensure!(trip.matches, "{} did not give the message back, so it is not timed", trip.implementation);
         selection.algorithms = vec![algorithm.to_string()];
         selection.implementations = vec![trip.implementation];
         selection.operations = vec![Operation::Encrypt, Operation::Decrypt];
         selection.sizes = vec![(message.len() + trip.padding_bytes) as u64];
-        let answer = self.ask(Request::Run(plan))?;
-        Ok(Downloads::new(&answer.document_with_cautions(), &answer))
+        let answer = self.ask(Request::Run(plan), &[])?;
+        let mut downloads = Downloads::new(&answer.document_with_cautions(), &answer);
+        downloads.files.push(file);
+        Ok(downloads)
     }
 
     /// AES stands in for an algorithm that has no ECB and CBC.

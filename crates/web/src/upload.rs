@@ -17,6 +17,12 @@ const MAX_NAME_BYTES: usize = 200;
 #[serde(try_from = "String")]
 pub struct Name(pub String);
 
+impl Name {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
 impl TryFrom<String> for Name {
     type Error = String;
 

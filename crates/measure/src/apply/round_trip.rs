@@ -17,7 +17,7 @@ const CHECKED_BYTES: u64 = 256;
 #[derive(Clone, Debug)]
 pub struct RoundTrip {
     pub implementation: String,
-    /// New for each trip, and no secret.
+    /// This and the IV are new for each trip, and no secret.
     pub key: Vec<u8>,
     pub iv: Vec<u8>,
     /// The PKCS#7 bytes that ECB and CBC add.
@@ -66,6 +66,9 @@ fn there_and_back(
     checker.check(&trial)?;
     let mut job = Job { aad: Vec::new(), ..trial.job() };
     fastrand::fill(&mut job.key);
+    // ChaCha20's IV begins with its block counter, which must not overflow.
+    let counter_bytes = if *algorithm == Algorithm::ChaCha20 { 4 } else { 0 };
+    fastrand::fill(&mut job.iv[counter_bytes..]);
     let block = algorithm.block_bytes();
     let padding_bytes = if algorithm.needs_whole_blocks() { block - message.len() % block } else { 0 };
     let padded = [message, &vec![padding_bytes as u8; padding_bytes]].concat();

@@ -1,15 +1,18 @@
 // The panel that shows a message and a picture encrypted.
 
 import { counted, field, find, make, panelNamed } from "./dom.js";
-import { JobView, describe, follow } from "./jobs.js";
+import { keepForm, recall, remember } from "./memory.js";
+import { Output } from "./output.js";
+import { ask, describe, listen } from "./server.js";
 
 /** A name that matches is offered as an algorithm and a mode; any other has no modes. */
 const MODE = /^(.+)-(ecb|cbc|cfb|ofb|ctr|xts|gcm-siv|gcm|ccm|ocb)$/;
-const FIRST_CHOICE = { cipher: "aes-128", mode: "aes-128-cbc" };
+const FIRST_CIPHER = "aes-128";
+const USUAL_MODE = "CBC";
 
 /**
  * @param {string} caption
- * @param {import("./jobs.js").Excerpt} excerpt
+ * @param {import("./server.js").Excerpt} excerpt
  * @param {boolean} isText
  */
 function bytesFigure(caption, { bytes, start }, isText) {
@@ -26,18 +29,16 @@ function bytesFigure(caption, { bytes, start }, isText) {
   return make("figure", {}, make("figcaption", {}, caption, size), box);
 }
 
-/**
- * @param {import("./jobs.js").RoundTrip} trip
- * @param {boolean} isText
- */
-function showTrip(trip, isText) {
+/** @param {import("./server.js").RoundTrip | undefined} trip */
+function showTrip(trip) {
+  if (!trip) return;
   const verdict = find(document, "#verdict", HTMLElement);
   verdict.textContent = trip.matches ? "The decrypted bytes match the original" : "The decrypted bytes DO NOT match the original";
   verdict.className = trip.matches ? "good" : "bad";
   find(document, "#texts", HTMLElement).replaceChildren(
-    bytesFigure("Original", trip.original, isText),
+    bytesFigure("Original", trip.original, trip.is_text),
     bytesFigure("Encrypted", trip.encrypted, false),
-    bytesFigure("Decrypted", trip.decrypted, isText),
+    bytesFigure("Decrypted", trip.decrypted, trip.is_text),
   );
   const facts = [
     `${trip.algorithm} in ${trip.implementation}.`,
@@ -48,10 +49,9 @@ function showTrip(trip, isText) {
     "The times below come from many messages of this size, not from this one trip.",
   ];
   find(document, "#keys", HTMLElement).textContent = facts.filter(Boolean).join(" ");
-  find(document, "#trip", HTMLElement).hidden = false;
 }
 
-/** @param {import("./jobs.js").Pictures} event */
+/** @param {import("./server.js").Pictures} event */
 function showPictures({ width, height, pictures }) {
   const figures = pictures.map(({ name, rgb }) => {
     const [bytes, image] = [atob(rgb), new ImageData(width, height)];
@@ -66,11 +66,12 @@ function showPictures({ width, height, pictures }) {
 
 /**
  * Gives what to call when the panel is opened.
- * @param {import("./jobs.js").Catalog} catalog
+ * @param {import("./server.js").Catalog} catalog
  */
 export function setUpRoundTrip({ algorithms, implementations }) {
   const { panel, form } = panelNamed("round-trip");
-  const view = new JobView(panel);
+  const output = new Output(panel, ["round_trip"], (job) => showTrip(job?.round_trip));
+  find(panel, ".report", HTMLElement).before(find(panel, "#trip", HTMLElement));
   const select = (/** @type {string} */ name) => find(form, `[name="${name}"]`, HTMLSelectElement);
   const [cipher, mode] = [select("cipher"), select("mode")];
   const ciphers = algorithms.filter((each) => each.encrypts).map((each) => {
@@ -78,27 +79,24 @@ export function setUpRoundTrip({ algorithms, implementations }) {
     return { ...each, stem, ending: ending === "none" ? ending : ending.toUpperCase() };
   });
   const stems = [...new Set(ciphers.map(({ stem }) => stem))].sort(new Intl.Collator("en", { numeric: true }).compare);
-  cipher.append(...stems.map((stem) => new Option(stem, stem, false, stem === FIRST_CHOICE.cipher)));
+  cipher.append(...stems.map((stem) => new Option(stem, stem, false, stem === FIRST_CIPHER)));
   select("implementation").append(...implementations.filter((each) => !each.missing).map(({ name }) => new Option(name)));
 
-  const showStanding = () => {
-    const chosen = ciphers.find(({ name }) => name === mode.value);
+  // The mode that the user last chose comes back wherever the cipher has it. ECB is never a stand-in.
+  let wantedMode = recall("mode", USUAL_MODE);
+  const showForm = () => {
+    const modes = ciphers.filter(({ stem }) => stem === cipher.value);
+    const named = (/** @type {string} */ wanted) => modes.find(({ ending }) => ending === wanted);
+    const chosen = named(wantedMode) ?? named(USUAL_MODE) ?? modes.find(({ ending }) => ending !== "ECB");
+    mode.replaceChildren(...modes.map((each) => new Option(each.ending, each.name, false, each === chosen)));
     const standing = make("b", { className: chosen?.standing ?? "" }, chosen?.standing ?? "");
     find(form, "#standing", HTMLElement).replaceChildren(standing, `: ${chosen?.reason}`);
-  };
-  const offerModes = () => {
-    const last = mode.selectedOptions[0]?.text;
-    const modes = ciphers.filter(({ stem }) => stem === cipher.value);
-    const isKept = (/** @type {string} */ name, /** @type {string} */ ending) => (last ? ending === last : name === FIRST_CHOICE.mode);
-    mode.replaceChildren(...modes.map(({ name, ending }) => new Option(ending, name, false, isKept(name, ending))));
-    showStanding();
-  };
-  const showSource = () => {
     for (const input of [find(form, "textarea", HTMLTextAreaElement), find(form, '[name="size"]', HTMLInputElement)]) {
       input.hidden = input.disabled = field(form, "source") !== input.name;
     }
   };
 
+  // A picture is worth nothing once it is left, so its job is not detached.
   let [drawing, drawn] = [new AbortController(), ""];
   const drawPictures = async () => {
     if (drawn === cipher.value) return;
@@ -106,7 +104,9 @@ export function setUpRoundTrip({ algorithms, implementations }) {
     [drawing, drawn] = [new AbortController(), cipher.value];
     const [{ signal }, status] = [drawing, find(panel, "#picture-status", HTMLElement)];
     try {
-      await follow({ kind: "picture", algorithm: mode.options[0]?.value }, signal, (event) => {
+      const body = JSON.stringify({ kind: "picture", algorithm: mode.value });
+      await listen(await ask("/jobs", { method: "POST", body, signal }), (event) => {
+        if (event.event === "error") throw new Error(event.message);
         status.textContent = event.event === "queued" && event.ahead > 0 ? "The picture waits for the jobs ahead of it." : "";
         if (event.event === "pictures") showPictures(event);
       });
@@ -115,21 +115,13 @@ export function setUpRoundTrip({ algorithms, implementations }) {
     }
   };
 
-  cipher.addEventListener("change", offerModes);
-  cipher.addEventListener("change", drawPictures);
-  mode.addEventListener("change", showStanding);
-  form.addEventListener("change", showSource);
+  mode.addEventListener("change", () => remember("mode", (wantedMode = mode.selectedOptions[0]?.text ?? USUAL_MODE)));
+  form.addEventListener("change", showForm);
+  keepForm(panel);
+  form.addEventListener("change", drawPictures);
   form.addEventListener("submit", () => {
-    const source = field(form, "source");
-    const implementation = field(form, "implementation") || null;
-    find(panel, "#trip", HTMLElement).hidden = true;
-    view.clear();
-    return view.run(
-      { kind: "round_trip", algorithm: mode.value, implementation, [source]: field(form, source) },
-      { hear: (event) => event.event === "round_trip" && showTrip(event, source === "text") },
-    );
+    const [source, implementation] = [field(form, "source"), field(form, "implementation") || null];
+    return output.submit({ kind: "round_trip", algorithm: mode.value, implementation, [source]: field(form, source) });
   });
-  offerModes();
-  showSource();
   return drawPictures;
 }

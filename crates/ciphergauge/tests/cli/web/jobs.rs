@@ -67,7 +67,8 @@ fn a_round_trip_shows_the_real_ciphertext() {
     };
     for (algorithm, encrypted_bytes) in [("des-ecb", 24), ("aes-128-ctr", 19), ("aes-128-xts", 19), ("aes-256-gcm", 35)]
     {
-        let trip = trip(algorithm);
+        let [trip, next] = [trip(algorithm), trip(algorithm)];
+        assert_eq!(trip["iv"] == next["iv"], algorithm == "des-ecb", "{algorithm}");
         assert_eq!((&trip["matches"], &trip["encrypted"]["bytes"]), (&json!(true), &json!(encrypted_bytes)), "{trip}");
         assert_eq!(trip["decrypted"]["start"], hex::encode(TEXT));
     }

@@ -1,9 +1,15 @@
 //! `serve`, through its routes and through a browser. Each test talks only to the server that it starts.
 
+mod detached;
+mod firefox;
 mod guards;
 mod jobs;
-mod page;
+mod page_compare;
+mod page_forms;
+mod page_results;
 mod server;
+mod visit;
+mod webdriver;
 
 use serde_json::{Value, json};
 use server::Server;
