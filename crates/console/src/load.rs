@@ -1,7 +1,7 @@
 //! The rows that say how much load to serve.
 
 use ciphergauge_catalog::setting;
-use ciphergauge_measure::{Load, parse_duration, parse_rate};
+use ciphergauge_measure::{Load, RateList, parse_duration};
 
 use crate::entries::{Entry, Kind, Typed};
 
@@ -42,8 +42,13 @@ pub fn read(typed: &Typed) -> Result<Load, String> {
     };
     Ok(Load {
         users: typed.list(&USERS, count)?,
-        rates: typed.list(&RATES, parse_rate)?,
+        rates: typed.one(&RATES, sure_rates)?.unwrap_or_default(),
         poisson: typed.has(&ARRIVALS),
         duration: typed.one(&DURATION, parse_duration)?,
     })
+}
+
+fn sure_rates(text: &str) -> Result<Vec<f64>, String> {
+    let RateList { per_second, warning } = text.parse()?;
+    warning.map_or(Ok(per_second), Err)
 }

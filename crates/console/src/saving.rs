@@ -27,7 +27,7 @@ pub fn save(terminal: &mut Terminal, outcome: &mut Outcome, offer: &str) -> Resu
             continue;
         }
         let written = WholeFile::write(&path, outcome.answer.file(format));
-        outcome.is_saved |= written.is_ok();
+        outcome.is_saved |= written.is_ok() && format.is_none();
         let whole_path = std::path::absolute(&path).unwrap_or(path);
         return Ok(Some(match written {
             Ok(()) => format!("Saved {}", whole_path.display()),

@@ -34,7 +34,7 @@ use ciphergauge_client as client;
 pub use client::{Host, Implementation, own_command};
 pub use doctor::{Acceleration, Clock, Diagnosis, Finding, Noise, Verdict, diagnose};
 pub use error::{PlanError, reason_lines};
-pub use load::{Load, load, parse_rate};
+pub use load::{Load, RateList, load, parse_rate};
 pub use machine::this_machine;
 pub use plan::{
     Arity, CLOSURES_LABEL, CLOSURES_WORKER, Comparison, Function, Given, Paths, Plan, RunOption, Selection,

@@ -30,15 +30,20 @@ pub fn by_reason<'a>(entries: impl Iterator<Item = &'a Unmeasured>) -> Vec<Strin
         .collect()
 }
 
-/// Says so if the results hold less than was planned.
-pub fn partial(results: &Results) -> Option<String> {
-    let unreached = Vec::from_iter(results.skipped.iter().filter(|each| each.was_not_reached()));
-    let cause = match unreached.first() {
-        _ if results.runs.iter().any(|run| run.interrupted) => "was interrupted".into(),
+/// Continues "the run". `None` for one that is whole.
+pub fn why_partial(was_interrupted: bool, unreached: &[&Unmeasured]) -> Option<String> {
+    Some(match unreached.first() {
+        _ if was_interrupted => "was interrupted".into(),
         Some(each) if each.reason.starts_with(Unmeasured::EXHAUSTED) => "ran out of processes, files or memory".into(),
         Some(_) => format!("ran out of its {BUDGET}"),
         None => return None,
-    };
+    })
+}
+
+/// Says so if the results hold less than was planned.
+pub fn partial(results: &Results) -> Option<String> {
+    let unreached = Vec::from_iter(results.skipped.iter().filter(|each| each.was_not_reached()));
+    let cause = why_partial(results.runs.iter().any(|run| run.interrupted), &unreached)?;
     // The cases of a load have levels, and no measurements to count.
     Some(if unreached.is_empty() || !results.levels.is_empty() {
         format!("Partial: the run {cause}; this is what it had measured.")

@@ -58,14 +58,29 @@ fn each_job_has_its_own_winner_and_a_broken_one_is_passed_over_or_named() {
         ("aes-256-xts", "a", 2048.0),
         ("sha256", "a", 16_384.0),
         ("sha256", "b", 16_400.0),
+        ("sha512", "a", 30_000.0),
         ("sha1", "a", 8192.0),
     ]);
     assert_eq!(
         said,
         "The fastest at 16 KiB: for authenticated encryption, aes-128-gcm in a (4,000 MB/s); for disks, aes-256-xts in a \
-         (8,000 MB/s); for hashing, sha256 in a (1,000 MB/s, with no clear lead)."
+         (8,000 MB/s); for hashing with a recommended algorithm, sha256 in a (1,000 MB/s, with no clear lead)."
     );
-    assert!(opening(&[("sha256", "a", 2000.0), ("sha1", "a", 1000.0)]).contains("sha1 in a (insecure) is the fastest"));
+    let said = opening(&[("sha256", "a", 2000.0), ("sha256", "b", 3000.0), ("sha1", "a", 1000.0)]);
+    assert!(said.contains("sha1 in a (insecure) is the fastest"), "{said}");
+}
+
+#[test]
+fn a_noisy_rival_is_admitted_and_a_key_exchange_hides_no_other_answer() {
+    let noisy = Measurement { grade: Grade::Noisy, ..measured("sha256", "b", 2000.0) };
+    let call = |(algorithm, operation): (&str, &str)| Measurement {
+        case: Case { operation: operation.into(), bytes: None, ..case(algorithm, "a", 0) },
+        ..measured(algorithm, "a", 1000.0)
+    };
+    let calls = [("x25519", "keygen"), ("x25519", "agree"), ("x448", "keygen"), ("x448", "agree")].map(call);
+    let text =
+        run_document(&results([measured("sha256", "a", 1000.0), noisy].into_iter().chain(calls))).to_plain_text();
+    assert!(text.contains("as the next, b. This rests on a noisy measurement. A whole key exchange"), "{text}");
 }
 
 #[test]

@@ -114,10 +114,7 @@ impl Compared {
     }
 
     fn judged(mut findings: Findings, gate: Option<Gate>, titles: [String; 2]) -> Self {
-        if gate.is_some() {
-            findings.allow_for_a_gate();
-        }
-        Self { gate: gate.map(|gate| gate.rule(&findings)), findings, titles }
+        Self { gate: gate.map(|gate| gate.rule(&mut findings)), findings, titles }
     }
 
     pub(crate) fn document(&self, view: ComparisonView) -> Document {

@@ -1,7 +1,7 @@
 //! What a study's document begins with: how whole the run was, and the answer.
 
-use ciphergauge_catalog::setting::{BUDGET, QUICK};
-use ciphergauge_report::{Axis, Bars, Tone, figures::counted};
+use ciphergauge_catalog::setting::QUICK;
+use ciphergauge_report::{Axis, Bars, Tone, figures::counted, why_partial};
 use ciphergauge_results::{Run, Unmeasured};
 
 use crate::{
@@ -25,11 +25,12 @@ pub fn count_of(verdicts: &[Verdict], holds: Option<bool>) -> usize {
 }
 
 pub fn partial<'a>(runs: &[&Run], skipped: impl Iterator<Item = &'a Unmeasured>) -> Option<String> {
-    if runs.iter().any(|run| run.interrupted) {
-        return Some("Partial: the run was interrupted; this is what it had measured.".into());
-    }
-    let unreached = skipped.filter(|each| each.was_not_reached()).count() as u64;
-    (unreached > 0).then(|| format!("Partial: the run used up its {BUDGET} before {}.", counted(unreached, "case")))
+    let unreached = Vec::from_iter(skipped.filter(|each| each.was_not_reached()));
+    let cause = why_partial(runs.iter().any(|run| run.interrupted), &unreached)?;
+    Some(match unreached.len() as u64 {
+        0 => format!("Partial: the run {cause}; this is what it had measured."),
+        cases => format!("Partial: the run {cause} before {}.", counted(cases, "case")),
+    })
 }
 
 /// Names only what the quick runs of these studies did give up.

@@ -1,13 +1,15 @@
 //! Which experiments to carry out again, since other work disturbed them.
 //!
-//! The choice between two tries rests on their grades and never on their figures, so it favours no verdict.
+//! The choice between two tries rests on their grades and never on their figures.
 
-use ciphergauge_results::{Grade, Results};
+use ciphergauge_results::{Case, Grade, Results};
 
 /// Of the time that all the experiments took.
 pub(crate) const SHARE_FOR_REPEATS: f64 = 1.0 / 6.0;
 const LEAST_NOISY_SHARE: f64 = 0.1;
 const MOST_REPEATS: u32 = 2;
+const REPEATED: &str =
+    "Experiments that other work disturbed were carried out again, and the try with fewer noisy figures was kept.";
 
 pub(crate) struct Repeats {
     /// One for each experiment, with one run.
@@ -33,13 +35,24 @@ impl Repeats {
         Some(index)
     }
 
-    /// A failure in either try is kept.
-    pub fn keep_the_quieter(&mut self, index: usize, again: Results) {
-        let first = &mut self.parts[index];
-        let is_whole = again.measurements.len() >= first.measurements.len() && !again.runs[0].interrupted;
-        let is_quieter = is_whole && noisy_share(&again) < noisy_share(first);
-        if first.failures.is_empty() && (is_quieter || !again.failures.is_empty()) {
-            *first = again;
+    /// The run that is kept says that it was one of two. A failure in either stays.
+    pub fn keep_the_quieter(&mut self, index: usize, mut again: Results) {
+        let kept = &mut self.parts[index];
+        let is_whole = again.measurements.len() >= kept.measurements.len() && !again.runs[0].interrupted;
+        if is_whole && noisy_share(&again) < noisy_share(kept) {
+            std::mem::swap(kept, &mut again);
+        }
+        for failure in again.failures {
+            let is_blamed = |case: &Case| {
+                (&case.algorithm, &case.implementation) == (&failure.case.algorithm, &failure.case.implementation)
+            };
+            kept.measurements.retain(|each| !is_blamed(&each.case));
+            if !kept.failures.contains(&failure) {
+                kept.failures.push(failure);
+            }
+        }
+        if !kept.runs[0].warnings.iter().any(|warning| warning == REPEATED) {
+            kept.runs[0].warnings.push(REPEATED.into());
         }
     }
 }
@@ -51,7 +64,7 @@ fn noisy_share(part: &Results) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use ciphergauge_results::{Case, Estimate, Measurement, Run, Unmeasured};
+    use ciphergauge_results::{Estimate, Measurement, Run, Unmeasured};
 
     use super::*;
 
@@ -75,11 +88,14 @@ mod tests {
     #[test]
     fn the_quieter_try_is_kept_and_so_is_a_failure() {
         let mut repeats = Repeats::of(vec![part(5, 1.0)]);
-        let failures = vec![Unmeasured { case: Case::default(), reason: "wrong".into() }];
-        let kept = [part(7, 1.0), part(2, 1.0), Results { failures, ..part(4, 1.0) }, part(0, 1.0)].map(|again| {
+        let case = Case { implementation: "other".into(), ..Case::default() };
+        let failures = vec![Unmeasured { case, reason: "wrong".into() }];
+        let cut_short = Results { failures, measurements: Vec::new(), ..part(0, 1.0) };
+        let kept = [part(7, 1.0), part(2, 1.0), cut_short, part(0, 1.0)].map(|again| {
             repeats.keep_the_quieter(0, again);
-            noisy_share(&repeats.parts[0])
+            (noisy_share(&repeats.parts[0]), repeats.parts[0].failures.len())
         });
-        assert_eq!(kept, [0.5, 0.2, 0.4, 0.4]);
+        assert_eq!(kept, [(0.5, 0), (0.2, 0), (0.2, 1), (0.0, 1)]);
+        assert_eq!(repeats.parts[0].runs[0].warnings, [REPEATED]);
     }
 }

@@ -9,6 +9,7 @@ use ciphergauge_catalog::{Algorithm, select_among, setting::QUICK};
 use ciphergauge_measure::{
     Host, Load, Paths, Plan, PlanError, Progress, Selection, Sources, availability, this_machine,
 };
+use ciphergauge_report::figures::counted;
 use ciphergauge_results::{Case, Results, Run, Unmeasured, merge};
 
 use crate::{
@@ -75,7 +76,10 @@ pub fn run(
         if quick && asked.budget.is_none() {
             let share = QUICK_BUDGET.saturating_sub(began.elapsed()) / (experiments.len() - index) as u32;
             plan.budget = Some(share.min(QUICK_EXPERIMENT_BUDGET));
-            if began.elapsed() > QUICK_LAST_START {
+            if index > 0 && began.elapsed() > QUICK_LAST_START {
+                let last: &mut Results = parts.last_mut().expect("this is not the first");
+                let left = counted((experiments.len() - index) as u64, "experiment");
+                last.runs[0].warnings.push(format!("Partial: the quick run had no time left for {left}."));
                 break;
             }
         }

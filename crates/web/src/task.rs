@@ -85,16 +85,24 @@ impl Turn<'_> {
         if !warnings.is_empty() {
             (self.send)(json!({"event": "warnings", "messages": warnings}));
         }
-        let mut progress = self.progress();
+        let (mut progress, measures, mut measured) = (self.progress(), request.plan().is_some(), None);
         let answer = request.perform(&self.host, &mut |event| match event {
             Event::Progress(step) => progress(step),
             Event::Results(results) => {
                 for run in results.runs.iter_mut().take(1) {
                     run.warnings = distinct(warnings.iter().chain(&run.warnings).cloned());
                 }
+                measured = (measures && results.has_figures()).then(|| results.clone());
             }
             Event::Warning(_) => {}
-        })?;
+        });
+        let answer = match (answer, measured) {
+            (Err(error), Some(mut results)) => {
+                results.runs[0].warnings.push(format!("These figures do not answer the request: {error}"));
+                Answer { is_measured: true, ..results.into() }
+            }
+            (answer, _) => answer?,
+        };
         ensure!(!answer.is_empty(), "nothing was measured");
         Ok(answer)
     }
@@ -150,6 +158,8 @@ impl Turn<'_> {
         let answer = self.ask(Request::Run(plan), &[])?;
         let mut downloads = Downloads::new(&answer.document_with_cautions(), &answer);
         downloads.files.push(file);
+        // It is quickly made again, so it must not push a long run out of the archive.
+        downloads.is_measured = false;
         Ok(downloads)
     }
 

@@ -40,13 +40,14 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// Gives each interval the upper end of its case alone, unless that would hint that the case is faster.
+    /// Gives each interval the upper end of its case alone, or 1 where that would hint that the case is faster.
     ///
     /// Any one of many cases can fail a gate by chance, so the lower ends allow for their number. To pass, all must lie
     /// under the limit, so a slow case is passed no more often for having company (Berger's intersection-union test).
-    pub fn allow_for_a_gate(&mut self) {
-        for Comparison { ratio, own_high, .. } in &mut self.comparisons {
+    pub(super) fn allow_for_a_gate(&mut self) {
+        for Comparison { ratio, own_high, verdict, .. } in &mut self.comparisons {
             ratio.high = ratio.high.map(|high| own_high.map_or(high, |own| own.max(1.0).min(high)));
+            *verdict = if verdict.is_change() { *verdict } else { Verdict::of(*ratio) };
         }
     }
 

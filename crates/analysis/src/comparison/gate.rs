@@ -52,7 +52,9 @@ impl Gate {
         }
     }
 
-    pub fn rule(self, findings: &Findings) -> Ruling {
+    /// Leaves in `findings` the intervals that it went by.
+    pub fn rule(self, findings: &mut Findings) -> Ruling {
+        findings.allow_for_a_gate();
         let ratios = findings.comparisons.iter().map(|each| each.ratio);
         let beyond = ratios.clone().filter(|ratio| ratio.low > Some(1.0 + self.limit)).count();
         let under = ratios.clone().filter(|ratio| ratio.high.is_some_and(|high| high <= 1.0 + self.limit)).count();

@@ -76,9 +76,9 @@ fn many_cases_make_a_gate_no_harder_to_pass_and_no_easier_to_fail() {
     // A ratio's own interval is ±2.1%, and ±3.4% as one of 30.
     let outcome = |cycles| {
         let mut findings = stored(&side(1000.0), &side(cycles));
-        findings.allow_for_a_gate();
+        let outcome = Gate { limit: 0.03, is_strict: true }.rule(&mut findings).outcome;
         assert!(findings.comparisons.iter().all(|each| (each.ratio.high < Some(1.0)) == (cycles < 960.0)));
-        Gate { limit: 0.03, is_strict: true }.rule(&findings).outcome
+        outcome
     };
     use Outcome::{Failed, Inconclusive, Passed};
     assert_eq!(
@@ -185,7 +185,7 @@ fn different_operations_get_a_warning_and_no_verdict() {
         let findings = between(one(1000.0), changed(one(8000.0), |it| change(&mut it.case)));
         assert_eq!(findings.comparisons[0].ratio, Estimate::bare(8.0));
         assert!(findings.warnings[0].contains("operations differ"));
-        assert!(!Gate { limit: 10.0, is_strict: false }.rule(&findings).passed);
+        assert!(!Gate { limit: 10.0, is_strict: false }.rule(&mut findings.clone()).passed);
     }
     let reversed = between(one(1000.0), changed(one(1000.0), |it| it.case.operation = "decrypt".into()));
     assert_eq!((reversed.comparisons.len(), reversed.only_old.len(), reversed.only_new.len()), (0, 1, 1));
@@ -267,7 +267,7 @@ fn a_large_change_in_fixed_cost_does_not_spill_into_the_per_byte_cost() {
 fn the_gate_tests_the_low_end_and_fails_doubt_only_when_strict() {
     let passes = |cycles, width| {
         let findings = between(one(1000.0), measured("openssl", 64, cycles, width));
-        [false, true].map(|is_strict| Gate { limit: 0.03, is_strict }.rule(&findings).passed)
+        [false, true].map(|is_strict| Gate { limit: 0.03, is_strict }.rule(&mut findings.clone()).passed)
     };
     assert_eq!(passes(1020.0, 0.004), [true, true]);
     assert_eq!(passes(1040.0, 0.004), [false, false]);
@@ -325,7 +325,7 @@ fn with_errors(cycles: f64, between_runs: f64) -> Measurement {
 #[test]
 fn a_larger_slowdown_never_has_a_better_outcome() {
     use Outcome::{Failed, Inconclusive, Passed};
-    let ruling = |cycles| Gate { limit: 0.03, is_strict: true }.rule(&between(one(1000.0), one(cycles)));
+    let ruling = |cycles| Gate { limit: 0.03, is_strict: true }.rule(&mut between(one(1000.0), one(cycles)));
     let mut outcomes = Vec::from_iter((950..1100).map(|cycles| ruling(cycles.into()).outcome));
     outcomes.dedup();
     assert_eq!(outcomes, [Passed, Inconclusive, Failed]);
@@ -337,7 +337,7 @@ fn a_case_that_was_not_reached_keeps_the_gate_from_passing() {
     let (old, mut new) = (results([one(1000.0)]), results([one(1000.0)]));
     let case = measured("openssl", 16_384, 1.0, 0.0).case;
     new.skipped.push(Unmeasured { case, reason: "the budget ran out first".into() });
-    let ruling = Gate { limit: 0.03, is_strict: false }.rule(&stored(&old, &new));
+    let ruling = Gate { limit: 0.03, is_strict: false }.rule(&mut stored(&old, &new));
     assert_eq!((ruling.outcome, ruling.undecided, ruling.passed), (Outcome::Inconclusive, 1, true));
 }
 

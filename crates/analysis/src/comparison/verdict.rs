@@ -85,8 +85,8 @@ pub struct Comparison {
     pub bytes: Option<u64>,
     pub old: Case,
     pub new: Case,
-    /// The new cost over the old. The intervals of all comparisons hold together with 95% confidence, but see
-    /// [`Findings::allow_for_a_gate`](super::Findings::allow_for_a_gate).
+    /// The new cost over the old. The intervals of all comparisons hold together with 95% confidence, until a
+    /// gate has ruled on them.
     pub ratio: Estimate,
     /// The upper end of a 95% interval for this case alone. `None` for figures that were stored without their errors.
     #[serde(skip)]

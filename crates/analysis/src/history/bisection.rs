@@ -58,11 +58,11 @@ pub fn bisect<L: Laboratory>(
 ) -> Result<(History, BTreeMap<usize, Results>), L::Error> {
     let mut search = Search { laboratory, revisions, timed: BTreeMap::new(), links: HashMap::new() };
     let ends = search.time_the_ends(gate.map(|gate| gate.limit))?;
-    let whole = search.links[&ends].findings.clone();
+    let mut whole = search.links[&ends].findings.clone();
     while search.narrow(ends, &whole)? {}
     let mut history = search.conclude(ends, whole.clone());
-    history.gate = gate.map(|gate| search.rule(gate, ends, &whole, &history.steps));
-    Ok((history, search.timed))
+    history.gate = gate.map(|gate| search.rule(gate, ends, &mut whole, &history.steps));
+    Ok((History { comparisons: whole.comparisons, ..history }, search.timed))
 }
 
 impl<L: Laboratory> Search<'_, L> {
@@ -200,11 +200,11 @@ impl<L: Laboratory> Search<'_, L> {
         let series = series_of(self.timed.iter().map(|(index, results)| (*index, results)), &mut history.warnings);
         let (series, warnings) =
             (series.into_iter().map(|(series, _)| series).collect(), distinct(history.warnings.into_iter()));
-        History { series, warnings, comparisons: whole.comparisons, ..history }
+        History { series, warnings, ..history }
     }
 
     /// Only the range's own ends can pass it. A case that is gone, or came later and then slowed, leaves it undecided.
-    fn rule(&self, gate: Gate, [first, last]: [usize; 2], whole: &Findings, steps: &[Step]) -> Ruling {
+    fn rule(&self, gate: Gate, [first, last]: [usize; 2], whole: &mut Findings, steps: &[Step]) -> Ruling {
         let ruling = gate.rule(whole);
         let has_slowed =
             |case: &&Case| steps.iter().any(|step| step.case == **case && step.ratio.value > 1.0 + gate.limit);

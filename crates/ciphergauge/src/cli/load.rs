@@ -3,14 +3,14 @@
 use std::{path::PathBuf, time::Duration};
 
 use ciphergauge_catalog::{Operation, SizeList};
-use ciphergauge_measure::{Load, Plan, Selection, parse_duration, parse_rate};
+use ciphergauge_measure::{Load, Plan, RateList, Selection, parse_duration};
 use ciphergauge_results::WholeFile;
 use ciphergauge_service::Request;
 
 use super::{
     answering::{ask, deliver},
     implementations::Implementations,
-    output::Format,
+    output::{Format, remark},
     output_files::report_format,
     status::Status,
 };
@@ -33,8 +33,8 @@ pub struct Arguments {
     users: Vec<u32>,
 
     /// Requests that fall due from all users together, such as 500/s or 20k/s
-    #[arg(long = "rate", value_name = "A,B", value_delimiter = ',', value_parser = parse_rate)]
-    rates: Vec<f64>,
+    #[arg(long = "rate", value_name = "A,B")]
+    rates: Vec<RateList>,
 
     /// How they are spaced [default: even]
     #[arg(long, value_enum, requires = "rates")]
@@ -89,6 +89,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
     let (sources, implementations) = (arguments.implementations.sources()?, arguments.implementations.names);
     let selection = Selection { algorithms, implementations, operations, fresh_key, ..Selection::default() };
     let plan = Plan { selections: vec![selection.with_sizes(sizes)], sources, label, ..Plan::default() };
+    rates.iter().filter_map(|list| list.warning.as_ref()).for_each(|warning| remark("warning", warning));
+    let rates = rates.into_iter().flat_map(|list| list.per_second).collect();
     let load = Load { users, rates, poisson: arguments.arrivals == Some(Spacing::Poisson), duration };
     deliver(&ask(Request::Load(plan, load))?, &arguments.output, report_format, arguments.format)
 }

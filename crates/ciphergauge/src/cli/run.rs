@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ciphergauge_measure::{Plan, Selection, Sources};
+use ciphergauge_measure::{Plan, Selection};
 use ciphergauge_report::{run_summary, run_tables};
 use ciphergauge_service::Request;
 
@@ -56,7 +56,5 @@ pub fn run(Arguments { algorithms, output, details, format, flags }: Arguments) 
 
 /// Whoever names an algorithm, a size or a library wants its own figures, and not only the winners'.
 fn chooses_nothing(plan: &Plan) -> bool {
-    let Sources { libraries, workers, functions, .. } = &plan.sources;
-    let has_own_code = !(libraries.is_empty() && workers.is_empty() && functions.is_empty());
-    !has_own_code && plan.selections.iter().all(|selection| *selection == Selection::default())
+    !plan.runs_code() && plan.selections.iter().all(|selection| *selection == Selection::default())
 }

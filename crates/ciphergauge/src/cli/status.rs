@@ -31,8 +31,12 @@ impl Status {
             _ if error.downcast_ref().is_some_and(WriteError::is_closed_pipe) => return Self::Done,
             _ => Self::BadUsage,
         };
-        let shortage = error.chain().find_map(|cause| exhaustion(cause.downcast_ref()?));
-        output::remark("error", &shortage.unwrap_or_else(|| format!("{error:#}")));
+        // One with words of its own round it may have been a stream that would block.
+        let shortage = error.chain().next().and_then(|cause| exhaustion(cause.downcast_ref()?));
+        output::remark(
+            "error",
+            &format!("{error:#}{}", shortage.map(|remedy| format!("; {remedy}")).unwrap_or_default()),
+        );
         status
     }
 }

@@ -143,12 +143,12 @@ fn answer(tallies: &[Tally]) -> String {
             let implementations = counted(whose(|tally| tally.passed > 0).len() as u64, "implementation");
             format!("Nothing is wrong in {} of {implementations}.", counted(passed, "check"))
         }
-        _ => format!(
-            "Wrong: {} failed {} of {}.",
-            whose(|tally| tally.failed > 0).join(", "),
-            count(failed),
-            counted(passed + failed, "check")
-        ),
+        _ => {
+            let names = whose(|tally| tally.failed > 0);
+            let theirs = tallies.iter().filter(|tally| names.contains(&tally.implementation.as_str()));
+            let checks = counted(theirs.map(|tally| tally.passed + tally.failed).sum(), "check");
+            format!("Wrong: {} failed {} of {checks}.", names.join(", "), count(failed))
+        }
     };
     if skipped > 0 { format!("{verdict} Another {} could not be made.", count(skipped)) } else { verdict }
 }

@@ -139,8 +139,8 @@ fn time_and_compare(closures: &[Closure<'_>], arguments: &Arguments) -> Result<b
     let results = time(closures, &arguments.plan, &host)?;
 
     let findings = earlier.map(|earlier| compare(&earlier, &results, &Rivals::found(&earlier, &results), None));
-    let findings = findings.filter(|findings| !findings.comparisons.is_empty());
-    let ruling = arguments.gate.zip(findings.as_ref()).map(|(gate, findings)| gate.rule(findings));
+    let mut findings = findings.filter(|findings| !findings.comparisons.is_empty());
+    let ruling = arguments.gate.zip(findings.as_mut()).map(|(gate, findings)| gate.rule(findings));
     let title = if name == baselines::LAST { "last run" } else { name };
     let document = benchmarks_document(&results, findings.as_ref().map(|findings| (title, findings)), ruling);
     show(&document.to_plain_text());

@@ -116,6 +116,34 @@ impl Load {
     }
 }
 
+/// Rates parted by commas, as typed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RateList {
+    pub per_second: Vec<f64>,
+    /// Where a comma could be part of one number.
+    pub warning: Option<String>,
+}
+
+impl std::str::FromStr for RateList {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let items = Vec::from_iter(text.split(','));
+        let digits = |item: &str| item.bytes().take_while(u8::is_ascii_digit).count();
+        let could_be_one =
+            |pair: &[&str]| digits(pair[0]) == pair[0].len() && pair[0].len() <= 3 && digits(pair[1]) == 3;
+        let warning = items.windows(2).any(could_be_one).then(|| {
+            format!(
+                "'{text}' holds {} rates, since a comma parts them. Write one rate as {}, or give each its own /s.",
+                items.len(),
+                items.concat()
+            )
+        });
+        let per_second = items.into_iter().map(parse_rate).collect::<Result<_, _>>();
+        Ok(Self { per_second: per_second.map_err(|error| warning.clone().unwrap_or(error))?, warning })
+    }
+}
+
 /// Requests in a second, from text such as `5000`, `5k/s`, `1.5M/s` or `90/min`.
 pub fn parse_rate(text: &str) -> Result<f64, String> {
     let (amount, period) = text.split_once('/').unwrap_or((text, "s"));
@@ -132,4 +160,12 @@ pub fn parse_rate(text: &str) -> Result<f64, String> {
     rate.filter(|rate| *rate > 0.0 && *rate <= MAX_RATE).ok_or_else(|| {
         format!("'{text}' is not a rate of requests above zero and up to 1e12/s; write it as in 500/s, 20k/s or 90/min")
     })
+}
+
+#[test]
+fn a_list_of_rates_that_could_be_one_number_says_so() {
+    let read = |text: &str| text.parse::<RateList>();
+    assert_eq!(read("1/s,500/s"), Ok(RateList { per_second: vec![1.0, 500.0], warning: None }));
+    assert!(read("1,500/s").unwrap().warning.unwrap().contains("as 1500/s"));
+    assert!(read("20,000/s").unwrap_err().contains("as 20000/s"));
 }

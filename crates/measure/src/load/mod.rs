@@ -17,7 +17,7 @@ use ciphergauge_catalog::setting::DURATION;
 use ciphergauge_platform as platform;
 use ciphergauge_results::{Level, Results};
 use course::Course;
-pub use demand::{Load, parse_rate};
+pub use demand::{Load, RateList, parse_rate};
 use session::{Session, shuffled};
 
 use crate::{

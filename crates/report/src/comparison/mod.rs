@@ -244,8 +244,8 @@ fn legend(findings: &Findings, has_gate: bool) -> String {
         0 => return "The ratio is new over old, for one call.".into(),
         1 => String::new(),
         count if has_gate => format!(
-            " The verdicts and the lower ends of the {count} intervals hold together with 95% confidence. To pass, \
-             every case must, so each upper end is that case's own."
+            " The lower ends of the {count} intervals hold together with 95% confidence. To pass, every case must, \
+             so an upper end above 1 is that of its case alone."
         ),
         count => format!(" The {count} intervals hold together with 95% confidence."),
     };

@@ -41,7 +41,7 @@ pub(super) fn answer(findings: &Findings, titles: [&str; 2], naming: Naming) -> 
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
 
-/// A slowdown is the whole answer. Only without one are the other verdicts spelt out.
+/// A slowdown is the whole answer, unless an undecided case may be slower still.
 fn changes(findings: &Findings, titles: [&str; 2], naming: Naming) -> String {
     let all = &findings.comparisons;
     if all.is_empty() {
@@ -58,20 +58,22 @@ fn changes(findings: &Findings, titles: [&str; 2], naming: Naming) -> String {
         }
     };
     let [old, new] = if titles[0] == titles[1] { ["old", "new"] } else { titles };
+    // A large change that lacks an interval, as another tool's may, must not pass for none.
+    let worst = slower.first().map_or(1.0 + NOISE_FLOOR, |each| each.ratio.value);
+    let suspect = unsure.iter().find(|each| each.ratio.value > worst);
+    let doubt = (!unsure.is_empty() && (slower.is_empty() || suspect.is_some())).then(|| {
+        let suspect = suspect.map(|each| format!("; {} seems to take {}", name(each), change(each)));
+        format!(" {} could not be decided{}.", counted(unsure.len() as u64, "case"), suspect.unwrap_or_default())
+    });
+    let doubt = doubt.unwrap_or_default();
     if !slower.is_empty() {
-        return format!("From {old} to {new}, {}.", got(&slower, "slower"));
+        return format!("From {old} to {new}, {}.{doubt}", got(&slower, "slower"));
     }
     let is_whole = findings.only_old.is_empty() && findings.failures.is_empty() && findings.unreached == 0;
     let nothing = if is_whole { "nothing" } else { "nothing that was compared" };
     let verb = if unsure.is_empty() { "got" } else { "is shown to be" };
     let gain = if faster.is_empty() { String::new() } else { format!(", and {}", got(&faster, "faster")) };
-    // A large change that lacks an interval, as another tool's may, must not pass for none.
-    let suspect = unsure.iter().find(|each| each.ratio.value > 1.0 + NOISE_FLOOR);
-    let doubt = (!unsure.is_empty()).then(|| {
-        let suspect = suspect.map(|each| format!("; {} seems to take {}", name(each), change(each)));
-        format!(" {} could not be decided{}.", counted(unsure.len() as u64, "case"), suspect.unwrap_or_default())
-    });
-    format!("From {old} to {new}, {nothing} {verb} slower{gain}.{}", doubt.unwrap_or_default())
+    format!("From {old} to {new}, {nothing} {verb} slower{gain}.{doubt}")
 }
 
 /// Those with one verdict. A change counts by its factor, so that half the time ranks with twice the time.

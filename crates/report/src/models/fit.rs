@@ -3,7 +3,11 @@
 use ciphergauge_analysis::model::{Fit, Kind, ThreadTerm};
 use ciphergauge_catalog::{format_size, setting::SIZES};
 
-use super::{describe_model, fit_cautions, naming::standing, rough_size, series_names, span};
+use super::{
+    describe_model, fit_cautions,
+    naming::{standing, warning},
+    rough_size, series_names, span,
+};
 use crate::{
     Document, Table,
     figures::{count, number, time},
@@ -47,16 +51,17 @@ pub fn fit_document(fits: &[Fit]) -> Document {
     document
 }
 
-/// Of several series, the one that is fastest on long messages.
+/// Of several series, the one that reaches the highest speed.
 fn answer(fits: &[Fit], names: &[String]) -> Option<String> {
     let peak = |fit: &Fit| Some(fit.peak_bytes_per_second()).filter(|peak| peak.is_finite()).unwrap_or(0.0);
     let (fit, name) = fits.iter().zip(names).max_by(|a, b| peak(a.0).total_cmp(&peak(b.0)))?;
     let (smallest, largest) = fit.series.range();
     let [short, long] = [smallest, largest]
         .map(|bytes| format!("{} for {}", time(fit.model.predict(bytes).ns.value), format_size(bytes)));
+    let name = format!("{name}{}", warning(&fit.series));
     let subject = match fits.len() {
-        1 => name.clone(),
-        all => format!("Of {} series, {name} has the highest speed on long messages. It", count(all as u64)),
+        1 => name,
+        all => format!("Of {} series, {name} has the highest figure for peak speed. It", count(all as u64)),
     };
     Some(format!(
         "{subject} takes {short} and {long}; each further byte adds {} by the straight line.",

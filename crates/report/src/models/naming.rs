@@ -37,6 +37,11 @@ pub fn series_names<'a>(series: impl IntoIterator<Item = &'a Series>) -> Vec<Str
 }
 
 /// Empty for a table, whose heading may leave out the mode that decides it.
+/// Such as ` (insecure)`, to follow a name. Empty for one that is recommended.
+pub(super) fn warning(series: &Series) -> String {
+    series.case.as_ref().map(crate::survey::warning).unwrap_or_default()
+}
+
 pub(super) fn standing(series: &Series) -> Cell {
     match series.case.as_ref().and(series.algorithm()).map(|algorithm| algorithm.standing()) {
         Some(Standing::Recommended) => Standing::Recommended.name().into(),

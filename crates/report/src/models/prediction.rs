@@ -9,7 +9,9 @@ use ciphergauge_analysis::{
 use ciphergauge_catalog::{format_size, setting::MODEL};
 
 use super::{
-    CEILING, CORES, describe_model, fit_cautions, naming::standing, rough_size, series_names, span, with_span,
+    CEILING, CORES, describe_model, fit_cautions,
+    naming::{standing, warning},
+    rough_size, series_names, span, with_span,
 };
 use crate::{
     Cell, Document, Table, Tone,
@@ -134,18 +136,21 @@ pub fn prediction_cautions(
 fn answer<'a>(forecasts: &[Forecast], question: &Question, name: &dyn Fn(&Fit) -> &'a str) -> String {
     let ns = |each: &&Forecast| each.call.ns.value / each.fit.series.messages_per_call();
     let best = forecasts.iter().min_by(|a, b| ns(a).total_cmp(&ns(b))).expect("a mix has a forecast");
+    let overlaps = |other: &&Forecast| other.call.ns.low.zip(best.call.ns.high).is_none_or(|(low, high)| low <= high);
+    let among = match (forecasts.len() as u64, forecasts.iter().filter(overlaps).count().saturating_sub(1) as u64) {
+        (1, _) => String::new(),
+        (all, 0) => format!(". That is the least of {}", count(all)),
+        (all, close) => format!(". That is the lowest figure of {}, but {} may be as low", count(all), count(close)),
+    };
     format!(
-        "For {}, {} takes {}{}{}{}.",
+        "For {}, {}{} takes {}{}{}{}.",
         heading(best.mix, question),
         name(best.fit),
+        warning(&best.fit.series),
         with_span(best.call.ns, time),
         if best.call.is_extrapolated { ", by extrapolation" } else { "" },
         best.cores.map(|cores| format!(", and needs {} cores", with_span(cores, number))).unwrap_or_default(),
-        if forecasts.len() > 1 {
-            format!(". That is the lowest figure of {}", count(forecasts.len() as u64))
-        } else {
-            String::new()
-        },
+        among,
     )
 }
 

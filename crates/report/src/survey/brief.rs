@@ -7,7 +7,7 @@ use ciphergauge_results::{Case, Grade, Measurement, Results};
 
 use super::{
     algorithms, exchanges,
-    findings::{lead, purpose, ranked},
+    findings::{lead, purpose, ranked, times_as_fast},
     names::{CallSize, Survey, doubt, operation, speed, speed_in_words, standing},
     threads,
 };
@@ -33,8 +33,11 @@ const NEXT: [(&str, &str); 4] = [
 pub(crate) fn answer(results: &Results) -> Option<String> {
     let survey = Survey::new(results);
     let of_load = crate::load::findings(results).into_iter().take(MOST_SERIES_OF_LOAD);
-    let opening = exchanges::findings(&survey).into_iter().next().or_else(|| fastest(&survey));
-    let sentences = Vec::from_iter(opening.into_iter().chain(threads::finding(&survey)).chain(of_load));
+    let of_exchanges = exchanges::findings(&survey).into_iter().next();
+    let is_said = |case: &Case| of_exchanges.is_some() && exchanges::is_of_an_exchange(case);
+    let of_others = fastest(&survey, results.measurements.iter().filter(|each| !is_said(&each.case)));
+    let sentences = [of_others, of_exchanges, threads::finding(&survey)].into_iter().flatten().chain(of_load);
+    let sentences = Vec::from_iter(sentences);
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
@@ -96,9 +99,10 @@ impl<'a> Contest<'a> {
         let is_recommended = |each: &&Measurement| standing(&each.case) == Some(Standing::Recommended);
         let call_size = CallSize::covering(&all).first().copied().unwrap_or(CallSize::of(&all[0].case));
         all.retain(|each| CallSize::of(&each.case) == call_size);
-        if all.iter().copied().filter(|each| is_recommended(each)).count() > 1 {
-            all.retain(is_recommended);
-        }
+        let of_all = ranked(&all, call_size, |case| &case.algorithm);
+        let narrows = (2..of_all.len()).contains(&of_all.iter().copied().filter(is_recommended).count());
+        all.retain(|each| !narrows || is_recommended(each));
+        let job = job.map(|job| if narrows { job + " with a recommended algorithm" } else { job });
         let by_algorithm = ranked(&all, call_size, |case| &case.algorithm);
         let ranking = match by_algorithm.len() {
             0 => return None,
@@ -139,8 +143,8 @@ impl<'a> Contest<'a> {
         let job = self.job.clone().unwrap_or_else(|| operation(&first.case));
         match lead.low {
             Some(1.0..) => format!(
-                "For {job}{size}, {winner} is the fastest, at {cost}: {} times as fast as the next, {rival}.",
-                number(lead.value)
+                "For {job}{size}, {winner} is the fastest, at {cost}: {} as the next, {rival}.",
+                times_as_fast(first, second)
             ),
             Some(_) => format!("For {job}{size}, {winner} ({cost}) and {rival} lead, and cannot be told apart."),
             None => format!("For {job}{size}, {winner} has the best figure, {cost}, with no interval to judge by."),
@@ -178,13 +182,13 @@ fn rate(measurement: &Measurement) -> String {
     format!(", which is {}", speed_in_words(measurement))
 }
 
-fn fastest(survey: &Survey) -> Option<String> {
+fn fastest<'a>(survey: &Survey, measurements: impl Iterator<Item = &'a Measurement>) -> Option<String> {
     let key = |each: &&Measurement| {
         let (case, job) = (&each.case, job(&each.case));
         let own = job.is_none().then(|| (case.algorithm.clone(), operation(case)));
         (job, own, case.machine.clone())
     };
-    let groups = grouped(survey.results.measurements.iter(), key);
+    let groups = grouped(measurements, key);
     let mut contests = Vec::from_iter(groups.into_iter().filter_map(|((job, ..), all)| Contest::of(job, all)));
     if contests.iter().any(|contest| contest.winner().case.algorithm != Algorithm::NULL.to_string()) {
         contests.retain(|contest| contest.winner().case.algorithm != Algorithm::NULL.to_string());
@@ -209,7 +213,7 @@ fn fastest(survey: &Survey) -> Option<String> {
             )
         }
     };
-    Some(sentence + doubt(&Vec::from_iter(contests.iter().map(Contest::winner))))
+    Some(sentence + doubt(&Vec::from_iter(contests.iter().flat_map(|contest| contest.ranking.iter().take(2).copied()))))
 }
 
 fn winners(survey: &Survey) -> Table {

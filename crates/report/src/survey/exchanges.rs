@@ -23,6 +23,10 @@ fn calls(algorithm: &str) -> Option<&'static [Operation]> {
     }
 }
 
+pub(super) fn is_of_an_exchange(case: &Case) -> bool {
+    calls(&case.algorithm).is_some()
+}
+
 struct Exchange<'a> {
     parts: Vec<&'a Measurement>,
     ns: Estimate,

@@ -193,7 +193,7 @@ pub(super) fn lead(first: &Measurement, second: &Measurement) -> Estimate {
 }
 
 /// With the ratio of their times too, if that is another, since the speeds beside it come from those.
-fn times_as_fast(first: &Measurement, second: &Measurement) -> String {
+pub(super) fn times_as_fast(first: &Measurement, second: &Measurement) -> String {
     let (lead, in_time) = (lead(first, second).value, second.ns.value / first.ns.value);
     let differs = (lead / in_time - 1.0).abs() > ROUNDING && number(lead) != number(in_time);
     let other = if differs { format!("{IN_CYCLES}{} in time)", number(in_time)) } else { String::new() };

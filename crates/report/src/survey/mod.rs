@@ -19,6 +19,7 @@ pub(crate) use brief::answer;
 pub use brief::run_summary;
 use ciphergauge_results::Results;
 use names::Survey;
+pub(crate) use names::warning;
 
 use crate::{Block, Document, FileFormat, leaks, load, partial, results_csv};
 

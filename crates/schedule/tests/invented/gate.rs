@@ -14,8 +14,8 @@ fn judged(machine: &mut Invented) -> (Outcome, usize) {
         measurements: machine.measure_with(16.0, None).into_iter().flatten().collect(),
         ..Results::default()
     };
-    let findings = compare(&results, &results, &Rivals::named(&results, "0", &results, "1"), None);
-    (Gate { limit: LIMIT, is_strict: true }.rule(&findings).outcome, results.measurements[1].processes.len())
+    let mut findings = compare(&results, &results, &Rivals::named(&results, "0", &results, "1"), None);
+    (Gate { limit: LIMIT, is_strict: true }.rule(&mut findings).outcome, results.measurements[1].processes.len())
 }
 
 #[test]

@@ -95,7 +95,8 @@ impl Session {
     /// From the results.
     #[track_caller]
     pub fn save(&mut self, name: &str) -> &mut Self {
-        self.press("s").expect("Enter accept").press(name).press(ENTER).expect("Saved /")
+        // The news of an earlier file may still be on the screen.
+        self.press("s").expect("Enter accept").press(name).press(ENTER).expect(&format!("/{name}")).expect("Saved /")
     }
 }
 
