@@ -79,6 +79,11 @@ fn the_opening_does_not_pass_over_what_is_missing_or_in_doubt() {
         unsure.contains("nothing is shown to be slower") && unsure.contains("seems to take 10.0% longer"),
         "{unsure}"
     );
+    let mut new = results("openssl", 188.0, 0.002);
+    let long = new.measurements[1].cycles.as_mut().unwrap();
+    *long = Estimate::with_relative_width(1.5 * long.value, Some(0.9));
+    let both = opening(&against_old(&new), "old.json new.json");
+    assert!(both.contains("16 B got slower") && both.contains("16 KiB seems to take 50.1% longer"), "{both}");
 }
 
 #[test]
