@@ -4,8 +4,8 @@
 
 use ciphergauge_results::{Case, Grade, Results};
 
-/// Of the time that all the experiments took.
-pub(crate) const SHARE_FOR_REPEATS: f64 = 1.0 / 6.0;
+/// Of the time that all the experiments took. More would take the five papers past eight minutes.
+pub(crate) const SHARE_FOR_REPEATS: f64 = 1.0 / 16.0;
 const LEAST_NOISY_SHARE: f64 = 0.1;
 const MOST_REPEATS: u32 = 2;
 const REPEATED: &str =
