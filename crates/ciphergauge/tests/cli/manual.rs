@@ -18,7 +18,10 @@ const SHORTENED: &[(&str, &str)] = &[
     ("argon2id:m=64M", "argon2id:m=1M"),
     ("ciphergauge advise tls", "ciphergauge advise tls --impl ring"),
     ("tls --impl ring tls.json", "tls tls.json"),
-    ("--impl ring --rate 20000/s --rate 10Gbit/s --resumed 30% --headroom", "--impl rustls --rate 20000/s --rate 10Gbit/s --resumed 30% --headroom"),
+    (
+        "--impl ring --rate 20000/s --rate 10Gbit/s --resumed 30% --headroom",
+        "--impl rustls --rate 20000/s --rate 10Gbit/s --resumed 30% --headroom",
+    ),
     ("--sizes 1K,16K,256K", "--sizes 1K,2K,4K"),
     // Whether it fails the gate, with status 1, depends on the timing.
     ("base,head --fail-if-slower 3%", "base,head --runs 1 --fail-if-slower 3% || test $? = 1"),

@@ -153,12 +153,15 @@ impl<'a> Contest<'a> {
 
     fn among_others(&self, survey: &Survey, names_size: bool) -> String {
         let (first, size) = (self.winner(), if names_size { self.call_size.to_string() } else { String::new() });
-        let job = self.job.clone().unwrap_or_else(|| operation(&first.case));
+        let (job, winner) = match &self.job {
+            Some(job) => (job.clone(), name(survey, first)),
+            None => (format!("{} ({})", first.case.algorithm, operation(&first.case)), survey.owner(&first.case)),
+        };
         let tie = match self.closest {
             Some(second) if lead(first, second).low <= Some(1.0) => ", with no clear lead",
             _ => "",
         };
-        format!("for {job}{size}, {} ({}{tie})", name(survey, first), cost_in_words(first))
+        format!("for {job}{size}, {winner} ({}{tie})", cost_in_words(first))
     }
 }
 
