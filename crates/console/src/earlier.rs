@@ -1,4 +1,4 @@
-//! The list of earlier results, from this session and those before it.
+//! The list of earlier results, which outlast the console.
 
 use std::path::{Path, PathBuf};
 

@@ -59,7 +59,7 @@ pub struct Console {
     /// Each form keeps its settings from one visit to the next.
     choices: BTreeMap<Purpose, Choices>,
     advice: AdviceChoices,
-    /// Of this session, oldest first.
+    /// Those made since the console opened, oldest first.
     outcomes: Vec<Outcome>,
 }
 
