@@ -109,7 +109,8 @@ impl Outcome {
     pub fn times(&self) -> Document {
         let mut document = run_document(&self.answer.results);
         // That it is partial stands above it already.
-        document.blocks.retain(|block| !matches!(block, Block::Cautions(lines) if lines[0].starts_with("Partial")));
+        let above = Vec::from_iter(partial(&self.answer.results));
+        document.blocks.retain(|block| !matches!(block, Block::Cautions(lines) if *lines == above));
         document.cautions(self.warnings());
         document
     }

@@ -189,7 +189,7 @@ impl View {
 }
 
 fn summary(Measurement { ns, grade, samples, .. }: &Measurement) -> Line<'static> {
-    let width = width(*ns).map(|width| format!(" {width}")).unwrap_or_default();
+    let width = width(*ns).map(|width| format!(" ({width})")).unwrap_or_default();
     let figure = format!("{}{width} from {}, graded ", time(ns.value), counted(samples.unwrap_or(0), "run"));
     Line::from(vec![figure.into(), if *grade == Grade::Quiet { grade.name().green() } else { grade.name().red() }])
 }

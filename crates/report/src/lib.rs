@@ -39,7 +39,7 @@ pub use models::{
     advice_cautions, advice_caveats, advice_chart, advice_document, advice_reasons, call_cautions, call_document,
     fit_cautions, fit_document, prediction_cautions, prediction_document, series_names, sizing_answer, spelling,
 };
-pub use reasons::{by_reason, partial, reason_line, why_partial};
+pub use reasons::{by_reason, partial, partial_runs, reason_line};
 pub use run_table::{run_document, run_tables};
 pub use spreadsheet::{csv, results_csv};
 pub use survey::{Section, report_text, results_or_report, run_summary, survey_document};

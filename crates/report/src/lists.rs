@@ -13,10 +13,14 @@ pub(crate) fn at_most(most: usize, mut lines: Vec<String>, rest: &str) -> Vec<St
 
 /// Such as `a, b and c`, or `a, b, c, d, e, f and 9 more`.
 pub(crate) fn in_words(names: impl IntoIterator<Item = impl Into<String>>) -> String {
-    const MOST_NAMED: usize = 6;
+    first_few(6, names)
+}
+
+/// As [`in_words`], with at most `most` names and a count. One more name is no longer than its count, so it is kept.
+pub(crate) fn first_few(most: usize, names: impl IntoIterator<Item = impl Into<String>>) -> String {
     let mut names: Vec<String> = names.into_iter().map(Into::into).collect();
-    if names.len() > MOST_NAMED + 1 {
-        let more = names.split_off(MOST_NAMED).len();
+    if names.len() > most + 1 {
+        let more = names.split_off(most).len();
         names.push(format!("{} more", count(more as u64)));
     }
     match names.split_last() {
@@ -25,7 +29,7 @@ pub(crate) fn in_words(names: impl IntoIterator<Item = impl Into<String>>) -> St
     }
 }
 
-/// The first few of `names`, and how many more there are.
+/// As [`first_few`], for names that have commas of their own.
 pub(crate) fn some_of<T: AsRef<str>>(names: &[T]) -> String {
     const MOST_NAMED: usize = 4;
     let named = names.iter().take(MOST_NAMED).map(AsRef::as_ref).collect::<Vec<_>>().join("; ");

@@ -6,7 +6,7 @@ use ciphergauge_catalog::{
     format_size,
     setting::{BUDGET, DETAILS},
 };
-use ciphergauge_results::{Results, Unmeasured};
+use ciphergauge_results::{Results, Run, Unmeasured};
 
 use crate::{
     distinct,
@@ -30,30 +30,43 @@ pub fn by_reason<'a>(entries: impl Iterator<Item = &'a Unmeasured>) -> Vec<Strin
         .collect()
 }
 
-/// Continues "the run". `None` for one that is whole.
-pub fn why_partial(was_interrupted: bool, unreached: &[&Unmeasured]) -> Option<String> {
-    Some(match unreached.first() {
-        _ if was_interrupted => "was interrupted".into(),
+/// Says so if the results hold less than was planned.
+pub fn partial(results: &Results) -> Option<String> {
+    // The cases of a load have levels, and no measurements to count.
+    let measured = results.levels.is_empty().then_some(results.measurements.len());
+    partial_runs(&results.runs, &results.skipped, measured)
+}
+
+/// As [`partial`], for some runs of a file and what they skipped. `measured` counts their cases that have a figure.
+pub fn partial_runs<'a>(
+    runs: impl IntoIterator<Item = &'a Run>,
+    skipped: impl IntoIterator<Item = &'a Unmeasured>,
+    measured: Option<usize>,
+) -> Option<String> {
+    let unreached = Vec::from_iter(skipped.into_iter().filter(|each| each.was_not_reached()));
+    let cause = match unreached.first() {
+        _ if runs.into_iter().any(|run| run.interrupted) => "was interrupted".into(),
         Some(each) if each.reason.starts_with(Unmeasured::EXHAUSTED) => "ran out of processes, files or memory".into(),
         Some(_) => format!("ran out of its {BUDGET}"),
         None => return None,
+    };
+    let left = unreached.len() as u64;
+    Some(match measured {
+        Some(measured) if left > 0 => ended_before(
+            &format!("the run {cause}"),
+            &format!("{} of {}", count(left), counted(left + measured as u64, "case")),
+        ),
+        _ => format!("Partial: the run {cause}; this is what it had measured."),
     })
 }
 
-/// Says so if the results hold less than was planned.
-pub fn partial(results: &Results) -> Option<String> {
-    let unreached = Vec::from_iter(results.skipped.iter().filter(|each| each.was_not_reached()));
-    let cause = why_partial(results.runs.iter().any(|run| run.interrupted), &unreached)?;
-    // The cases of a load have levels, and no measurements to count.
-    Some(if unreached.is_empty() || !results.levels.is_empty() {
-        format!("Partial: the run {cause}; this is what it had measured.")
-    } else {
-        let planned = counted((unreached.len() + results.measurements.len()) as u64, "case");
-        format!(
-            "Partial: the run {cause} before {} of {planned}. All that follows is of the others only.",
-            count(unreached.len() as u64)
-        )
-    })
+/// `unreached` counts the cases that either side's run did not get to.
+pub(crate) fn partial_comparison(unreached: usize) -> Option<String> {
+    (unreached > 0).then(|| ended_before("a run ended", &counted(unreached as u64, "case")))
+}
+
+fn ended_before(ending: &str, cases: &str) -> String {
+    format!("Partial: {ending} before {cases}. All that follows is of the others only.")
 }
 
 /// As [`by_reason`], but where an implementation has other figures for the algorithm, the very case is named.

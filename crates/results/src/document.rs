@@ -43,7 +43,7 @@ pub struct Unmeasured {
 
 impl Unmeasured {
     /// Opens the reason where processes, open files or memory ran out.
-    pub const EXHAUSTED: &str = "the system has no more";
+    pub const EXHAUSTED: &str = ciphergauge_platform::EXHAUSTED;
 
     /// Whether it would have had a figure if the run had gone on. The reasons' openings are part of the format.
     pub fn was_not_reached(&self) -> bool {

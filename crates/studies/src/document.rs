@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use ciphergauge_report::{
     Align, Axis, Block, Cell, Datum, Document, Plot, Style, Table, by_reason, describe_run, figures::counted,
+    partial_runs,
 };
 use ciphergauge_results::{Estimate, Results, Run, Unmeasured};
 use serde::Serialize;
@@ -81,7 +82,9 @@ pub fn assess<'a>(studies: &'a [Study], results: &'a Results) -> Option<Assessme
     }
     let warnings: BTreeSet<&String> = runs.iter().flat_map(|run| &run.warnings).collect();
     let quick = all.iter().filter(|(_, evidence, _)| evidence.scale == Scale::Quick).map(|(study, ..)| *study);
-    let partial = opening::partial(&runs, all.iter().flat_map(|(_, evidence, _)| evidence.skipped()));
+    let skipped = all.iter().flat_map(|(_, evidence, _)| evidence.skipped());
+    let measured = all.iter().map(|(_, evidence, _)| evidence.cases_with_a_figure()).sum();
+    let partial = partial_runs(runs.iter().copied(), skipped, Some(measured));
     let failures = all
         .iter()
         .flat_map(|(_, evidence, _)| sorted_reasons(evidence.failures()))

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ciphergauge_analysis::distinct;
 use ciphergauge_analysis::{line::Line, statistics::mean};
 use ciphergauge_results::{Case, Estimate, Grade, Level, Measurement, Results, Run, Unmeasured};
 
@@ -152,6 +153,13 @@ impl<'a> Evidence<'a> {
     /// Those that measured the algorithm which `words` pick out, in the order of the plan.
     pub fn implementations(&self, words: &str) -> Vec<&'a str> {
         self.place(words).map_or_else(|_| Vec::new(), |place| place.implementations())
+    }
+
+    pub fn cases_with_a_figure(&self) -> usize {
+        let cases = |run: &ExperimentRun<'_>| {
+            run.measurements.len() + distinct(run.levels.iter().map(|level| &level.case)).len()
+        };
+        self.runs.iter().map(cases).sum()
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &'a Unmeasured> {

@@ -1,8 +1,7 @@
-//! What a study's document begins with: how whole the run was, and the answer.
+//! What a study's document begins with: what a quick run gave up, and the answer.
 
 use ciphergauge_catalog::setting::QUICK;
-use ciphergauge_report::{Axis, Bars, Tone, figures::counted, why_partial};
-use ciphergauge_results::{Run, Unmeasured};
+use ciphergauge_report::{Axis, Bars, Tone, figures::counted};
 
 use crate::{
     claims::Verdict,
@@ -22,15 +21,6 @@ pub fn outcome(holds: Option<bool>) -> (&'static str, Tone) {
 
 pub fn count_of(verdicts: &[Verdict], holds: Option<bool>) -> usize {
     verdicts.iter().filter(|verdict| verdict.holds == holds).count()
-}
-
-pub fn partial<'a>(runs: &[&Run], skipped: impl Iterator<Item = &'a Unmeasured>) -> Option<String> {
-    let unreached = Vec::from_iter(skipped.filter(|each| each.was_not_reached()));
-    let cause = why_partial(runs.iter().any(|run| run.interrupted), &unreached)?;
-    Some(match unreached.len() as u64 {
-        0 => format!("Partial: the run {cause}; this is what it had measured."),
-        cases => format!("Partial: the run {cause} before {}.", counted(cases, "case")),
-    })
 }
 
 /// Names only what the quick runs of these studies did give up.

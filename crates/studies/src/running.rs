@@ -74,9 +74,9 @@ pub fn run(
     for index in 0..experiments.len() {
         let mut plan = plan_of(index);
         if quick && asked.budget.is_none() {
-            let share = QUICK_BUDGET.saturating_sub(began.elapsed()) / (experiments.len() - index) as u32;
-            plan.budget = Some(share.min(QUICK_EXPERIMENT_BUDGET));
-            if index > 0 && began.elapsed() > QUICK_LAST_START {
+            plan.budget =
+                quick_budget(if index == 0 { Duration::ZERO } else { began.elapsed() }, experiments.len() - index);
+            if plan.budget.is_none() {
                 let last: &mut Results = parts.last_mut().expect("this is not the first");
                 let left = counted((experiments.len() - index) as u64, "experiment");
                 last.runs[0].warnings.push(format!("Partial: the quick run had no time left for {left}."));
@@ -103,6 +103,12 @@ pub fn run(
         repeats.keep_the_quieter(index, again);
     }
     Ok(merge(repeats.parts))
+}
+
+/// For the next of the `left` experiments of a quick run. `None` if it is too late to start one.
+fn quick_budget(elapsed: Duration, left: usize) -> Option<Duration> {
+    let share = QUICK_BUDGET.saturating_sub(elapsed) / left as u32;
+    (elapsed <= QUICK_LAST_START).then_some(share.min(QUICK_EXPERIMENT_BUDGET))
 }
 
 /// `asked` is as for [`run`].
@@ -250,4 +256,11 @@ fn cast(selection: &Selection, sources: &Sources, host: &Host) -> Result<Vec<(St
         }
     }
     Ok(algorithms.iter().filter_map(|algorithm| castings.remove_entry(&algorithm.to_string())).collect())
+}
+
+#[test]
+fn a_quick_run_shares_the_time_that_is_left_and_starts_nothing_late() {
+    let seconds = |elapsed, left| quick_budget(Duration::from_secs(elapsed), left).map(|it| it.as_secs_f64());
+    assert_eq!([seconds(0, 2), seconds(0, 10), seconds(16, 8)], [Some(3.0), Some(2.0), Some(0.5)]);
+    assert_eq!([seconds(24, 1), seconds(25, 1)], [Some(0.0), None]);
 }

@@ -181,7 +181,9 @@ fn a_study_that_ran_out_of_time_says_so_first() {
         let case = results.measurements.remove(0).case;
         results.skipped.push(Unmeasured { case, reason: "the budget ran out".into() });
     });
-    assert!(assessment.document.to_markdown().starts_with("# Hashes\n\n- Partial: the run ran out of its"));
+    let text = assessment.document.to_markdown();
+    assert!(text.starts_with("# Hashes\n\n- Partial: the run ran out of its"), "{text}");
+    assert!(text.lines().nth(2).unwrap().contains("before 1 of 18 cases"), "{text}");
 }
 
 #[test]

@@ -71,3 +71,17 @@ fn a_links_rate_gives_each_choice_its_cores() {
     assert!(best("")["cores"].is_null());
     assert!(scratch.run("advise vpn vpn.json --rate 10Gbit/s").stdout.contains("At 10.0 Gbit/s"));
 }
+
+#[test]
+fn an_interval_in_cycles_is_not_passed_off_as_that_of_the_time_beside_it() {
+    let scratch = with_hashes(&[("sha512", 1.5), ("sha256", 1.0)]);
+    let advice = || scratch.run("advise hash r.json").expect_status(0).stdout;
+    assert!(advice().contains("±2.") && !advice().contains("in cycles"), "{}", advice());
+    let mut results: Value = serde_json::from_slice(&scratch.read("r.json")).unwrap();
+    for measurement in results["measurements"].as_array_mut().unwrap() {
+        let cycles = 3.0 * measurement["ns"]["value"].as_f64().unwrap();
+        measurement["cycles"] = json!({"value": cycles, "low": 0.995 * cycles, "high": 1.005 * cycles});
+    }
+    scratch.write("r.json", results.to_string());
+    assert!(advice().contains("±0.") && advice().contains("95% is the interval in cycles"), "{}", advice());
+}

@@ -1,6 +1,6 @@
 //! Every command opens with its answer.
 
-use crate::{run::BRIEFLY, support::Scratch};
+use crate::{faults::with_worker, run::BRIEFLY, support::Scratch};
 
 #[test]
 fn a_bare_run_fits_on_a_screen_and_its_details_are_the_tables() {
@@ -45,4 +45,19 @@ fn a_lack_of_open_files_is_named_and_no_library_is_called_missing() {
             "{said}"
         );
     }
+}
+
+#[test]
+fn verify_counts_a_failure_among_the_checks_of_the_wrong_implementation_alone() {
+    let scratch = with_worker();
+    let line = "verify --algorithm additive-word --worker 'mine=./worker wrong' --impl mine,builtin/portable --quick";
+    let checks = scratch.run(&format!("{line} --format json")).json()["checks"].take();
+    let of = |name: &str, field: &str| -> u64 {
+        let own = checks.as_array().unwrap().iter().filter(|check| check["implementation"] == name);
+        own.map(|check| check[field].as_u64().unwrap()).sum()
+    };
+    let (failed, passed) = (of("mine", "failed"), of("mine", "passed"));
+    assert!(failed > 0 && of("builtin/portable", "passed") > 0, "{checks}");
+    let text = scratch.run(line).stdout.replace(',', "");
+    assert!(text.starts_with(&format!("Wrong: mine failed {failed} of {} check", failed + passed)), "{text}");
 }

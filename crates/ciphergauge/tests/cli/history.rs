@@ -243,3 +243,10 @@ fn the_workflow_compares_a_merge_with_its_base_in_a_shallow_clone() {
     let summary = String::from_utf8(repository.0.read("summary")).unwrap();
     assert!(summary.contains("Failed: ") && summary.contains("| merge"), "{summary}");
 }
+
+#[test]
+fn sizes_that_could_be_one_number_get_a_warning_before_any_build() {
+    let repository = Repository::of("mix.c", &[source(1, ""), source(2, "")]);
+    let ran = repository.history("--revisions c0.. --build false --function mix/c=libmix.so:mix --sizes 16,384");
+    assert!(ran.stderr.starts_with("warning: '16,384' was read as 2 sizes"), "{}", ran.stderr);
+}

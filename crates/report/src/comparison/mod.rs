@@ -20,7 +20,7 @@ use crate::{
     distinct,
     figures::{IN_WORDS, VERY_ROUGH, counted, number, time},
     grouped, left,
-    reasons::by_reason,
+    reasons::{by_reason, partial_comparison},
     right,
 };
 
@@ -47,7 +47,7 @@ pub fn comparison_document(
     if view == ComparisonView::Page {
         document.title(headline(findings));
     }
-    document.cautions(opening::partial(findings));
+    document.cautions(partial_comparison(findings.unreached));
     document.lead(opening::answer(findings, titles, naming));
     if let Some(ruling) = ruling {
         document.paragraph(describe_ruling(ruling));

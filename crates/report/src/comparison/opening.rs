@@ -7,17 +7,11 @@ use ciphergauge_results::Case;
 use super::naming::{Naming, operations};
 use crate::{
     distinct,
-    figures::{count, counted, number},
-    lists::in_words,
+    figures::{counted, number},
+    lists::first_few,
 };
 
 const MOST_NAMED: usize = 3;
-
-pub(super) fn partial(findings: &Findings) -> Option<String> {
-    let unreached = counted(findings.unreached as u64, "case");
-    (findings.unreached > 0)
-        .then(|| format!("Partial: a run ended before {unreached}. All that follows is of the others only."))
-}
 
 /// What changed, and then what could not be compared. `titles` name the old and the new side.
 pub(super) fn answer(findings: &Findings, titles: [&str; 2], naming: Naming) -> String {
@@ -33,9 +27,13 @@ pub(super) fn answer(findings: &Findings, titles: [&str; 2], naming: Naming) -> 
     let verb = if missing.len() == 1 { "is" } else { "are" };
     let sentences = [
         Some(changes(findings, titles, naming)),
-        (!failed.is_empty()).then(|| format!("{} failed: {}.", cases(&failed), first_few(&failed))),
+        (!failed.is_empty()).then(|| format!("{} failed: {}.", cases(&failed), first_few(MOST_NAMED, &failed))),
         (!missing.is_empty()).then(|| {
-            format!("{} of the old side {verb} missing from the new: {}.", cases(&missing), first_few(&missing))
+            format!(
+                "{} of the old side {verb} missing from the new: {}.",
+                cases(&missing),
+                first_few(MOST_NAMED, &missing)
+            )
         }),
     ];
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
@@ -54,7 +52,7 @@ fn changes(findings: &Findings, titles: [&str; 2], naming: Naming) -> String {
         [only] => format!("{} got {word}: it takes {}", name(only), change(only)),
         _ => {
             let named = Vec::from_iter(cases.iter().map(|each| format!("{} takes {}", name(each), change(each))));
-            format!("{} got {word}: {}", counted(cases.len() as u64, "case"), first_few(&named))
+            format!("{} got {word}: {}", counted(cases.len() as u64, "case"), first_few(MOST_NAMED, &named))
         }
     };
     let [old, new] = if titles[0] == titles[1] { ["old", "new"] } else { titles };
@@ -96,9 +94,4 @@ fn change(comparison: &Comparison) -> String {
 fn name(old: &Case, new: &Case, naming: Naming) -> String {
     let size = new.bytes.map(|bytes| format!(" at {}", format_size(bytes))).unwrap_or_default();
     format!("{} ({}){size}", new.algorithm, naming.label([operations(old, new)], old, new))
-}
-
-fn first_few(names: &[String]) -> String {
-    let more = (names.len() > MOST_NAMED).then(|| format!("{} more", count((names.len() - MOST_NAMED) as u64)));
-    in_words(names.iter().take(MOST_NAMED).cloned().chain(more))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ciphergauge_analysis::advice::{Advice, Doubt, LeftOut, Ranking};
+use ciphergauge_analysis::advice::{Advice, Choice, Doubt, LeftOut, Ranking};
 use ciphergauge_results::Grade;
 
 use super::{doubts::doubts_of, handshakes, machines, messages, password, signing, sizing, stacks, verdict};
@@ -11,6 +11,9 @@ use crate::{Axis, Bars, Chart, Datum, Document, grouped, lists::some_of};
 const NO_RECORDS: &str =
     "The results hold no cipher that can be recommended for the records, so only handshakes are given.";
 const NO_HANDSHAKES: &str = "The results hold no public-key figures, so there are no cores for the rate of handshakes.";
+
+const IN_CYCLES: &str = "95% is the interval in cycles, by which choices are compared. Times and cores also move with the \
+    clock, so theirs are wider.";
 
 pub fn advice_document(advice: &Advice, rate: Option<f64>) -> Document {
     let mut document = Document::default();
@@ -46,6 +49,7 @@ pub fn advice_document(advice: &Advice, rate: Option<f64>) -> Document {
             }
         }
     }
+    document.list(has_cycles(&advice.ranking).then(|| IN_CYCLES.into()));
     machines::describe(&mut document, advice, rate);
     list_left_out(&mut document, &advice.left_out);
     for (machine, commands) in grouped(advice.commands.iter(), |&command| &command.machine) {
@@ -74,6 +78,19 @@ pub fn advice_chart(advice: &Advice) -> Option<Chart> {
         bars.bar(&choice.to_string(), "", Datum::doubted(choice.call.ns, doubt));
     }
     Some(bars.into())
+}
+
+/// Whether a table gives an interval in cycles beside a time.
+fn has_cycles(ranking: &Ranking) -> bool {
+    let any = |choices: &[Choice]| choices.iter().any(|it| !it.is_imported() && it.compared.cycles.is_some());
+    match ranking {
+        Ranking::Signing(ranking) => any(&ranking.choices),
+        Ranking::Messages(records, handshakes) => {
+            let mut measured = handshakes.iter().flat_map(|each| &each.measured);
+            records.as_ref().is_some_and(|it| any(&it.choices)) || measured.any(|it| it.full.call.cycles.is_some())
+        }
+        Ranking::Password(_) => false,
+    }
 }
 
 /// Such as ` on laptop`; empty if there is only one.

@@ -32,7 +32,7 @@ fn verdict(choices: &[Choice], explain: Explain<'_>) -> String {
         ),
         ([_], Some(lead)) => format!("Choose {}: it is {lead}.", name(best)),
         _ if tied.iter().any(|choice| best.lead_over(choice).is_undecided()) => {
-            let remedy = format!(" `advise` on that machine, with a longer {BUDGET}, measures the job itself.");
+            let remedy = format!(" To decide it, let `advise` measure the job with a longer {BUDGET}.");
             let remedy = if best.is_imported() { "" } else { &remedy };
             format!(
                 "Undecided: {} leads, but the figures are too uncertain to rule out {}.{remedy}",

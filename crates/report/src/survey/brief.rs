@@ -15,7 +15,7 @@ use crate::{
     Cell, Document, Table, Tone, distinct,
     figures::{count, counted, number, time, width},
     grouped, left,
-    lists::in_words,
+    lists::first_few,
     partial, right,
     run_table::tone_of,
 };
@@ -250,11 +250,8 @@ fn winners(survey: &Survey) -> Table {
 /// A short line for each kind.
 fn alarms(results: &Results) -> Vec<String> {
     let whose = |cases: &mut dyn Iterator<Item = &Case>| {
-        const MOST_NAMED: usize = 3;
-        let mut names = Vec::from_iter(BTreeSet::from_iter(cases.map(|case| case.implementation.clone())));
-        let more = names.split_off(names.len().min(MOST_NAMED)).len();
-        names.extend((more > 0).then(|| format!("{more} more")));
-        (!names.is_empty()).then(|| in_words(names))
+        let names = BTreeSet::from_iter(cases.map(|case| case.implementation.clone()));
+        (!names.is_empty()).then(|| first_few(3, names))
     };
     let with = |test: fn(&Measurement) -> bool| results.measurements.iter().filter(move |each| test(each));
     let noisy = with(|each| each.grade == Grade::Noisy && !each.behaviour.is_erratic).count() as u64;
