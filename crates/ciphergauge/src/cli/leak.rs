@@ -7,10 +7,9 @@ use ciphergauge_measure::{Plan, Selection, parse_duration};
 use ciphergauge_service::{Answer, Conclusion};
 
 use super::{
-    answering::deliver,
     implementations::{Implementations, host},
-    output::{Format, warn_about},
-    output_files::{check_writable, report_format},
+    output::warn_about,
+    output_flags::OutputFlags,
     progress::Meter,
     status::Status,
 };
@@ -48,33 +47,23 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
 
-    /// Also write the results file (.json) or a report (.html, .md, .tex, .csv, .svg); may be repeated
-    #[arg(short, long, value_name = "FILE")]
-    output: Vec<PathBuf>,
-
-    /// How to print the answer
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-
-    /// Name this machine in the results
-    #[arg(long, value_name = "NAME")]
-    label: Option<String>,
+    #[command(flatten)]
+    output: OutputFlags,
 
     #[command(flatten)]
     implementations: Implementations,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    let Arguments { algorithms, operations, sizes, input, budget, strict, output, format, label, implementations } =
-        arguments;
-    output.iter().try_for_each(|path| report_format(path).and_then(|_| check_writable(path, &input)))?;
+    let Arguments { algorithms, operations, sizes, input, budget, strict, output, implementations } = arguments;
+    output.check(input.as_ref())?;
     let (sources, implementations) = (implementations.sources()?, implementations.names);
     let selection = Selection { algorithms, implementations, operations, ..Selection::default() }.with_sizes(sizes);
-    let plan = Plan { selections: vec![selection], sources, input, budget, label, ..Plan::default() };
+    let plan =
+        Plan { selections: vec![selection], sources, input, budget, label: output.label.clone(), ..Plan::default() };
     let mut meter = Meter::new();
     let results = ciphergauge_leak::test(&plan, &host()?, &mut |progress| meter.show_run(progress))?;
     drop(meter);
     warn_about(&results);
-    let answer = Answer { results, is_measured: true, conclusion: Conclusion::Leaks { strict } };
-    deliver(&answer, &output, report_format, format)
+    output.deliver(&Answer { results, is_measured: true, conclusion: Conclusion::Leaks { strict } })
 }

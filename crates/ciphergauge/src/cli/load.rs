@@ -1,18 +1,13 @@
 //! `load`: throughput and latency under concurrent users.
 
-use std::{path::PathBuf, time::Duration};
+use std::time::Duration;
 
 use ciphergauge_catalog::{Operation, SizeList};
 use ciphergauge_measure::{Load, Plan, RateList, Selection, parse_duration};
-use ciphergauge_results::WholeFile;
 use ciphergauge_service::Request;
 
 use super::{
-    answering::{ask, deliver},
-    implementations::Implementations,
-    output::{Format, remark},
-    output_files::report_format,
-    status::Status,
+    answering::ask, implementations::Implementations, output::remark, output_flags::OutputFlags, status::Status,
 };
 
 /// Measure requests per second and latency under concurrent users
@@ -56,17 +51,8 @@ pub struct Arguments {
     #[arg(long)]
     fresh_key: bool,
 
-    /// Also write the results file (.json) or a report (.html, .md, .tex, .csv, .svg); may be repeated
-    #[arg(short, long, value_name = "FILE")]
-    output: Vec<PathBuf>,
-
-    /// How to print the answer
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-
-    /// Name this machine in the results
-    #[arg(long, value_name = "NAME")]
-    label: Option<String>,
+    #[command(flatten)]
+    output: OutputFlags,
 
     #[command(flatten)]
     implementations: Implementations,
@@ -81,16 +67,14 @@ enum Spacing {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Status> {
-    for path in &arguments.output {
-        report_format(path)?;
-        WholeFile::probe(path)?;
-    }
-    let Arguments { algorithms, operations, sizes, fresh_key, label, users, rates, duration, .. } = arguments;
+    arguments.output.check(None)?;
+    let Arguments { algorithms, operations, sizes, fresh_key, output, users, rates, duration, .. } = arguments;
     let (sources, implementations) = (arguments.implementations.sources()?, arguments.implementations.names);
     let selection = Selection { algorithms, implementations, operations, fresh_key, ..Selection::default() };
-    let plan = Plan { selections: vec![selection.with_sizes(sizes)], sources, label, ..Plan::default() };
+    let plan =
+        Plan { selections: vec![selection.with_sizes(sizes)], sources, label: output.label.clone(), ..Plan::default() };
     rates.iter().filter_map(|list| list.warning.as_ref()).for_each(|warning| remark("warning", warning));
     let rates = rates.into_iter().flat_map(|list| list.per_second).collect();
     let load = Load { users, rates, poisson: arguments.arrivals == Some(Spacing::Poisson), duration };
-    deliver(&ask(Request::Load(plan, load))?, &arguments.output, report_format, arguments.format)
+    output.deliver(&ask(Request::Load(plan, load))?)
 }

@@ -19,6 +19,7 @@ mod load;
 mod manual;
 mod output;
 mod output_files;
+mod output_flags;
 mod plan_flags;
 mod predict;
 mod progress;
