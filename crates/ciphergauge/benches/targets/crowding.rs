@@ -53,13 +53,7 @@ pub fn against_a_run_alone(findings: &mut Findings) -> anyhow::Result<()> {
     for ((setting, ..), found) in settings.iter().zip(crowded) {
         let quiet = found.iter().filter(|each| each.grade == Grade::Quiet);
         let errors = quiet.map(error_percent).collect::<anyhow::Result<Vec<f64>>>()?;
-        let worst = errors.iter().copied().fold(0.0, f64::max);
-        findings.target(
-            &format!("{setting}: the worst `quiet` figure, against a run alone"),
-            format!("{worst:.1}% off; {} of {} are `quiet`", errors.len(), found.len()),
-            &format!("≤ {MOST_ERROR_PERCENT}%"),
-            worst <= MOST_ERROR_PERCENT,
-        );
+        findings.worst_quiet(setting, &errors, found.len(), MOST_ERROR_PERCENT);
     }
     Ok(())
 }

@@ -74,15 +74,9 @@ pub fn beside_a_busy_process(findings: &mut Findings) -> anyhow::Result<()> {
     let crowded = (0..RUNS)
         .map(|_| beside_a_busy_thread(|| gcm("--sizes 16K --budget 3s")))
         .collect::<anyhow::Result<Vec<_>>>()?;
-    let quiet = Vec::from_iter(crowded.iter().filter(|each| each.grade == Grade::Quiet));
-    let worst =
-        quiet.iter().map(|each| 100.0 * (each.cost().value / alone.cost().value - 1.0).abs()).fold(0.0, f64::max);
-    findings.target(
-        "AES-128-GCM at 16 KiB with a busy process on its core: the worst `quiet` figure, against alone",
-        format!("{worst:.1}% off; {} of {RUNS} are `quiet`", quiet.len()),
-        "within 2%",
-        worst <= 2.0,
-    );
+    let quiet = crowded.iter().filter(|each| each.grade == Grade::Quiet);
+    let errors = Vec::from_iter(quiet.map(|each| 100.0 * (each.cost().value / alone.cost().value - 1.0).abs()));
+    findings.worst_quiet("AES-128-GCM at 16 KiB with a busy process on its core", &errors, RUNS, 2.0);
     let blamed = crowded.iter().filter(|each| each.behaviour.median.is_some()).count();
     findings.target("Runs that blame such a process on the code", format!("{blamed} of {RUNS}"), "none", blamed == 0);
     Ok(())

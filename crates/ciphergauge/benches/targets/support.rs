@@ -29,6 +29,18 @@ impl Findings {
     pub fn context(&mut self, figure: &str, measured: String) {
         println!("| {figure} | {measured} | | |");
     }
+
+    /// `errors` are those of the `quiet` figures, in per cent. With none there is no verdict.
+    pub fn worst_quiet(&mut self, setting: &str, errors: &[f64], figures: usize, most: f64) {
+        let figure = format!("{setting}: the worst `quiet` figure, against a run alone");
+        let count = format!("{} of {figures} are `quiet`", errors.len());
+        match errors.iter().copied().max_by(f64::total_cmp) {
+            Some(worst) => {
+                self.target(&figure, format!("{worst:.1}% off; {count}"), &format!("≤ {most}%"), worst <= most)
+            }
+            None => self.context(&figure, count),
+        }
+    }
 }
 
 /// The standard output of a program that must succeed. `arguments` are split as a shell would split them.
