@@ -31,7 +31,7 @@ pub fn fastest<'a>(results: &'a Results, algorithm: &str, wants: impl Fn(&str) -
 
 pub fn against_libraries(findings: &mut Findings) -> anyhow::Result<()> {
     let algorithms = TIMES_THE_FASTEST_LIBRARY.map(|(algorithm, _)| algorithm).join(" ");
-    let results = run(&format!("{algorithms} sea-96-8-ecb --impl all --sizes 16K --budget 40s"))?;
+    let results = run(&format!("{algorithms} sea-96-8-ecb --impl all --sizes 16K --budget 120s"))?;
     let mut compare = |algorithm: &str, ours: &Measurement, rival: &Measurement, target: f64| {
         let times = rival.cost().value / ours.cost().value;
         let figure = format!("{algorithm}, cycles/B: {} against {}", described(ours), described(rival));
@@ -59,7 +59,7 @@ pub fn against_libraries(findings: &mut Findings) -> anyhow::Result<()> {
 
 pub fn serial_against_libraries(findings: &mut Findings) -> anyhow::Result<()> {
     let algorithms = ["des-cbc", "des-ede3-cbc", "gost28147-cbc", "blowfish-128-cbc"];
-    let results = run(&format!("{} --impl all --sizes 16K --budget 30s", algorithms.join(" ")))?;
+    let results = run(&format!("{} --impl all --sizes 16K --budget 120s", algorithms.join(" ")))?;
     for algorithm in algorithms {
         // Every variant runs the same code here, and the best of three would flatter it.
         let ours = find(&results, algorithm, "builtin/portable")?;
