@@ -93,6 +93,10 @@ fn main() -> ExitCode {
 /// Each commit holds a script that starts this program with its own work, and the build names that as Cargo would.
 #[cfg(unix)]
 fn a_search_times_the_closures_of_each_revision(folder: &Path) {
+    if Command::new("git").arg("--version").output().is_err() {
+        assert!(env::var_os("CIPHERGAUGE_TEST_EVERYTHING").is_none(), "git is missing");
+        return eprintln!("skipped a_search_times_the_closures_of_each_revision: git is missing");
+    }
     let commit = |work| {
         let script = format!("#!/bin/sh\n{WORK}={work} exec '{}' \"$@\"\n", env::current_exe().unwrap().display());
         std::fs::write(folder.join("mine-0f"), script).unwrap();

@@ -1,10 +1,10 @@
 //! Code with an everyday mistake gets no figure, and the same code without it gets one.
 
-use std::process::Command;
+use std::{path::Path, process::Command};
 
 use serde_json::{Value, json};
 
-use crate::support::{Ran, Scratch, column, skip};
+use crate::support::{Ran, Scratch, column, has_program};
 
 const ONE_SAMPLE: &str = "--runs 1 --format json";
 const WORKER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/fixtures/planted_worker/main.py");
@@ -53,8 +53,8 @@ fn catches_in_plug_in(algorithm: &str, faults: &[Planted]) {
 
 #[track_caller]
 fn catches_in_worker(case: &str, faults: &[Planted]) {
-    if Command::new("python3").arg("--version").output().is_err() {
-        return skip("python3");
+    if !has_program("python3") {
+        return;
     }
     let worker = |fault: &str| format!("--worker 'mine=python3 -B \"{WORKER}\" {fault}' --impl mine");
     catches(faults, |fault| Scratch::new().run(&format!("run {case} {} {ONE_SAMPLE}", worker(fault))));
@@ -226,18 +226,21 @@ fn between_two_builds_of_a_defined_algorithm_only_a_third_decides() {
         "Count = 1\nMsg = 616263\nMD = ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad\n",
     );
     scratch.write("plan.toml", "[define.new-hash]\nclass = 'hash'\ndigest_bytes = 32\nvectors = 'abc.txt'\n");
+    // With the workers in the home folder, the command that repeats a failure needs a shell for its `$HOME`.
+    let home = Path::new(PROGRAM).parent().unwrap();
+    let at_home = |mut command: Command| Ran::from(command.env("HOME", home).output().unwrap());
     let run = |builds: &[(&str, &str)]| {
         let worker = |(label, fault): &(&str, &str)| {
             format!("--worker '{label}=env FAULT={fault} \"{PROGRAM}\" worker library planted.so' --impl {label} ")
         };
-        scratch.run(&format!(
-            "run --plan plan.toml {} --sizes 64 {ONE_SAMPLE}",
-            String::from_iter(builds.iter().map(worker))
-        ))
+        let workers = String::from_iter(builds.iter().map(worker));
+        at_home(scratch.command(&format!("run --plan plan.toml {workers} --sizes 64 {ONE_SAMPLE}")))
     };
     let reason = refusal(run(&[("old", "none"), ("new", "padding-at-55")]), "two builds");
     assert!(reason.starts_with("cannot tell which is wrong: old and new disagree on digest of 55 bytes"), "{reason}");
-    let again = scratch.run(reason.split_once("Repeat with: ciphergauge ").unwrap().1).expect_status(1);
+    assert!(reason.contains("$HOME") && !reason.contains(PROGRAM), "{reason}");
+    let script = format!("exec \"$0\" \"$@\" {}", reason.split_once("Repeat with: ciphergauge ").unwrap().1);
+    let again = at_home(scratch.command_under(&["sh", "-c", &script], "")).expect_status(1);
     assert!(again.stdout.contains("cannot tell which is wrong"), "{}", again.stdout);
 
     let three = run(&[("old", "none"), ("new", "padding-at-55"), ("third", "none")]).expect_status(1).json();

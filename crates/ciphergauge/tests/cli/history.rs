@@ -10,7 +10,7 @@ use std::{
 
 use serde_json::Value;
 
-use crate::support::{Ran, Scratch, column};
+use crate::support::{Ran, Scratch, column, has_program};
 
 const BUILD: &str = "--build 'mkdir -p build && cc -O1 -shared -fPIC mix.c -o build/libmix.so'";
 const FUNCTION: &str = "--function mix/c=build/libmix.so:mix --sizes 64 --runs 10";
@@ -25,8 +25,11 @@ fn source(rounds: u32, ending: &str) -> String {
 }
 
 impl Repository {
-    /// A commit for each source, tagged with its number. The product is in a folder of the repository.
-    fn of(file: &str, sources: &[String]) -> Self {
+    /// A commit for each source, tagged with its number. The product is in a folder of the repository. `None` without git.
+    fn of(file: &str, sources: &[String]) -> Option<Self> {
+        if !has_program("git") {
+            return None;
+        }
         let repository = Self(Scratch::new());
         fs::create_dir_all(repository.0.path("code/lib")).unwrap();
         repository.shell("git init -q .. && git config user.name t && git config user.email t@t.test");
@@ -36,7 +39,7 @@ impl Repository {
                 "git add . && git commit -q --allow-empty -m '{number} {SUBJECT}' && git tag c{number}"
             ));
         }
-        repository
+        Some(repository)
     }
 
     fn prepare(&self, mut command: Command) -> Command {
@@ -72,8 +75,11 @@ fn large_steps(answer: &Value) -> Value {
 
 #[test]
 fn a_step_is_placed_the_users_checkout_is_left_alone_and_builds_are_kept() {
-    let repository =
-        Repository::of("mix.c", &Vec::from_iter((0..7).map(|at| source(if at < 5 { 100 } else { 9000 }, ""))));
+    let Some(repository) =
+        Repository::of("mix.c", &Vec::from_iter((0..7).map(|at| source(if at < 5 { 100 } else { 9000 }, ""))))
+    else {
+        return;
+    };
     let hook = repository.0.path("code/.git/hooks/post-checkout");
     fs::write(&hook, "#!/bin/sh\nexit 1")
         .and_then(|()| fs::set_permissions(&hook, PermissionsExt::from_mode(0o755)))
@@ -109,7 +115,7 @@ fn revisions_that_are_broken_or_wrong_are_stepped_over() {
     let faults = ["out[1] = 1;", "}", "*(volatile int *)0 = 0;"].map(|fault| source(9000, fault));
     let sources =
         [&[source(100, "")][..], &faults, &[source(9000, "").replace("mix", "renamed"), source(9000, "")]].concat();
-    let repository = Repository::of("mix.c", &sources);
+    let Some(repository) = Repository::of("mix.c", &sources) else { return };
     let ran = repository.history(&format!("--revisions c0..c5 {BUILD} {FUNCTION} --format json")).expect_status(0);
     let reasons = column(&ran.json()["revisions"], "stepped_over");
     let expected =
@@ -128,7 +134,10 @@ fn revisions_that_are_broken_or_wrong_are_stepped_over() {
 
 #[test]
 fn an_interrupted_or_killed_search_resumes_and_leaves_no_worktree() {
-    let repository = Repository::of("mix.c", &[source(100, ""), source(100, "/* waits */"), source(100, "")]);
+    let Some(repository) = Repository::of("mix.c", &[source(100, ""), source(100, "/* waits */"), source(100, "")])
+    else {
+        return;
+    };
     let (started, go) = (repository.0.path("started"), repository.0.path("go"));
     let wait =
         format!("grep -q waits mix.c && test ! -e {} && touch {} && sleep 600; mkdir", go.display(), started.display());
@@ -156,7 +165,7 @@ fn a_library_and_a_worker_are_those_of_each_revision() {
     let read = |name: &str| fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap();
     let plug_in = read("benches/targets/uneven_sha256.c");
     let with_work = |work| format!("#define KIND EVERY_CALL\n#define EVERY 1\n#define WORK {work}\n{plug_in}");
-    let repository = Repository::of("mine.c", &[with_work(0), with_work(20_000)]);
+    let Some(repository) = Repository::of("mine.c", &[with_work(0), with_work(20_000)]) else { return };
     let start = "sha256 --revisions c0..c1 --build 'cc -O1 -shared -fPIC mine.c -lcrypto -o m.so' --sizes 64 --runs 10 --format json";
     let worker = format!("--worker 'mine={} worker library m.so'", env!("CARGO_BIN_EXE_ciphergauge"));
     let library = format!(
@@ -171,7 +180,7 @@ fn a_library_and_a_worker_are_those_of_each_revision() {
 
 #[test]
 fn a_branch_that_took_in_its_base_is_held_against_that() {
-    let repository = Repository::of("mix.c", &[source(90_000, ""), source(100, "")]);
+    let Some(repository) = Repository::of("mix.c", &[source(90_000, ""), source(100, "")]) else { return };
     repository.shell("git checkout -qb topic c0 && git commit -q --allow-empty -m early && git merge -q c1 -m merge");
     repository.0.write("code/lib/mix.c", source(9000, ""));
     repository.shell("git commit -qam slow");
@@ -182,7 +191,7 @@ fn a_branch_that_took_in_its_base_is_held_against_that() {
 
 #[test]
 fn a_build_never_sees_the_users_target_folder() {
-    let repository = Repository::of("mix.c", &[source(1, ""), source(2, "")]);
+    let Some(repository) = Repository::of("mix.c", &[source(1, ""), source(2, "")]) else { return };
     for (product, folder) in [("--bench b", "/revisions/"), (FUNCTION, "is .")] {
         let mut command =
             repository.command(&format!("--revisions c0..c1 --build 'echo it is $CARGO_TARGET_DIR.; false' {product}"));
@@ -194,7 +203,7 @@ fn a_build_never_sees_the_users_target_folder() {
 
 #[test]
 fn mistakes_are_refused_before_any_build() {
-    let repository = Repository::of("mix.c", &[source(1, ""), source(2, "")]);
+    let Some(repository) = Repository::of("mix.c", &[source(1, ""), source(2, "")]) else { return };
     for (line, said) in [
         (format!("--revisions c1..c0 {BUILD} {FUNCTION}"), "put the older revision first"),
         (format!("--revisions c0...c1 {BUILD} {FUNCTION}"), "is no range"),
@@ -221,7 +230,10 @@ fn the_workflow_compares_a_merge_with_its_base_in_a_shallow_clone() {
     else {
         return crate::support::skip("examples");
     };
-    let repository = Repository::of("mix.c", &[source(100, "")]);
+    if !has_program("make") {
+        return;
+    }
+    let Some(repository) = Repository::of("mix.c", &[source(100, "")]) else { return };
     repository
         .0
         .write("code/Makefile", "all:\n\tmkdir -p build && cc -O1 -shared -fPIC lib/mix.c -o build/libmix.so\n");
@@ -246,7 +258,7 @@ fn the_workflow_compares_a_merge_with_its_base_in_a_shallow_clone() {
 
 #[test]
 fn sizes_that_could_be_one_number_get_a_warning_before_any_build() {
-    let repository = Repository::of("mix.c", &[source(1, ""), source(2, "")]);
+    let Some(repository) = Repository::of("mix.c", &[source(1, ""), source(2, "")]) else { return };
     let ran = repository.history("--revisions c0.. --build false --function mix/c=libmix.so:mix --sizes 16,384");
     assert!(ran.stderr.starts_with("warning: '16,384' was read as 2 sizes"), "{}", ran.stderr);
 }

@@ -1,12 +1,10 @@
 //! `leak`, on real libraries whose times are invented, and its findings in reports and advice.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::{
     functions::with_functions,
-    support::{Scratch, column, skip},
+    support::{Scratch, column, has_program},
 };
 
 /// A test that finds a leak or a fault ends at once, so this is never spent.
@@ -15,8 +13,7 @@ const STORED: &str = include_str!("fixtures/format-1-leaks.json");
 
 /// The status and the answer for RustCrypto under a rule of `invented_clock.py`. `None` without Python.
 fn by_invented_clock(scratch: &Scratch, rule: &str, line: &str) -> Option<(Option<i32>, Value)> {
-    if Command::new("python3").arg("--version").output().is_err() {
-        skip("python3");
+    if !has_program("python3") {
         return None;
     }
     scratch.write("clock.py", include_str!("fixtures/invented_clock.py"));
@@ -119,8 +116,8 @@ fn what_varies_by_design_is_explained_and_not_tested() {
 
 #[test]
 fn a_worker_that_cannot_time_single_calls_is_inconclusive() {
-    if Command::new("python3").arg("--version").output().is_err() {
-        return skip("python3");
+    if !has_program("python3") {
+        return;
     }
     let scratch = Scratch::new();
     scratch.write("old.py", include_str!("fixtures/protocol-1-worker.py"));

@@ -1,18 +1,18 @@
 //! Users' own workers, plug-ins and algorithms, the shipped examples among them.
 
-use std::{path::Path, process::Command};
+use std::path::Path;
 
 use crate::{
     run::BRIEFLY,
-    support::{Scratch, column, skip},
+    support::{Scratch, column, has_program},
 };
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
 
 #[test]
 fn the_example_worker_is_measured() {
-    if Command::new("python3").arg("--version").output().is_err() {
-        return skip("python3");
+    if !has_program("python3") {
+        return;
     }
     let results = Scratch::new().json(&format!(
         "run sha256 --worker 'mine=python3 {EXAMPLES}/worker/worker.py' --impl mine --sizes 100 {BRIEFLY}"
@@ -23,8 +23,8 @@ fn the_example_worker_is_measured() {
 
 #[test]
 fn a_worker_of_the_first_release_is_timed_with_the_options_that_it_declares_and_no_others() {
-    if Command::new("python3").arg("--version").output().is_err() {
-        return skip("python3");
+    if !has_program("python3") {
+        return;
     }
     let scratch = Scratch::new();
     scratch.write("old.py", include_str!("fixtures/protocol-1-worker.py"));

@@ -55,7 +55,6 @@ impl Scratch {
     }
 
     /// [`Scratch::command`], started by another program such as `taskset -c 0`.
-    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only tests for Linux use it"))]
     pub fn command_under(&self, starter: &[&str], line: &str) -> Command {
         let (inner, mut command) = (self.command(line), Command::new(starter[0]));
         command.args(&starter[1..]).arg(inner.get_program()).args(inner.get_args()).current_dir(self.0.path());
@@ -127,6 +126,16 @@ pub fn skip(missing: &str) {
     // Not `eprintln!`, which the test runner would hide.
     let line = format!("skipped {}: {missing} is missing\n", std::thread::current().name().unwrap_or("a test"));
     std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
+/// Whether a program is on the path; if not, the test is reported as skipped.
+#[track_caller]
+pub fn has_program(name: &str) -> bool {
+    let is_here = Command::new(name).arg("--version").output().is_ok();
+    if !is_here {
+        skip(name);
+    }
+    is_here
 }
 
 /// Whether an implementation is here; if not, the test is reported as skipped.
