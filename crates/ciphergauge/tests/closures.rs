@@ -3,11 +3,10 @@
 use std::{
     cell::Cell,
     env,
-    hint::black_box,
     path::Path,
     process::{Command, ExitCode},
     rc::Rc,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use ciphergauge::Benchmarks;
@@ -16,8 +15,15 @@ use ciphergauge_results::Results;
 /// Set for the target: the rounds of work in `spin`.
 const WORK: &str = "CLOSURES_TEST_WORK";
 
+/// Goes by the clock. An unoptimised loop is three times as slow in some processes, which can leave a verdict open.
+fn spin(rounds: u64) -> u64 {
+    let end = Instant::now() + Duration::from_nanos(20 * rounds);
+    while Instant::now() < end {}
+    rounds
+}
+
 fn target(work: u64) -> ExitCode {
-    let (neither_send_nor_static, spin) = (Rc::new(Cell::new(1_u64)), |rounds| (0..rounds).map(black_box).sum::<u64>());
+    let neither_send_nor_static = Rc::new(Cell::new(1_u64));
     let mut benchmarks = Benchmarks::new();
     benchmarks.bench("spin", || spin(work));
     benchmarks.bench("sha256", || neither_send_nor_static.replace(spin(50)));
