@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ciphergauge_catalog::{Algorithm, Standing};
+use ciphergauge_catalog::{Algorithm, Operation, Standing};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -101,6 +101,12 @@ impl Case {
         let switches = [("fresh_key", self.fresh_key), ("in_place", self.in_place)];
         let switches = switches.into_iter().filter_map(|(key, is_on)| is_on.then_some((key, "1")));
         switches.chain(self.options.iter().map(|(key, value)| (key.as_str(), value.as_str())))
+    }
+
+    /// The size, where the operation takes messages of any length. A closure's `call` has none, but another tool's may.
+    pub fn message_bytes(&self) -> Option<u64> {
+        let takes_messages = |known: Operation| known.is_sized() || known == Operation::Call;
+        self.bytes.filter(|_| self.operation.parse().ok().is_none_or(takes_messages))
     }
 
     /// The messages that are finished in the time of one call.

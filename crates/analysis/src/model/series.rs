@@ -61,9 +61,6 @@ impl Series {
             .filter(|each| each.case.operation == Operation::Rekey.name())
             .map(|each| (key_owner(&each.case), each.ns))
             .collect();
-        let is_sized = |case: &Case| {
-            case.bytes.is_some() && case.operation.parse().ok().is_none_or(|known: Operation| known.is_sized())
-        };
         let by_size = |measurements: Vec<&Measurement>| {
             let mut points = Vec::from_iter(measurements.into_iter().map(Point::from));
             points.sort_by_key(|point| point.bytes);
@@ -85,7 +82,8 @@ impl Series {
                 ..Self::default()
             }
         };
-        let sized = results.measurements.iter().filter(|each| is_sized(&each.case) && each.in_flight.is_none());
+        let sized =
+            results.measurements.iter().filter(|each| each.case.message_bytes().is_some() && each.in_flight.is_none());
         grouped(sized, key).into_iter().map(series).collect()
     }
 

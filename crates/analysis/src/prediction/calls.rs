@@ -21,7 +21,11 @@ pub struct CallForecast<'a> {
 }
 
 pub fn is_sizeless(series: &Series) -> bool {
-    let is_of_ciphers = |known: Operation| known.is_sized() || matches!(known, Operation::Rekey | Operation::Seek);
+    let is_of_ciphers = |known: Operation| match known {
+        Operation::Rekey | Operation::Seek => true,
+        Operation::Call => series.points.iter().any(|point| point.bytes > 0),
+        _ => known.is_sized(),
+    };
     series.case.as_ref().is_some_and(|case| case.operation.parse().is_ok_and(|known| !is_of_ciphers(known)))
 }
 

@@ -210,3 +210,17 @@ fn a_refusal_suggests_nothing_that_the_file_cannot_answer() {
         assert!(!said.contains(hint), "{line}: {said}");
     }
 }
+
+#[test]
+fn an_imported_cipher_that_the_catalog_lacks_keeps_its_sizes() {
+    let scratch = Scratch::new();
+    // 100 ns at 16 bytes, and 200 ns at 64.
+    scratch.write("speed.txt", "type 16 bytes 64 bytes\nhomebrew 160000.00k 320000.00k\n");
+    let predictions = &scratch.json("predict speed.txt --size 64")["predictions"];
+    assert_eq!((predictions.as_array().unwrap().len(), number(&predictions[0]["ns"]["value"]).round()), (1, 200.0));
+    let fitted = scratch.run("fit speed.txt").expect_status(0);
+    assert!(fitted.stdout.contains("66.7 ns") && !fitted.stderr.contains("no message size"), "{}", fitted.stdout);
+    scratch.run("report speed.txt -o report.md").expect_status(0);
+    let report = String::from_utf8(scratch.read("report.md")).unwrap();
+    assert!(report.contains("320 MB/s") && !report.contains("calls/s"), "{report}");
+}

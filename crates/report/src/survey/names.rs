@@ -133,12 +133,10 @@ pub fn doubt(evidence: &[&Measurement]) -> &'static str {
 
 impl CallSize {
     pub fn of(case: &Case) -> Self {
-        let is_sized = case.operation.parse().ok().is_none_or(Operation::is_sized);
-        let bytes = case.bytes.filter(|bytes| is_sized && *bytes > 0);
         Self {
             threads: case.threads,
             split: case.split && case.threads > 1,
-            bytes,
+            bytes: case.message_bytes().filter(|bytes| *bytes > 0),
             is_slope: case.operation.ends_with("-per-byte"),
         }
     }
