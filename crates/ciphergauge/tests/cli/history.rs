@@ -166,6 +166,9 @@ fn a_library_and_a_worker_are_those_of_each_revision() {
     let plug_in = read("benches/targets/uneven_sha256.c");
     let with_work = |work| format!("#define KIND EVERY_CALL\n#define EVERY 1\n#define WORK {work}\n{plug_in}");
     let Some(repository) = Repository::of("mine.c", &[with_work(0), with_work(20_000)]) else { return };
+    if repository.shell("cc -shared -fPIC mine.c -lcrypto -o ../../probe.so && echo built || true").is_empty() {
+        return crate::support::skip("OpenSSL's development package");
+    }
     let start = "sha256 --revisions c0..c1 --build 'cc -O1 -shared -fPIC mine.c -lcrypto -o m.so' --sizes 64 --runs 10 --format json";
     let worker = format!("--worker 'mine={} worker library m.so'", env!("CARGO_BIN_EXE_ciphergauge"));
     let library = format!(
